@@ -1,0 +1,5 @@
+"""The shipped weights, the generic face, the icon and the demo's frames."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent

@@ -1,0 +1,64 @@
+"""Face landmarks. This is the only file that knows MediaPipe.
+
+The version is pinned: 0.10.21 is the last with the face models inside the wheel, so nothing is
+downloaded, and releases from 0.10.35 send usage data with no way to refuse.
+"""
+
+import cv2
+import numpy as np
+
+from models.geometry import Array, Image
+
+LANDMARK_COUNT = 478
+EYE_CORNERS = np.array([[362, 263], [133, 33]])
+"""Inner and outer, for the person's left eye and then their right."""
+IRISES = np.array([range(473, 478), range(468, 473)])
+UPPER_LIDS = np.array([[385, 386, 387], [158, 159, 160]])
+LOWER_LIDS = np.array([[380, 374, 373], [153, 145, 144]])
+RIGID = np.array(
+    [
+        *(10, 151, 9, 8, 109, 338, 108, 337, 67, 297, 69, 299, 103, 332, 104, 333, 54, 284),  # forehead
+        *(168, 6, 197, 195, 5, 4, 1, 122, 351, 196, 419, 3, 248, 45, 275, 188, 412, 198, 420),  # nose
+        *(21, 251, 162, 389, 127, 356, 234, 454, 139, 368, 34, 264, 227, 447),  # temples
+        *(116, 345, 117, 346, 118, 347, 119, 348, 100, 329, 47, 277, 123, 352),  # cheekbones
+    ]
+)
+"""Points that neither gaze nor speech moves."""
+
+SETTLING_PASSES = 3
+
+# One landmark of a serialised NormalizedLandmarkList. Reading it so is far quicker than 1,434 attribute look-ups.
+_WIRE = np.dtype({"names": ["x", "y", "z"], "formats": ["<f4"] * 3, "offsets": [3, 8, 13], "itemsize": 17})
+
+
+class Landmarker:
+    def __init__(self) -> None:
+        # Imported here because it takes seconds, and the indices above are needed without it.
+        from mediapipe.python.solutions.face_mesh import FaceMesh
+
+        self._mesh = FaceMesh(refine_landmarks=True)
+        self._following = False
+
+    def follow(self, image: Image) -> Array | None:
+        """Landmarks (478, 3) in pixels of a BGR video frame, starting from where the face last was."""
+        rgb = cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
+        rgb.flags.writeable = False  # MediaPipe then reads it in place.
+        # A newly found face is cropped loosely at first, which is worth degrees of gaze.
+        for _ in range(1 if self._following else 1 + SETTLING_PASSES):
+            faces = self._mesh.process(rgb).multi_face_landmarks
+            self._following = bool(faces)
+            if not faces:
+                return None
+        points = np.frombuffer(faces[0].SerializeToString(), _WIRE, LANDMARK_COUNT)
+        height, width = image.shape[:2]
+        return np.column_stack([points["x"] * width - 0.5, points["y"] * height - 0.5, points["z"] * width])
+
+    def find(self, image: Image) -> Array | None:
+        """The same for a still: nothing carries over from earlier images."""
+        if self._following:
+            self._mesh.reset()
+            self._following = False
+        return self.follow(image)
+
+    def close(self) -> None:
+        self._mesh.close()

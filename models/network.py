@@ -1,0 +1,58 @@
+"""ARE-Net in ONNX Runtime."""
+
+import hashlib
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import assets
+from models.errors import UserError
+from models.geometry import Array, Image
+
+# ONNX Runtime reads this once, on import. Without it, it stores a device identifier and sends usage data.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime  # noqa: E402
+
+SHIPPED_WEIGHTS = assets.FOLDER / "arenet.onnx"
+CUDA, PROCESSOR = "CUDAExecutionProvider", "CPUExecutionProvider"
+FATAL_ONLY = 4
+
+
+class EyeEstimates(NamedTuple):
+    """Each field starts (batch, 2): the left eye, then the right."""
+
+    gaze: Array
+    reliability: Array
+    doubt_deg: Array
+    opening_mm: Array
+    features: Array
+
+
+class GazeNetwork:
+    def __init__(self, path: Path = SHIPPED_WEIGHTS) -> None:
+        onnxruntime.set_default_logger_severity(FATAL_ONLY)
+        options = onnxruntime.SessionOptions()
+        # One pair is too little work to share out: more threads only spin.
+        options.intra_op_num_threads = 1
+        providers = [name for name in (CUDA, PROCESSOR) if name in onnxruntime.get_available_providers()]
+        if CUDA in providers and find_spec("nvidia") and find_spec("nvidia.cudnn"):
+            onnxruntime.preload_dlls()
+        try:
+            weights = path.read_bytes()
+            self._session = onnxruntime.InferenceSession(weights, options, providers)
+        except Exception as error:  # ONNX Runtime's errors share no narrower base.
+            raise UserError(f"The network's weights in {path} are missing or damaged.") from error
+        self.sha256 = hashlib.sha256(weights).hexdigest()
+
+    @property
+    def device(self) -> str:
+        """Where the session really runs. CUDA is listed as available even where it cannot start."""
+        return "GPU (CUDA)" if CUDA in self._session.get_providers() else "processor"
+
+    def infer(self, patches: Image, head: Array) -> EyeEstimates:
+        """`patches` (batch, 2, 36, 60), and the head's (pitch, yaw) in each eye's view (batch, 2, 2)."""
+        inputs = {"patches": patches.astype(np.float32), "head": head.astype(np.float32)}
+        return EyeEstimates(*self._session.run(None, inputs))
