@@ -1,0 +1,1 @@
+"""Builds and evaluates the models. Nothing in the app imports this package."""
