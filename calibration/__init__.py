@@ -1,0 +1,1 @@
+"""From observations and the targets that were looked at to points on the screen."""

@@ -1,0 +1,77 @@
+"""One person's mapping from observations to the screen: geometry first, then reconstruction of what is left."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration.appearance import AppearanceCorrection
+from calibration.fit import fit_geometry
+from calibration.groups import Groups, group_targets
+from calibration.rays import fuse
+from calibration.screen import Screen
+from models.errors import UserError
+from models.geometry import Array
+from models.observe import Observation
+
+FEWEST_TARGETS = 3
+SHUT_MM = 2.0
+"""No eye this narrow can be read."""
+BLINK_SHARE = 0.7
+"""Of the narrowest opening with which this person looked at a target."""
+USUAL_DOUBT_DEG = 6.0
+
+
+class Prediction(NamedTuple):
+    """Each field has a row for each frame."""
+
+    points_px: Array
+    blinking: np.ndarray
+    confidence: Array
+    """From 0 to 1. It falls as the eyes get harder to read and as the head leaves its calibrated poses."""
+
+
+def opening_mm(observed: Observation) -> Array:
+    """How far the eyes are open, by the network and by the landmarks, mostly of the eye that is easier to see."""
+    by_landmarks = observed.lids_mm[..., 0] - observed.lids_mm[..., 1]
+    return ((observed.opening_mm + by_landmarks) / 2 * observed.reliability).sum(axis=-1)
+
+
+class Calibrator:
+    def __init__(self, observed: Observation, targets_px: Array, screen: Screen) -> None:
+        """Fit to `observed` frames of someone who was shown `targets_px` (frames, 2)."""
+        readable = _readable(observed, group_targets(targets_px))
+        observed, targets_mm = observed.select(readable), screen.to_mm(targets_px[readable])
+        if not readable.any() or (groups := group_targets(targets_mm)).max() + 1 < FEWEST_TARGETS:
+            raise UserError(f"There is nothing to fit: open eyes were seen at fewer than {FEWEST_TARGETS} targets.")
+        fit = fit_geometry(observed, targets_mm, groups, screen)
+        self.screen = screen
+        self._rays = fit.model.beside_still_eyes()
+        points_mm, eye_parts_mm = self._cast(observed)
+        self._correction = AppearanceCorrection(observed, groups, fit, eye_parts_mm, targets_mm - points_mm)
+        self._blink_mm = BLINK_SHARE * _narrowest_look_mm(observed, groups, fit.weights)
+        fitted_distance_mm = np.average(fit.model.eyes_mm(observed)[0, :, :, 2].mean(axis=1), weights=fit.weights)
+        self.distance_mm = screen.distance_mm or float(fitted_distance_mm)
+
+    def predict(self, observed: Observation) -> Prediction:
+        points_mm, eye_parts_mm = self._cast(observed)
+        correction_mm, familiarity = self._correction.predict(observed, eye_parts_mm)
+        doubt_deg = (observed.doubt_deg * observed.reliability).sum(axis=1)
+        confidence = np.sqrt(familiarity) / (1 + (doubt_deg / USUAL_DOUBT_DEG) ** 2)
+        return Prediction(self.screen.to_px(points_mm + correction_mm), opening_mm(observed) < self._blink_mm, confidence)
+
+    def _cast(self, observed: Observation) -> tuple[Array, Array]:
+        """The geometry's points, and the part of them that is due to the eyes' turn in the head."""
+        points_mm, with_still_eyes_mm = fuse(self._rays.eye_points_mm(observed), observed)
+        return points_mm, points_mm - with_still_eyes_mm
+
+
+def _readable(observed: Observation, groups: Groups) -> np.ndarray:
+    """Frames whose eyes are open, and about as open as in the other frames of that target."""
+    openings = opening_mm(observed)
+    usual = np.array([np.quantile(openings[groups == group], 0.75) for group in range(groups.max() + 1)])
+    return openings > np.maximum(SHUT_MM, BLINK_SHARE * usual[groups])
+
+
+def _narrowest_look_mm(observed: Observation, groups: Groups, weights: Array) -> float:
+    openings, trusted = opening_mm(observed), weights > 0
+    return min(float(np.median(openings[trusted & (groups == group)])) for group in set(groups[trusted]))

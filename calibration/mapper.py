@@ -1,0 +1,35 @@
+"""Everything fitted to one person, derived afresh from a calibration's evidence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from calibration.calibrator import Calibrator
+from calibration.profile import Look
+from calibration.screen import Screen
+from calibration.validation import Validation, cross_validate, validate
+from models.errors import UserError
+from models.geometry import Array
+from models.head import fit_face
+from models.network import GazeNetwork
+from models.observe import Observation, observe
+
+
+class Mapper:
+    def __init__(self, looks: Sequence[Look], screen: Screen, network: GazeNetwork) -> None:
+        if not looks:
+            raise UserError("No face was found in any frame that has a target.")
+        self._network = network
+        self.face_mm = fit_face([look.sighting for look in looks])
+        self._observed, self._targets_px = self._observe(looks)
+        self.calibrator = Calibrator(self._observed, self._targets_px, screen)
+
+    def validate(self, looks: Sequence[Look]) -> Validation:
+        return validate(self.calibrator, self._observed, *self._observe(looks))
+
+    def cross_validate(self, consecutive: bool) -> Validation:
+        return cross_validate(self.calibrator, self._observed, self._targets_px, consecutive)
+
+    def _observe(self, looks: Sequence[Look]) -> tuple[Observation, Array]:
+        observed = Observation.stack([observe(look.sighting, self.face_mm, self._network) for look in looks])
+        return observed, np.array([look.target_px for look in looks], float)

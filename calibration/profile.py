@@ -1,0 +1,143 @@
+"""A saved calibration. It holds the evidence, not the fit, so it outlives changes to the weights and the method."""
+
+import io
+import os
+import tempfile
+import zipfile
+import zlib
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import BaseModel
+
+from calibration.screen import Screen
+from calibration.validation import Validation
+from models.errors import UserError
+from models.geometry import Array
+from models.landmarks import LANDMARK_COUNT
+from models.sighting import Sighting
+
+VERSION = 1
+SUFFIX = ".gazeprofile"
+MOST_BYTES = 1 << 30
+"""Unpacked."""
+
+
+class Look(NamedTuple):
+    """One frame of someone being shown a target."""
+
+    time_ms: float
+    target_px: Array
+    sighting: Sighting
+
+
+class _Version(BaseModel):
+    version: int
+
+
+class _Header(_Version):
+    created: datetime
+    screen: Screen
+    camera: str
+    frame_size: tuple[int, int]
+    validation: Validation
+
+
+@dataclass(frozen=True)
+class Profile:
+    created: datetime
+    screen: Screen
+    camera: str
+    validation: Validation
+    looks: list[Look]
+
+    @property
+    def frame_size(self) -> tuple[int, int]:
+        return self.looks[0].sighting.frame_size
+
+    def check_screen(self, screen: Screen) -> None:
+        made_for = self.screen
+        if made_for.resolution != screen.resolution or (made_for.name and screen.name and made_for.name != screen.name):
+            first, second = (f"{each.name} {each.resolution}".strip() for each in (made_for, screen))
+            raise UserError(f"This profile was made for another screen ({first}, not {second}), so calibrate again.")
+
+    def check_frame_size(self, size: tuple[int, int]) -> None:
+        """Another resolution of the same shape shows the same view. Another shape does not."""
+        (width, height), (own_width, own_height) = size, self.frame_size
+        if abs(width * own_height / (height * own_width) - 1) > 0.01:
+            raise UserError(
+                f"This profile was made from {own_width}×{own_height} frames, and these are {width}×{height}, "
+                "so calibrate again with this camera."
+            )
+
+    def save(self, path: Path) -> None:
+        sightings = [look.sighting for look in self.looks]
+        crops = [crop for sighting in sightings for crop in sighting.crops]
+        header = _Header(
+            version=VERSION,
+            created=self.created,
+            screen=self.screen,
+            camera=self.camera,
+            frame_size=self.frame_size,
+            validation=self.validation,
+        )
+        packed = io.BytesIO()
+        np.savez_compressed(
+            packed,
+            header=np.frombuffer(header.model_dump_json().encode(), np.uint8),
+            times_ms=[look.time_ms for look in self.looks],
+            targets_px=[look.target_px for look in self.looks],
+            landmarks_px=[sighting.landmarks_px for sighting in sightings],
+            crop_origins_px=[sighting.crop_origins_px for sighting in sightings],
+            crop_shapes=[crop.shape for crop in crops],
+            crop_pixels=np.concatenate([crop.ravel() for crop in crops]),
+        )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # A temporary file is readable by its owner alone, and renaming it leaves the old profile or the new.
+        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
+            try:
+                file.write(packed.getbuffer())
+                file.flush()
+                os.fsync(file.fileno())
+                file.close()
+                os.replace(file.name, path)
+            finally:
+                Path(file.name).unlink(missing_ok=True)
+
+    @classmethod
+    def load(cls, path: Path) -> "Profile":
+        if not path.is_file():
+            raise UserError(f"There is no profile at {path}.")
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
+                    raise UserError(f"The profile {path} unpacks to more than the limit of 1 GiB.")
+            with np.load(path) as stored:
+                text = stored["header"].tobytes()
+                if _Version.model_validate_json(text).version > VERSION:
+                    raise UserError(f"The profile {path} comes from a newer Gaze Tracker, so update this one.")
+                header = _Header.model_validate_json(text)
+                looks = _unpack_looks(stored, header.frame_size)
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError) as error:
+            raise UserError(f"The file {path} is damaged or is not a profile.") from error
+        return cls(header.created, header.screen, header.camera, header.validation, looks)
+
+
+def _unpack_looks(stored: np.lib.npyio.NpzFile, frame_size: tuple[int, int]) -> list[Look]:
+    shapes = stored["crop_shapes"]
+    pieces = np.split(stored["crop_pixels"], np.cumsum(shapes.prod(axis=1))[:-1])
+    crops = [piece.reshape(shape) for piece, shape in zip(pieces, shapes, strict=True)]
+    columns = (
+        stored["times_ms"].tolist(),
+        stored["targets_px"].reshape(-1, 2),
+        stored["landmarks_px"].reshape(-1, LANDMARK_COUNT, 3),
+        zip(crops[::2], crops[1::2], strict=True),
+        stored["crop_origins_px"].reshape(-1, 2, 2),
+    )
+    return [
+        Look(time_ms, target_px, Sighting(frame_size, landmarks_px, pair, origins_px))
+        for time_ms, target_px, landmarks_px, pair, origins_px in zip(*columns, strict=True)
+    ]
