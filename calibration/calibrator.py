@@ -19,6 +19,9 @@ SHUT_MM = 2.0
 BLINK_SHARE = 0.7
 """Of the narrowest opening with which this person looked at a target."""
 USUAL_DOUBT_DEG = 6.0
+PLAUSIBLE_DISTANCE_MM = 200, 3000
+MOST_STRAYS = 2
+STRAY_FACTOR, STRAY_DEG = 3.0, 4.0
 
 
 class Prediction(NamedTuple):
@@ -50,14 +53,21 @@ class Calibrator:
         self._correction = AppearanceCorrection(observed, groups, fit, eye_parts_mm, targets_mm - points_mm)
         self._blink_mm = BLINK_SHARE * _narrowest_look_mm(observed, groups, fit.weights)
         fitted_distance_mm = np.average(fit.model.eyes_mm(observed)[0, :, :, 2].mean(axis=1), weights=fit.weights)
-        self.distance_mm = screen.distance_mm or float(fitted_distance_mm)
+        self.distance_mm = screen.distance_mm or float(np.clip(fitted_distance_mm, *PLAUSIBLE_DISTANCE_MM))
+        strays = _stray_groups(fit.held_out_misses_mm, groups, self.distance_mm)
+        self.stray_targets_px = screen.to_px(
+            np.array([targets_mm[groups == g].mean(axis=0) for g in strays]).reshape(-1, 2)
+        )
+        """Targets that disagree with all the others, and are worth showing again."""
 
     def predict(self, observed: Observation) -> Prediction:
         points_mm, eye_parts_mm = self._cast(observed)
         correction_mm, familiarity = self._correction.predict(observed, eye_parts_mm)
         doubt_deg = (observed.doubt_deg * observed.reliability).sum(axis=1)
         confidence = np.sqrt(familiarity) / (1 + (doubt_deg / USUAL_DOUBT_DEG) ** 2)
-        return Prediction(self.screen.to_px(points_mm + correction_mm), opening_mm(observed) < self._blink_mm, confidence)
+        return Prediction(
+            self.screen.to_px(points_mm + correction_mm), opening_mm(observed) < self._blink_mm, confidence
+        )
 
     def _cast(self, observed: Observation) -> tuple[Array, Array]:
         """The geometry's points, and the part of them that is due to the eyes' turn in the head."""
@@ -70,6 +80,12 @@ def _readable(observed: Observation, groups: Groups) -> np.ndarray:
     openings = opening_mm(observed)
     usual = np.array([np.quantile(openings[groups == group], 0.75) for group in range(groups.max() + 1)])
     return openings > np.maximum(SHUT_MM, BLINK_SHARE * usual[groups])
+
+
+def _stray_groups(held_out_misses_mm: Array, groups: Groups, distance_mm: float) -> list[int]:
+    misses = np.array([np.hypot(*np.median(held_out_misses_mm[groups == g], axis=0)) for g in range(groups.max() + 1)])
+    limit = max(STRAY_FACTOR * np.median(misses), distance_mm * np.radians(STRAY_DEG))
+    return [group for group in misses.argsort()[-MOST_STRAYS:] if misses[group] > limit]
 
 
 def _narrowest_look_mm(observed: Observation, groups: Groups, weights: Array) -> float:

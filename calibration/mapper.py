@@ -7,7 +7,8 @@ import numpy as np
 from calibration.calibrator import Calibrator
 from calibration.profile import Look
 from calibration.screen import Screen
-from calibration.validation import Validation, cross_validate, validate
+from calibration.validation import cross_validate, validate
+from calibration.verdict import Validation
 from models.errors import UserError
 from models.geometry import Array
 from models.head import fit_face
@@ -24,8 +25,8 @@ class Mapper:
         self._observed, self._targets_px = self._observe(looks)
         self.calibrator = Calibrator(self._observed, self._targets_px, screen)
 
-    def validate(self, looks: Sequence[Look]) -> Validation:
-        return validate(self.calibrator, self._observed, *self._observe(looks))
+    def validate(self, looks: Sequence[Look], targets_shown: int) -> Validation:
+        return validate(self.calibrator, self._observed, *self._observe(looks), targets_shown)
 
     def cross_validate(self, consecutive: bool) -> Validation:
         return cross_validate(self.calibrator, self._observed, self._targets_px, consecutive)

@@ -1,10 +1,9 @@
 """A saved calibration. It holds the evidence, not the fit, so it outlives changes to the weights and the method."""
 
 import io
-import os
-import tempfile
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -13,15 +12,16 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
+from calibration.formats import check_version, write_whole
 from calibration.screen import Screen
-from calibration.validation import Validation
+from calibration.verdict import Validation
 from models.errors import UserError
 from models.geometry import Array
 from models.landmarks import LANDMARK_COUNT
 from models.sighting import Sighting
 
 VERSION = 1
-SUFFIX = ".gazeprofile"
+OWNER_ONLY = 0o600
 MOST_BYTES = 1 << 30
 """Unpacked."""
 
@@ -34,11 +34,8 @@ class Look(NamedTuple):
     sighting: Sighting
 
 
-class _Version(BaseModel):
+class _Header(BaseModel):
     version: int
-
-
-class _Header(_Version):
     created: datetime
     screen: Screen
     camera: str
@@ -64,7 +61,11 @@ class Profile:
             first, second = (f"{each.name} {each.resolution}".strip() for each in (made_for, screen))
             raise UserError(f"This profile was made for another screen ({first}, not {second}), so calibrate again.")
 
-    def check_frame_size(self, size: tuple[int, int]) -> None:
+    def check_camera(self, name: str) -> None:
+        if self.camera and self.camera != name:
+            raise UserError(f"This profile was made with another camera (“{self.camera}”), so calibrate again.")
+
+    def check_frame_size(self, size: Sequence[int]) -> None:
         """Another resolution of the same shape shows the same view. Another shape does not."""
         (width, height), (own_width, own_height) = size, self.frame_size
         if abs(width * own_height / (height * own_width) - 1) > 0.01:
@@ -96,16 +97,7 @@ class Profile:
             crop_pixels=np.concatenate([crop.ravel() for crop in crops]),
         )
         path.parent.mkdir(parents=True, exist_ok=True)
-        # A temporary file is readable by its owner alone, and renaming it leaves the old profile or the new.
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
-            try:
-                file.write(packed.getbuffer())
-                file.flush()
-                os.fsync(file.fileno())
-                file.close()
-                os.replace(file.name, path)
-            finally:
-                Path(file.name).unlink(missing_ok=True)
+        write_whole(path, packed.getvalue(), OWNER_ONLY)
 
     @classmethod
     def load(cls, path: Path) -> "Profile":
@@ -117,8 +109,7 @@ class Profile:
                     raise UserError(f"The profile {path} unpacks to more than the limit of 1 GiB.")
             with np.load(path) as stored:
                 text = stored["header"].tobytes()
-                if _Version.model_validate_json(text).version > VERSION:
-                    raise UserError(f"The profile {path} comes from a newer Gaze Tracker, so update this one.")
+                check_version(text, VERSION, path)
                 header = _Header.model_validate_json(text)
                 looks = _unpack_looks(stored, header.frame_size)
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError) as error:

@@ -47,5 +47,7 @@ class Reconstruction:
         damping = np.linalg.inv(np.eye(2) + response / self.gaze_width)
         start, force = closest @ gazes, np.zeros(2)
         for _ in range(REGULARISER_STEPS):
-            force += damping @ (local_divergence(start - response @ force, gazes, log_affinities, self.gaze_width)[1] - force)
+            force += damping @ (
+                local_divergence(start - response @ force, gazes, log_affinities, self.gaze_width)[1] - force
+            )
         return closest - self.balance / 2 * moves @ force

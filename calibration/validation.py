@@ -1,60 +1,28 @@
 """Judges a calibration, only ever at targets that its fit never saw."""
 
 from contextlib import suppress
-from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, FiniteFloat
 
-from calibration.calibrator import Calibrator, Prediction
+from calibration.calibrator import STRAY_FACTOR, Calibrator, Prediction
 from calibration.groups import group_targets
 from calibration.screen import Screen
+from calibration.verdict import FAIR_DEG, GOOD_DEG, Method, TargetResult, Validation
 from models.errors import UserError
 from models.geometry import Array, angle_between_deg
 from models.observe import Observation
 
-GOOD_DEG, FAIR_DEG = 2.0, 4.0
 LEAST_TRACKED = 0.5
 FEW_PIXELS_PER_MM = 1.0
 HEAD_MOVED_MM, HEAD_TURNED_DEG = 35.0, 8.0
 HARD_TO_READ_DEG = 7.0
-STRAY_FACTOR = 3.0
-
-Point = tuple[FiniteFloat, FiniteFloat]
-Method = Literal["new targets", "targets left out"]
 
 
-class TargetResult(BaseModel, frozen=True):
-    target_px: Point
-    gaze_px: list[Point]
-
-
-class Validation(BaseModel, frozen=True):
-    method: Method
-    accuracy_px: float | None
-    accuracy_deg: float | None
-    """The distance of the mean gaze from each target, averaged over targets. None if no gaze was seen."""
-    precision_px: float | None
-    precision_deg: float | None
-    """The root mean square step between raw samples at one target. None without consecutive frames."""
-    tracked: float
-    distance_mm: float
-    estimated: bool
-    """Whether the degrees rest on a screen size or distance that nobody measured."""
-    verdict: Literal["good", "fair", "poor"]
-    cause: str
-    targets: list[TargetResult]
-
-    def describe(self, measure: Literal["accuracy", "precision"]) -> str:
-        degrees, pixels = getattr(self, f"{measure}_deg"), getattr(self, f"{measure}_px")
-        if degrees is None:
-            return "not measured"
-        return f"{degrees:.1f}°{' (estimated)' if self.estimated else ''}, {pixels:.0f} px"
-
-
-def validate(calibrator: Calibrator, fitted: Observation, observed: Observation, targets_px: Array) -> Validation:
-    """At new targets, from consecutive frames. `fitted` are the calibration's frames, to tell what changed."""
-    return _judge("new targets", calibrator, calibrator.predict(observed), targets_px, fitted, observed, True)
+def validate(
+    calibrator: Calibrator, fitted: Observation, observed: Observation, targets_px: Array, shown: int
+) -> Validation:
+    """At `shown` new targets, from consecutive frames. `fitted` are the calibration's frames, to tell what changed."""
+    return _judge("new targets", calibrator, calibrator.predict(observed), targets_px, fitted, observed, True, shown)
 
 
 def cross_validate(calibrator: Calibrator, observed: Observation, targets_px: Array, consecutive: bool) -> Validation:
@@ -85,6 +53,7 @@ def _judge(
     fitted: Observation,
     observed: Observation,
     consecutive: bool,
+    shown: int = 0,
 ) -> Validation:
     screen, groups, seen = calibrator.screen, group_targets(targets_px), ~prediction.blinking
     results = []
@@ -104,7 +73,7 @@ def _judge(
     errors = sizes(offsets)
     accuracy = errors.mean(axis=1).tolist() if looked else [None, None]
     precision = np.sqrt((sizes(steps) ** 2).mean(axis=1)).tolist() if len(steps) else [None, None]
-    lost = seen.mean() < LEAST_TRACKED or len(looked) < 0.75 * len(results)
+    lost = seen.mean() < LEAST_TRACKED or len(looked) < 0.75 * max(shown, len(results))
     good = not lost and accuracy[1] < GOOD_DEG
     return Validation(
         method=method,

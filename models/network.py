@@ -14,7 +14,7 @@ from models.geometry import Array, Image
 
 # ONNX Runtime reads this once, on import. Without it, it stores a device identifier and sends usage data.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-import onnxruntime  # noqa: E402
+import onnxruntime
 
 SHIPPED_WEIGHTS = assets.FOLDER / "arenet.onnx"
 CUDA, PROCESSOR = "CUDAExecutionProvider", "CPUExecutionProvider"

@@ -29,7 +29,8 @@ class Sighting:
         reach = CROP_SIZE / 2 * np.linalg.norm(centres[0] - centres[1]) + 2
         starts, ends = np.maximum(centres[:, :2] - reach, 0).astype(int), (centres[:, :2] + reach).astype(int)
         left, right = (
-            cv2.cvtColor(image[y0:y1, x0:x1], cv2.COLOR_BGR2GRAY) for (x0, y0), (x1, y1) in zip(starts, ends, strict=True)
+            cv2.cvtColor(image[y0:y1, x0:x1], cv2.COLOR_BGR2GRAY)
+            for (x0, y0), (x1, y1) in zip(starts, ends, strict=True)
         )
         return cls(frame_size, landmarks_px, (left, right), starts.astype(float))
 

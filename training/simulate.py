@@ -14,6 +14,10 @@ from training.render.scene import Scene, develop, head_rotation, render
 UNSEEN_STREAM = 1
 """People from this stream of seeds are never trained on."""
 
+SHIRT = 0.085, 0.05, 0.025
+SHIRT_OUTLINE_MM = np.array([(0, 42), (25, 38), (45, 25), (60, 0), (100, 22), (185, 52), (215, 85), (240, 400)])
+"""One half, from the base of the neck."""
+
 
 @dataclass(frozen=True)
 class Desk:
@@ -47,6 +51,7 @@ class Desk:
         size = self.camera.width_px, self.camera.height_px
         sharp = Camera(2 * size[0], 2 * size[1], 2 * self.camera.focal_px)
         light = render(scene, sharp.matrix, self._wall)
+        _dress(light, sharp, scene.to_camera(np.array([0, 100, 70])))
         light = cv2.GaussianBlur(cv2.resize(light, size, interpolation=cv2.INTER_AREA), (0, 0), 0.5)
         exposure = np.float32(0.5 / np.sqrt(np.median(self.person.albedo)))
         grain = rng.standard_normal((*light.shape[:2], 1), np.float32) * self.noise
@@ -56,3 +61,9 @@ class Desk:
     def _wall(self) -> Array:
         wall = np.linspace((0.42, 0.36, 0.3), (0.24, 0.19, 0.15), 2 * self.camera.height_px, dtype=np.float32)
         return np.repeat(wall[:, None], 2 * self.camera.width_px, axis=1)
+
+
+def _dress(light: Array, camera: Camera, neck_mm: Array) -> None:
+    outline = np.vstack([SHIRT_OUTLINE_MM, SHIRT_OUTLINE_MM[::-1] * [-1, 1]])
+    corners = (np.insert(outline, 2, 0, axis=1) + neck_mm) @ camera.matrix.T
+    cv2.fillPoly(light, [(corners[:, :2] / corners[:, 2:]).astype(np.int32)], SHIRT)

@@ -92,7 +92,9 @@ def _sample_lashes(rng: np.random.Generator) -> Array:
     return np.vstack([upper, lower])
 
 
-def _paint(rng: np.random.Generator, x: Array, y: Array, depth: Array, tone: float, pupil_distance: float, mouth_y: float) -> Array:
+def _paint(
+    rng: np.random.Generator, x: Array, y: Array, depth: Array, tone: float, pupil_distance: float, mouth_y: float
+) -> Array:
     """The albedo (rows, columns, BGR) of skin, lips, brows and hair."""
 
     def step(values: Array, width: float) -> Array:

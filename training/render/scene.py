@@ -83,7 +83,15 @@ def render(scene: Scene, projection: Array, backdrop: Array, only_eye: int | Non
         ball, lids, pivot = person.eyeball, person.lids[eye], person.pivot_mm(eye)
         axis = to_direction(scene.eye_in_head(eye) + np.array([ball.kappa_up, -SIDES[eye] * ball.kappa_out]))
         paint_eyeball(
-            fragments, ball, lids, pivot[0], tuple(axis), scene.pupil_radius_mm, tuple(camera), lighting.ambient, lighting.lamps
+            fragments,
+            ball,
+            lids,
+            pivot[0],
+            tuple(axis),
+            scene.pupil_radius_mm,
+            tuple(camera),
+            lighting.ambient,
+            lighting.lamps,
         )
         curves = project(person.from_eye(eye, lash_curves(lids, poses[eye], person.lashes)))
         cv2.polylines(lashes, list((curves[..., :2] * 16).astype(np.int32)), False, (255,), 1, cv2.LINE_AA, shift=4)

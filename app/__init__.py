@@ -1,0 +1,1 @@
+"""The product: capture, tracking, recording, the command line and the window."""

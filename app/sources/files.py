@@ -1,0 +1,71 @@
+"""Frames from a video or a folder of stills."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from natsort import natsorted, ns
+
+from app.sources.frame import Frame
+from models.errors import UserError
+
+IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm"}
+NOMINAL_INTERVAL_MS = 1000 / 30
+"""Stills have no times of their own."""
+
+
+class Footage(NamedTuple):
+    frames: Iterator[Frame]
+    length: int | None
+    """As a video's container states it, which is not always the truth."""
+
+
+def open_footage(path: Path, mirrored: bool = False) -> Footage:
+    if not path.exists():
+        raise UserError(f"There is no video or folder at {path}.")
+    frames, length = _stills(path) if path.is_dir() else _video(path)
+    return Footage(map(unmirror, frames) if mirrored else frames, length)
+
+
+def unmirror(frame: Frame) -> Frame:
+    return frame._replace(image=cv2.flip(frame.image, 1))
+
+
+def _stills(folder: Path) -> Footage:
+    images = [path for path in folder.iterdir() if path.suffix.lower() in IMAGE_SUFFIXES and path.name[0] != "."]
+    if not images:
+        raise UserError(f"The folder {folder} holds no images (JPEG, PNG, BMP, TIFF or WebP).")
+
+    def read(number: int, path: Path) -> Frame:
+        # OpenCV's imread cannot open accented paths on Windows.
+        encoded = np.fromfile(path, np.uint8)
+        image = cv2.imdecode(encoded, cv2.IMREAD_COLOR) if encoded.size else None
+        if image is None:
+            raise UserError(f"The image {path} is damaged.")
+        return Frame(number, number * NOMINAL_INTERVAL_MS, image, still=True)
+
+    ordered = natsorted(sorted(images), key=lambda path: path.stem, alg=ns.IGNORECASE)
+    return Footage(map(read, range(len(ordered)), ordered), len(ordered))
+
+
+def _video(path: Path) -> Footage:
+    video = cv2.VideoCapture(str(path.resolve()))
+    video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+    if not video.grab():
+        raise UserError(f"The file {path} is damaged or is not a video.")
+
+    def frames() -> Iterator[Frame]:
+        number = 0
+        try:
+            while (image := video.retrieve()[1]) is not None:
+                yield Frame(number, video.get(cv2.CAP_PROP_POS_MSEC), image)
+                number += 1
+                if not video.grab():
+                    return
+        finally:
+            video.release()
+
+    length = int(video.get(cv2.CAP_PROP_FRAME_COUNT))
+    return Footage(frames(), length if length > 0 else None)

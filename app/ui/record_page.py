@@ -1,0 +1,114 @@
+"""Step 3: trying the tracker out, and recording."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QElapsedTimer, QSettings, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app import events, places
+from app.ui.theme import Page, button, label, say, stack
+
+if TYPE_CHECKING:
+    from app.ui.plots import LivePlots
+
+REFRESH_MS = 100
+LONGEST_S = 24 * 3600
+
+
+class RecordPage(Page):
+    def __init__(self, settings: QSettings) -> None:
+        super().__init__()
+        self._settings = settings
+        self._clock = QElapsedTimer()
+        self.plots: LivePlots | None = None
+        self.title, self._profile, self.advice = label(role="title"), label(), label(role="banner")
+        self.seconds = QSpinBox(suffix=" s", maximum=LONGEST_S, singleStep=10, specialValueText="Until stopped")
+        self.folder = QLineEdit(str(settings.value("folder", places.recordings_folder())), readOnly=True)
+        self.folder.setAccessibleName("Folder for recordings")
+        browse = button("C&hange…")
+        self.dot, self.live = (
+            QCheckBox("Show the gaze &dot while recording"),
+            QCheckBox("Show the &live heatmap and traces"),
+        )
+        self.live.setChecked(True)
+        self._options = QWidget()
+        form = QFormLayout(self._options)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow("Le&ngth", self.seconds)
+        form.addRow("Save in", stack(QHBoxLayout(), self.folder, browse))
+        form.addRow(self.dot)
+        self.back, self.try_out = button("&Back to set-up"), button("&Try it out")
+        self.record, self.stop = button("&Record", primary=True), button("&Stop", primary=True)
+        QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self.stop.click)
+        self._canvas = QWidget()
+        self._holder = QVBoxLayout(self._canvas)
+        self._holder.setContentsMargins(0, 0, 0, 0)
+        self.arrange(
+            self._canvas,
+            *(self.title, self._profile, self.advice, self._options, self.live, None),
+            *(self.back, self.try_out, self.record, self.stop),
+        )
+        browse.clicked.connect(self._browse)
+        self.live.toggled.connect(lambda shown: self.plots and self.plots.setVisible(shown))
+        QTimer(self, interval=REFRESH_MS, timeout=self._refresh).start()
+        self.set_recording(False)
+
+    @property
+    def recording(self) -> bool:
+        return self._clock.isValid()
+
+    def show_profile(self, event: events.ProfileChosen) -> None:
+        from app.ui.plots import LivePlots
+
+        validation = event.profile.validation
+        self._profile.setText(
+            f"{places.profile_name(event.path)}\n{validation.verdict.capitalize()}: {validation.describe('accuracy')}"
+        )
+        if self.plots:
+            self.plots.hide()
+            self.plots.deleteLater()
+        self.plots = LivePlots(event.profile)
+        self.plots.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._holder.addWidget(self.plots)
+        self.plots.setVisible(self.live.isChecked())
+
+    def show_frame(self, event: events.FrameTracked) -> None:
+        say(self.advice, event.advice, "good" if event.ready else "fair")
+
+    def set_recording(self, recording: bool) -> None:
+        if recording:
+            self._clock.start()
+        else:
+            self._clock.invalidate()
+        if self.plots:
+            self.plots.restart()
+        for widget in (self.back, self.try_out, self.record):
+            widget.setVisible(not recording)
+        self._options.setEnabled(not recording)
+        self.stop.setVisible(recording)
+        self.stop.setEnabled(recording)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.plots:
+            self.plots.refresh()
+        elapsed = divmod(self._clock.elapsed() // 1000, 60) if self.recording else None
+        self.title.setText("● Recording {}:{:02d}".format(*elapsed) if elapsed else "Ready to record")
+
+    def _browse(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self, "Save recordings in", self.folder.text()):
+            self.folder.setText(str(Path(chosen)))
+            self._settings.setValue("folder", self.folder.text())

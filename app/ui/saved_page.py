@@ -1,0 +1,41 @@
+"""The end of step 3: the heatmap of the recording just saved."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QLineEdit
+
+from app import events
+from app.ui.pictures import HeatmapView
+from app.ui.theme import Page, button, label, say
+
+WELL_TRACKED = 0.8
+PICTURE_PX = 1280
+
+
+class SavedPage(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self.folder = Path()
+        self.view, self.summary = HeatmapView(), label(role="banner")
+        self._where = QLineEdit(readOnly=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self._where.setAccessibleName("The recording's folder")
+        self.again, self.open = button("&Record again"), button("&Open the folder", primary=True)
+        files = label("It holds gaze.csv, with a row for every frame, heatmap.csv, heatmap.png and recording.json.")
+        self.arrange(
+            self.view, label("Recording saved", "title"), self.summary, self._where, files, None, self.again, self.open
+        )
+        self.open.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(self.folder)))
+
+    def show_recording(self, saved: events.RecordingSaved) -> None:
+        import numpy as np
+
+        from app.recording.heatmap import colour
+
+        self.folder, size_px = saved.folder, saved.heatmap.screen.size_px
+        picture = colour(saved.heatmap.density, *np.ceil(size_px * PICTURE_PX / size_px.max()).astype(int))
+        self.view.show_heatmap(picture, colour(np.linspace(0, 1, 256)[None], 256, 1))
+        summary = f"{saved.seconds:.1f} seconds, with gaze in {saved.tracked:.0%} of the frames."
+        say(self.summary, summary, "good" if saved.tracked >= WELL_TRACKED else "fair")
+        self._where.setText(str(saved.folder))

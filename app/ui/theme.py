@@ -1,0 +1,97 @@
+"""The look. Colours come from the system's palette, or are legible on both light and dark."""
+
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
+
+ACCENT = "#2f62d9"
+SECOND = "#d9730d"
+NEUTRAL = "#858a93"
+SIDE_WIDTH = 340
+
+Tone = Literal["good", "fair", "poor", "note"]
+
+STYLE = f"""
+QLabel[role="title"] {{ font-size: 22px; font-weight: 600; }}
+QLabel[role="step"] {{ padding: 6px 10px; border-bottom: 2px solid transparent; }}
+QLabel[role="step"][current="true"] {{ font-weight: 600; border-color: {ACCENT}; }}
+QLabel[role="badge"] {{ background: #7a4fd0; color: white; padding: 4px 10px; border-radius: 9px; font-weight: 600; }}
+QLabel[role="banner"] {{ padding: 10px 12px; border-radius: 6px; background: rgba(128, 128, 128, 40); }}
+QLabel[tone="good"] {{ background: rgba(46, 160, 67, 60); }}
+QLabel[tone="fair"] {{ background: rgba(230, 160, 20, 70); }}
+QLabel[tone="poor"] {{ background: rgba(225, 60, 50, 70); }}
+QPushButton {{
+    padding: 8px 16px; border: 2px solid transparent; border-radius: 6px; outline: none;
+    background: rgba(128, 128, 128, 50);
+}}
+QPushButton:hover {{ background: rgba(128, 128, 128, 80); }}
+QPushButton:focus {{ border-color: palette(window-text); }}
+QPushButton:default {{ background: {ACCENT}; color: white; font-weight: 600; }}
+QPushButton:default:hover {{ background: #2552ba; }}
+QPushButton:disabled {{ background: rgba(128, 128, 128, 30); color: {NEUTRAL}; }}
+QComboBox, QAbstractSpinBox, QLineEdit {{ min-height: 26px; }}
+"""
+
+
+def label(text: str = "", role: str = "") -> QLabel:
+    """Always plain text, since names of cameras, profiles and folders end up in these."""
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(role not in ("step", "badge"))
+    made.setProperty("role", role)
+    return made
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def say(banner: QLabel, text: str, tone: Tone) -> None:
+    banner.setText(text)
+    restyle(banner, "tone", tone)
+
+
+def button(text: str, primary: bool = False, key: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setDefault(primary)
+    made.setAutoDefault(False)
+    if key:
+        made.setShortcut(QKeySequence(key))
+        made.setToolTip(f"Key: {key}")
+    return made
+
+
+def stack(layout: QBoxLayout, *parts: QWidget | QLayout | None) -> QBoxLayout:
+    """Fill `layout`. None is stretch."""
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, QWidget):
+            layout.addWidget(part)
+        else:
+            layout.addLayout(part)
+    return layout
+
+
+class Page(QWidget):
+    """A picture on the left, and on the right a column that ends in the next step."""
+
+    def arrange(self, picture: QWidget, *side: QWidget | QLayout | None) -> None:
+        column = QWidget()
+        column.setFixedWidth(SIDE_WIDTH)
+        layout = stack(QVBoxLayout(column), *side)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(10)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(20)
+        row.addWidget(picture, 1)
+        row.addWidget(column)
+
+    def next_step(self) -> QPushButton | None:
+        return next((each for each in self.findChildren(QPushButton) if each.isDefault() and each.isVisible()), None)

@@ -1,0 +1,33 @@
+"""What every stored format shares: a version, and being written whole or not at all."""
+
+import os
+import uuid
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from models.errors import UserError
+
+
+class _Versioned(BaseModel):
+    version: int
+
+
+def check_version(json_text: str | bytes, newest: int, path: Path) -> None:
+    if _Versioned.model_validate_json(json_text).version > newest:
+        raise UserError(f"The file {path} comes from a newer Gaze Tracker, so update this one.")
+
+
+def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
+    """Whatever happens, `path` holds its old content or the new."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        draft.unlink(missing_ok=True)
