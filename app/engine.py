@@ -32,8 +32,9 @@ class Engine:
         self._thread = threading.Thread(target=self._run, name="engine")
 
     def start(self, choice: CameraChoice) -> None:
-        self.open_camera(choice)
-        self._thread.start()
+        if not self._closing:
+            self.open_camera(choice)
+            self._thread.start()
 
     def open_camera(self, choice: CameraChoice) -> None:
         self._orders.put(lambda tracker: self._open(tracker, choice))
@@ -74,8 +75,9 @@ class Engine:
         try:
             frame = capture.newest(POLL_S)
         except UserError as error:
+            with self._reporting():
+                self._release()
             self._notify(events.CameraChanged({}, problem=str(error)))
-            self._release()
         else:
             if frame:
                 session.step(frame)

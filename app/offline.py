@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from app.events import RecordingSaved
+from app.recording.format import Clock
 from app.recording.recorder import Recorder
 from app.sources.capture import Capture
 from app.sources.frame import Frame, LiveCamera
@@ -55,7 +56,7 @@ def process(
         tracker.use(Mapper(profile.looks, profile.screen, tracker.network))
         first = next(frames)
         profile.check_frame_size(first.image.shape[1::-1])
-        clock = "capture" if camera else "nominal" if first.still else "video"
+        clock: Clock = "capture" if camera else "nominal" if first.still else "video"
         recorder = Recorder(folder, profile, tracker.network, camera, clock, seconds)
         found_face = False
         try:

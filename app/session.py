@@ -82,6 +82,7 @@ class Session:
             camera, network = self._camera, self._tracker.network
             folder = dated_folder(parent, " simulated" if camera.simulated else "")
             self._recorder = Recorder(folder, self._profile, network, camera.name, "capture", seconds, camera.simulated)
+            self._dropped = 0
             self._notify(events.RecordingStarted(folder))
 
     def stop_recording(self) -> None:

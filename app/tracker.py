@@ -38,7 +38,7 @@ class Tracker:
 
     def sight(self, frame: Frame) -> Sighting | None:
         landmarks_px = (self._landmarker.find if frame.still else self._landmarker.follow)(frame.image)
-        return None if landmarks_px is None else Sighting.cut(frame.image, landmarks_px)
+        return Sighting.cut(frame.image, landmarks_px)
 
     def track(self, frame: Frame) -> Tracked:
         mapper, sighting = self._mapper, self.sight(frame)

@@ -49,7 +49,7 @@ class Calibrator:
         fit = fit_geometry(observed, targets_mm, groups, screen)
         self.screen = screen
         self._rays = fit.model.beside_still_eyes()
-        points_mm, eye_parts_mm = self._cast(observed)
+        points_mm, eye_parts_mm = self.cast(observed)
         self._correction = AppearanceCorrection(observed, groups, fit, eye_parts_mm, targets_mm - points_mm)
         self._blink_mm = BLINK_SHARE * _narrowest_look_mm(observed, groups, fit.weights)
         fitted_distance_mm = np.average(fit.model.eyes_mm(observed)[0, :, :, 2].mean(axis=1), weights=fit.weights)
@@ -61,7 +61,7 @@ class Calibrator:
         """Targets that disagree with all the others, and are worth showing again."""
 
     def predict(self, observed: Observation) -> Prediction:
-        points_mm, eye_parts_mm = self._cast(observed)
+        points_mm, eye_parts_mm = self.cast(observed)
         correction_mm, familiarity = self._correction.predict(observed, eye_parts_mm)
         doubt_deg = (observed.doubt_deg * observed.reliability).sum(axis=1)
         confidence = np.sqrt(familiarity) / (1 + (doubt_deg / USUAL_DOUBT_DEG) ** 2)
@@ -69,7 +69,7 @@ class Calibrator:
             self.screen.to_px(points_mm + correction_mm), opening_mm(observed) < self._blink_mm, confidence
         )
 
-    def _cast(self, observed: Observation) -> tuple[Array, Array]:
+    def cast(self, observed: Observation) -> tuple[Array, Array]:
         """The geometry's points, and the part of them that is due to the eyes' turn in the head."""
         points_mm, with_still_eyes_mm = fuse(self._rays.eye_points_mm(observed), observed)
         return points_mm, points_mm - with_still_eyes_mm

@@ -103,17 +103,21 @@ class Profile:
     def load(cls, path: Path) -> "Profile":
         if not path.is_file():
             raise UserError(f"There is no profile at {path}.")
+        file = path.open("rb")
         try:
-            with zipfile.ZipFile(path) as archive:
+            with zipfile.ZipFile(file) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
                     raise UserError(f"The profile {path} unpacks to more than the limit of 1 GiB.")
-            with np.load(path) as stored:
+            file.seek(0)
+            with np.load(file) as stored:
                 text = stored["header"].tobytes()
                 check_version(text, VERSION, path)
                 header = _Header.model_validate_json(text)
                 looks = _unpack_looks(stored, header.frame_size)
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError) as error:
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError) as error:
             raise UserError(f"The file {path} is damaged or is not a profile.") from error
+        finally:
+            file.close()
         return cls(header.created, header.screen, header.camera, header.validation, looks)
 
 

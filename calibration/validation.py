@@ -74,7 +74,7 @@ def _judge(
     accuracy = errors.mean(axis=1).tolist() if looked else [None, None]
     precision = np.sqrt((sizes(steps) ** 2).mean(axis=1)).tolist() if len(steps) else [None, None]
     lost = seen.mean() < LEAST_TRACKED or len(looked) < 0.75 * max(shown, len(results))
-    good = not lost and accuracy[1] < GOOD_DEG
+    error_deg = np.inf if lost else errors[1].mean()
     return Validation(
         method=method,
         accuracy_px=accuracy[0],
@@ -84,8 +84,8 @@ def _judge(
         tracked=seen.mean(),
         distance_mm=calibrator.distance_mm,
         estimated=screen.size_source == "guess" or screen.distance_mm is None,
-        verdict="good" if good else "poor" if lost or accuracy[1] >= FAIR_DEG else "fair",
-        cause="" if good else _likely_cause(lost, errors[1], fitted, observed),
+        verdict="good" if error_deg < GOOD_DEG else "fair" if error_deg < FAIR_DEG else "poor",
+        cause="" if error_deg < GOOD_DEG else _likely_cause(lost, errors[1], fitted, observed),
         targets=results,
     )
 

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.floating]
-Image = NDArray[np.uint8]
+Array = NDArray[Any]
+Image = NDArray[Any]
+"""Of uint8. OpenCV's types cannot say so."""
 
 TYPICAL_DIAGONAL_VIEW_DEG = 68.0
 

@@ -59,7 +59,7 @@ def estimate_head_pose(landmarks_px: Array, face_mm: Array, camera: Camera) -> H
         face_mm[RIGID],
         landmarks_px[RIGID, :2].astype(float),
         camera.matrix,
-        None,
+        np.zeros(4),
         cv2.Rodrigues(start.rotation)[0],
         start.position_mm.reshape(3, 1),
         useExtrinsicGuess=True,

@@ -49,7 +49,7 @@ class Landmarker:
             self._following = bool(faces)
             if not faces:
                 return None
-        points = np.frombuffer(faces[0].SerializeToString(), _WIRE, LANDMARK_COUNT)
+        points: Array = np.frombuffer(faces[0].SerializeToString(), _WIRE, LANDMARK_COUNT)
         height, width = image.shape[:2]
         return np.column_stack([points["x"] * width - 0.5, points["y"] * height - 0.5, points["z"] * width])
 

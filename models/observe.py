@@ -51,7 +51,7 @@ class Observation(NamedTuple):
         return cls._make(np.array(field) for field in zip(*observations, strict=True))
 
     def select(self, frames: np.ndarray) -> "Observation":
-        return self._make(field[frames] for field in self)
+        return Observation._make(field[frames] for field in self)
 
 
 def observe(sighting: Sighting, face_mm: Array, network: GazeNetwork) -> Observation:

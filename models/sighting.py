@@ -20,8 +20,10 @@ class Sighting:
     crop_origins_px: Array
 
     @classmethod
-    def cut(cls, image: Image, landmarks_px: Array) -> "Sighting | None":
-        """None when an eye lies outside the BGR `image`."""
+    def cut(cls, image: Image, landmarks_px: Array | None) -> "Sighting | None":
+        """None when there is no face, or an eye lies outside the BGR `image`."""
+        if landmarks_px is None:
+            return None
         frame_size = image.shape[1], image.shape[0]
         centres = landmarks_px[EYE_CORNERS].mean(axis=1)
         if (centres[:, :2] < 0).any() or (centres[:, :2] >= frame_size).any():

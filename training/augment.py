@@ -14,7 +14,7 @@ SPOILED_SHARE = 0.1
 MISMATCHED_SHARE = 0.2
 """Groups whose right eyes come from other frames, so that one eye's estimate is never a copy of the other's."""
 
-_ROWS, _COLUMNS = np.mgrid[-0.6 : 0.6 : PATCH_HEIGHT * 1j, -1 : 1 : PATCH_WIDTH * 1j].astype(np.float32)  # type: ignore[misc]
+_ROWS, _COLUMNS = np.mgrid[-0.6 : 0.6 : PATCH_HEIGHT * 1j, -1 : 1 : PATCH_WIDTH * 1j].astype(np.float32)
 
 
 class Batch(NamedTuple):

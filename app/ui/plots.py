@@ -2,6 +2,7 @@
 
 from collections import deque
 
+import cv2
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
@@ -12,6 +13,7 @@ from app.ui.theme import ACCENT, NEUTRAL, SECOND
 from calibration.profile import Profile
 
 TRACE_S = 10
+ENLARGEMENT = 4
 
 
 class LivePlots(pg.GraphicsLayoutWidget):
@@ -58,6 +60,7 @@ class LivePlots(pg.GraphicsLayoutWidget):
         self._uncounted = 0
         if self.isVisible():
             density = smooth(self.dwell_ms, self._screen, self._distance_mm)
-            self._image.setImage(density, levels=(0, density.max() or 1))
+            fine = cv2.resize(density.astype(np.float32), None, fx=ENLARGEMENT, fy=ENLARGEMENT)
+            self._image.setImage(fine, levels=(0, density.max() or 1), rect=(0, 0, *self._screen.size_px))
             for trace, values in zip(self._traces, rows[:, 1:].T, strict=True):
                 trace.setData((rows[:, 0] - rows[-1, 0]) / 1000, values)

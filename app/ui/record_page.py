@@ -5,8 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QElapsedTimer, QSettings, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QElapsedTimer, QSettings, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QFileDialog,
@@ -19,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from app import events, places
-from app.ui.theme import Page, button, label, say, stack
+from app.ui.theme import Page, button, every, label, say, stack
 
 if TYPE_CHECKING:
     from app.ui.plots import LivePlots
@@ -35,7 +34,8 @@ class RecordPage(Page):
         self._clock = QElapsedTimer()
         self.plots: LivePlots | None = None
         self.title, self._profile, self.advice = label(role="title"), label(), label(role="banner")
-        self.seconds = QSpinBox(suffix=" s", maximum=LONGEST_S, singleStep=10, specialValueText="Until stopped")
+        self.seconds = QSpinBox(suffix=" s", maximum=LONGEST_S, singleStep=10)
+        self.seconds.setSpecialValueText("Until stopped")
         self.folder = QLineEdit(str(settings.value("folder", places.recordings_folder())), readOnly=True)
         self.folder.setAccessibleName("Folder for recordings")
         browse = button("C&hange…")
@@ -51,8 +51,8 @@ class RecordPage(Page):
         form.addRow("Save in", stack(QHBoxLayout(), self.folder, browse))
         form.addRow(self.dot)
         self.back, self.try_out = button("&Back to set-up"), button("&Try it out")
-        self.record, self.stop = button("&Record", primary=True), button("&Stop", primary=True)
-        QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self.stop.click)
+        self.record, self.stop = button("&Record", primary=True), button("&Stop (Esc)", primary=True)
+        self.escape = self.stop
         self._canvas = QWidget()
         self._holder = QVBoxLayout(self._canvas)
         self._holder.setContentsMargins(0, 0, 0, 0)
@@ -63,7 +63,7 @@ class RecordPage(Page):
         )
         browse.clicked.connect(self._browse)
         self.live.toggled.connect(lambda shown: self.plots and self.plots.setVisible(shown))
-        QTimer(self, interval=REFRESH_MS, timeout=self._refresh).start()
+        every(REFRESH_MS, self, self._refresh)
         self.set_recording(False)
 
     @property

@@ -24,7 +24,8 @@ class ResultPage(Page):
         self.view, self.title, self.verdict = ValidationView(), label(role="title"), label(role="banner")
         self.accuracy, self.precision, self._note = label(), label(), label()
         self.name = QLineEdit(maxLength=LONGEST_NAME)
-        self.accept, self.redo, self.discard = button("&Accept"), button("&Redo"), button("Discard", key="Esc")
+        self.accept, self.redo, self.discard = button("&Accept"), button("&Redo"), button("&Discard")
+        self.escape = self.discard
         figures, naming = QFormLayout(), QFormLayout()
         figures.addRow("Accuracy", self.accuracy)
         figures.addRow("Precision", self.precision)
@@ -57,6 +58,9 @@ class ResultPage(Page):
         self.name.selectAll()
         self.accept.setDefault(validation.verdict != "poor")
         self.redo.setDefault(validation.verdict == "poor")
+
+    def focus(self) -> None:
+        self.name.setFocus()
 
     def _check_name(self) -> None:
         self.accept.setEnabled(bool(self.name.text().strip()))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit
 
@@ -19,7 +19,7 @@ class SavedPage(Page):
         super().__init__()
         self.folder = Path()
         self.view, self.summary = HeatmapView(), label(role="banner")
-        self._where = QLineEdit(readOnly=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self._where = QLineEdit(readOnly=True)
         self._where.setAccessibleName("The recording's folder")
         self.again, self.open = button("&Record again"), button("&Open the folder", primary=True)
         files = label("It holds gaze.csv, with a row for every frame, heatmap.csv, heatmap.png and recording.json.")

@@ -20,6 +20,7 @@ class SetupPage(Page):
         self.view, self.advice = CameraView(), label(role="banner")
         self.advice.setMinimumHeight(58)
         self.cameras, self.profiles = QComboBox(), QComboBox()
+        self.cameras.setPlaceholderText("None")
         self.profiles.setAccessibleName("Saved profile")
         form = QFormLayout()
         form.addRow("C&amera", self.cameras)

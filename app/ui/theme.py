@@ -1,9 +1,9 @@
 """The look. Colours come from the system's palette, or are legible on both light and dark."""
 
+from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
 
 ACCENT = "#2f62d9"
@@ -15,8 +15,8 @@ Tone = Literal["good", "fair", "poor", "note"]
 
 STYLE = f"""
 QLabel[role="title"] {{ font-size: 22px; font-weight: 600; }}
-QLabel[role="step"] {{ padding: 6px 10px; border-bottom: 2px solid transparent; }}
-QLabel[role="step"][current="true"] {{ font-weight: 600; border-color: {ACCENT}; }}
+QLabel[role="step"] {{ padding: 6px 10px; border: none; }}
+QLabel[role="step"][current="true"] {{ font-weight: 600; border-bottom: 2px solid {ACCENT}; }}
 QLabel[role="badge"] {{ background: #7a4fd0; color: white; padding: 4px 10px; border-radius: 9px; font-weight: 600; }}
 QLabel[role="banner"] {{ padding: 10px 12px; border-radius: 6px; background: rgba(128, 128, 128, 40); }}
 QLabel[tone="good"] {{ background: rgba(46, 160, 67, 60); }}
@@ -31,7 +31,6 @@ QPushButton:focus {{ border-color: palette(window-text); }}
 QPushButton:default {{ background: {ACCENT}; color: white; font-weight: 600; }}
 QPushButton:default:hover {{ background: #2552ba; }}
 QPushButton:disabled {{ background: rgba(128, 128, 128, 30); color: {NEUTRAL}; }}
-QComboBox, QAbstractSpinBox, QLineEdit {{ min-height: 26px; }}
 """
 
 
@@ -56,13 +55,10 @@ def say(banner: QLabel, text: str, tone: Tone) -> None:
     restyle(banner, "tone", tone)
 
 
-def button(text: str, primary: bool = False, key: str = "") -> QPushButton:
+def button(text: str, primary: bool = False) -> QPushButton:
     made = QPushButton(text)
     made.setDefault(primary)
     made.setAutoDefault(False)
-    if key:
-        made.setShortcut(QKeySequence(key))
-        made.setToolTip(f"Key: {key}")
     return made
 
 
@@ -78,8 +74,17 @@ def stack(layout: QBoxLayout, *parts: QWidget | QLayout | None) -> QBoxLayout:
     return layout
 
 
+def every(interval_ms: int, parent: QWidget, action: Callable[[], None]) -> None:
+    timer = QTimer(parent)
+    timer.timeout.connect(action)
+    timer.start(interval_ms)
+
+
 class Page(QWidget):
     """A picture on the left, and on the right a column that ends in the next step."""
+
+    escape: QPushButton | None = None
+    """What the Esc key presses."""
 
     def arrange(self, picture: QWidget, *side: QWidget | QLayout | None) -> None:
         column = QWidget()
@@ -92,6 +97,10 @@ class Page(QWidget):
         row.setSpacing(20)
         row.addWidget(picture, 1)
         row.addWidget(column)
+
+    def focus(self) -> None:
+        if next_step := self.next_step():
+            next_step.setFocus()
 
     def next_step(self) -> QPushButton | None:
         return next((each for each in self.findChildren(QPushButton) if each.isDefault() and each.isVisible()), None)

@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
@@ -20,7 +20,7 @@ from app.ui.result_page import ResultPage
 from app.ui.saved_page import SavedPage
 from app.ui.setup_page import SetupPage
 from app.ui.stage import Overlay, Stage
-from app.ui.theme import STYLE, Page, label, restyle, say, stack
+from app.ui.theme import STYLE, Page, every, label, restyle, say, stack
 from models.errors import UserError
 
 if TYPE_CHECKING:
@@ -55,15 +55,22 @@ class Window(QMainWindow):
         QTimer.singleShot(50, self, lambda: self._engine.start(camera))
 
     @property
-    def page(self) -> QWidget:
-        return self._pages.currentWidget()
+    def page(self) -> Page:
+        return cast(Page, self._pages.currentWidget())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter presses the focused button, or else the page's next step."""
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(self.page, Page):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             focused = self.focusWidget()
             if pressed := focused if isinstance(focused, QPushButton) else self.page.next_step():
                 pressed.click()
+        elif event.key() == Qt.Key.Key_Escape and self.page.escape:
+            self.page.escape.click()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ThemeChange:
+            self.setStyleSheet(STYLE)  # A style sheet keeps the palette that it was set under.
+        return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._engine.close()
@@ -107,13 +114,13 @@ class Window(QMainWindow):
         )
         self.recorder.record.clicked.connect(self._record)
         self.recorder.stop.clicked.connect(lambda: order(lambda session: session.stop_recording()))
-        self.saved.again.clicked.connect(lambda: self._go(self.recorder))
+        self.saved.again.clicked.connect(lambda: self._go(self.recorder if self._last_frame else self.setup))
         self.stage.dismissed.connect(self._cancel)
         application = QApplication.instance()
         if isinstance(application, QApplication):
             application.screenAdded.connect(self._list_monitors)
             application.screenRemoved.connect(self._list_monitors)
-        QTimer(self, interval=STATUS_MS, timeout=self._show_status).start()
+        every(STATUS_MS, self, self._show_status)
 
     def _list_monitors(self) -> None:
         self.setup.monitors.list_monitors()
@@ -123,8 +130,7 @@ class Window(QMainWindow):
         self._pages.setCurrentWidget(page)
         for number, step in enumerate(self._steps):
             restyle(step, "current", number == min(self._pages.currentIndex(), len(STEPS) - 1))
-        if next_step := page.next_step():
-            next_step.setFocus()
+        page.focus()
 
     def _fail(self, message: str) -> None:
         self._leave_stage()
@@ -222,10 +228,10 @@ class Window(QMainWindow):
         self.badge.setVisible(self._simulated)
         self._leave_stage()
         self.setup.show_camera(event)
-        was_recording = self.recorder.recording
-        self._go(self.setup)
-        if was_recording:
-            self._fail(f"{event.problem} The recording so far is in {self.recorder.folder.text()}.")
+        if self.page is self.saved:  # The camera failed in a recording, or just after one.
+            self._fail(event.problem)
+        else:
+            self._go(self.setup)
 
     def _show_frame(self, event: events.FrameTracked) -> None:
         self._last_frame, sample = event, event.tracked.sample

@@ -100,7 +100,7 @@ def _paint(
     def step(values: Array, width: float) -> Array:
         return np.clip(values / width + 0.5, 0, 1)
 
-    mottle = sum(_noise(rng, x.shape, cells) * rng.uniform(0.005, 0.045) for cells in (2, 6, 20))
+    mottle: Array = np.sum([_noise(rng, x.shape, cells) * rng.uniform(0.005, 0.045) for cells in (2, 6, 20)], axis=0)
     albedo = (tone * (1 + mottle))[..., None] * np.array([0.4 + 0.5 * tone, 0.62 + 0.3 * tone, 1.2])
     mouth = np.hypot(x / 25, (y - mouth_y - 1) / 9)
     albedo *= 1 - step(1 - mouth, 0.3)[..., None] * [0.3, 0.42, 0.15]

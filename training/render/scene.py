@@ -78,7 +78,7 @@ def render(scene: Scene, projection: Array, backdrop: Array, only_eye: int | Non
     if only_eye is None:
         triangles = triangles[vertices[triangles[:, 0], 5] < BACK_MM - 1]
     fragments, hit = rasterize(project(vertices[:, 3:6]), triangles, vertices, *backdrop.shape[:2])
-    lashes = np.zeros(backdrop.shape[:2], np.uint8)
+    lashes: Image = np.zeros(backdrop.shape[:2], np.uint8)
     for eye in eyes:
         ball, lids, pivot = person.eyeball, person.lids[eye], person.pivot_mm(eye)
         axis = to_direction(scene.eye_in_head(eye) + np.array([ball.kappa_up, -SIDES[eye] * ball.kappa_out]))
@@ -95,7 +95,7 @@ def render(scene: Scene, projection: Array, backdrop: Array, only_eye: int | Non
         )
         curves = project(person.from_eye(eye, lash_curves(lids, poses[eye], person.lashes)))
         cv2.polylines(lashes, list((curves[..., :2] * 16).astype(np.int32)), False, (255,), 1, cv2.LINE_AA, shift=4)
-    pixels_per_mm = np.linalg.norm(np.diff(project(np.array([[0.0, 0, 0], [0, 1, 0]]))[:, :2], axis=0))
+    pixels_per_mm = float(np.linalg.norm(np.diff(project(np.array([[0.0, 0, 0], [0, 1, 0]]))[:, :2], axis=0)))
     lashes = cv2.GaussianBlur(lashes, (0, 0), 0.3 * pixels_per_mm)
     shadow = 1 - lashes * np.float32(person.lash_opacity * min(LASH_WIDTH_MM * pixels_per_mm, 1) / 255)
     image = np.where(hit[..., None] > 0, fragments[..., :3], backdrop) * shadow[..., None]

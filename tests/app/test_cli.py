@@ -1,0 +1,119 @@
+import csv
+import json
+import os
+import shutil
+
+import cv2
+import numpy as np
+import pytest
+
+
+def rows(path):
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def points(path, prefix="raw_"):
+    return np.array([[float(row[prefix + axis] or "nan") for axis in ("x_px", "y_px")] for row in rows(path)])
+
+
+@pytest.fixture(scope="module")
+def recording(command, footage, profile_path):
+    done = command("process", footage / "test", "--profile", profile_path, "--out", footage / "recording")
+    assert (done.returncode, done.stderr) == (0, "")
+    return footage / "recording"
+
+
+def test_stills_are_tracked_in_natural_order(recording, footage):
+    errors_px = np.linalg.norm(points(recording / "gaze.csv") - points(footage / "test.csv", ""), axis=1)
+    assert errors_px.mean() < 75
+    assert np.array_equal(points(recording / "gaze.csv"), points(recording / "gaze.csv", ""))
+    assert cv2.imread(str(recording / "heatmap.png")).shape == (1080, 1920, 3)
+    assert json.loads((recording / "recording.json").read_text())["validation"]["method"] == "targets left out"
+
+
+def test_a_mirrored_folder_with_strays_gives_the_same_gaze(command, recording, footage, profile_path, tmp_path):
+    folder = tmp_path / "séance 1"
+    folder.mkdir()
+    for path in (footage / "test").iterdir():
+        cv2.imwrite(str(folder / f"Shot {path.stem}.BMP"), cv2.imread(str(path))[:, ::-1])
+    for stray in ("notes.txt", "._Shot 1.BMP"):
+        (folder / stray).write_text("not a picture")
+    command("process", folder, "--mirrored", "--profile", profile_path, "--out", tmp_path / "out")
+    assert rows(tmp_path / "out/gaze.csv") == rows(recording / "gaze.csv")
+
+
+def test_a_video_keeps_its_times_and_says_why_points_are_missing(command, desk, profile_path, tmp_path):
+    video, rng = (
+        cv2.VideoWriter(str(tmp_path / "v.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 25, (640, 480)),
+        np.random.default_rng(0),
+    )
+    for shut in (0, 0, 0, 1, 0, None, 0):
+        image = desk.film(desk.scene(np.array([700, 400]), shut=shut or 0), rng)
+        video.write(image * (shut is not None))
+    video.release()
+    command("process", tmp_path / "v.avi", "--profile", profile_path, "--out", tmp_path / "out")
+    found = rows(tmp_path / "out/gaze.csv")
+    assert [row["state"] for row in found] == ["tracked"] * 3 + ["blink", "tracked", "no_face", "tracked"]
+    assert [float(row["time_ms"]) for row in found] == [40 * number for number in range(7)]
+    assert all(bool(row["x_px"]) == bool(row["raw_y_px"]) == (row["state"] == "tracked") for row in found)
+
+
+def test_the_heatmap_command_rebuilds_a_recordings_own(command, recording, tmp_path):
+    assert command("heatmap", recording, "--out", tmp_path).returncode == 0
+    assert (tmp_path / "heatmap.csv").read_text() == (recording / "heatmap.csv").read_text()
+
+
+def test_doctor_says_where_the_network_runs(command):
+    done = command("doctor", env=os.environ | {"CUDA_VISIBLE_DEVICES": ""})
+    assert done.returncode == 0 and "on the processor" in done.stdout
+
+
+CALIBRATE = "calibrate --screen 1920x1080 --profile out.gazeprofile --targets"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("--camera 99", "camera"),
+        ("process 99 --profile good.gazeprofile --out out", "camera"),
+        ("process missing.mp4 --profile good.gazeprofile --out out", "no video or folder"),
+        ("process junk --profile good.gazeprofile --out out", "not a video"),
+        ("process nobody --profile good.gazeprofile --out out", "No face"),
+        ("process broken --profile good.gazeprofile --out out", "2.png is damaged"),
+        ("process nobody --profile junk --out out", "not a profile"),
+        ("process nobody --profile missing --out out", "no profile"),
+        ("process nobody --profile good.gazeprofile --out out --screen 2560x1440", "another screen"),
+        ("process nobody --profile good.gazeprofile --out kept", "never overwritten"),
+        ("process nobody --profile good.gazeprofile --out junk/out", "not a directory"),
+        (f"{CALIBRATE} one.csv nobody", "No face"),
+        (f"{CALIBRATE} many.csv nobody", "past the end"),
+        (f"{CALIBRATE} junk nobody", "columns frame, x_px, y_px"),
+        (f"{CALIBRATE} one.csv nobody --screen-mm 53x30", "millimetres"),
+        (f"{CALIBRATE} one.csv nobody --screen big", "width and a height"),
+        (f"{CALIBRATE} one.csv nobody --profile one.csv", "will not be replaced"),
+        ("heatmap nobody --out out", "no recording"),
+        ("heatmap kept --out kept", "never overwritten"),
+    ],
+)
+def test_bad_input_gets_one_sentence_and_changes_nothing(
+    command, footage, profile_path, recording, tmp_path, line, cause
+):
+    folder = tmp_path / "work"
+    shutil.copytree(recording, folder / "kept")
+    shutil.copy(profile_path, folder / "good.gazeprofile")
+    shutil.copy(footage / "calibration.csv", folder / "many.csv")
+    (folder / "one.csv").write_text("frame,x_px,y_px\n0,500,500\n")
+    (folder / "junk").write_bytes(np.random.default_rng(0).bytes(5000))
+    for name in ("nobody", "broken"):
+        (folder / name).mkdir()
+        cv2.imwrite(str(folder / name / "1.png"), np.full((480, 640, 3), 128, np.uint8))
+    (folder / "broken/2.png").write_text("not a picture")
+
+    def contents():
+        return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    before, done = contents(), command(*line.split(), cwd=folder)
+    assert done.returncode == 1 and cause in done.stderr
+    assert done.stderr.count("\n") == 1 and done.stderr.endswith(".\n")
+    assert contents() == before

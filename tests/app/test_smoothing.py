@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+
+from app.smoothing import FixationFilter
+
+PX_PER_DEG = 38
+
+
+def filtered_deg(path_deg, noise_deg, seed):
+    noisy = np.column_stack([path_deg, 0 * path_deg]) + np.random.default_rng(seed).normal(
+        0, noise_deg, (len(path_deg), 2)
+    )
+    smoother = FixationFilter()
+    return np.array([smoother.update(n * 1000 / 30, point * PX_PER_DEG) for n, point in enumerate(noisy)]) / PX_PER_DEG
+
+
+@pytest.mark.parametrize("noise_deg", [0.1, 0.3, 1.0])
+def test_a_fixation_is_held_still_whatever_the_noise(noise_deg):
+    steps = np.diff(filtered_deg(np.zeros(900), noise_deg, 0)[90:], axis=0)
+    assert np.sqrt((steps**2).sum(axis=1).mean()) < 2 * noise_deg / 4
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("size_deg", [5, 20])
+def test_a_saccade_is_followed_within_two_frames(size_deg, seed):
+    assert filtered_deg(np.repeat([0.0, size_deg], 90), 0.3, seed)[91, 0] == pytest.approx(size_deg, rel=0.1)
+
+
+def test_pursuit_is_barely_lagged():
+    path = np.abs(np.arange(900) % 180 - 90) * 10 / 30
+    lag_ms = ((path - filtered_deg(path, 0.3, 0)[:, 0]) * np.sign(np.gradient(path))).mean() / 10 * 1000
+    assert 0 < lag_ms < 60

@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from calibration.calibrator import Calibrator
+from calibration.groups import group_targets
+from calibration.layout import CALIBRATION_TARGETS
+from calibration.mapper import Mapper
+from calibration.validation import separation_deg
+from models.errors import UserError
+from models.normalize import EyeView
+from models.observe import Observation, observe
+from training.render.scene import head_rotation
+
+
+def ideal_observations(targets_px, screen, centre_mm, seats_mm, turns):
+    """What a flawless network would report, but for a constant offset in each eye."""
+    frames = []
+    for target_mm, seat, turn in zip(screen.to_mm(targets_px), seats_mm, turns, strict=True):
+        rotation, target = head_rotation(*turn), centre_mm + [-target_mm[0], target_mm[1], 0]
+        origins = seat + np.outer([31, -31], rotation[:, 0])
+        views = [EyeView.facing(origin, rotation) for origin in origins]
+        gaze = np.array([view.angles(target - view.centre_camera_mm) for view in views]) + [[0.02, 0.06], [0.02, -0.05]]
+        head = np.array([view.angles(-rotation[:, 2]) for view in views])
+        frames.append(
+            Observation(
+                head_rotation=rotation,
+                origins_camera_mm=origins,
+                view_rotations=np.array([view.rotation for view in views]),
+                head=head,
+                iris_gaze=gaze,
+                lids_mm=np.array([[6.0, -3.0]] * 2),
+                pixels_per_mm=np.ones(2),
+                patches=np.zeros((2, 36, 60), np.uint8),
+                network_gaze=gaze,
+                reliability=np.full(2, 0.5),
+                doubt_deg=np.full(2, 3.0),
+                opening_mm=np.full(2, 9.0),
+                features=gaze - head,
+            )
+        )
+    return Observation.stack(frames)
+
+
+@settings(max_examples=12)
+@given(st.sampled_from([(0, 163), (0, -163), (150, 163), (-280, 0)]), st.integers(0, 1000))
+def test_geometry_follows_a_moved_head_wherever_the_camera_is(screen, centre, seed):
+    rng, centre_mm = np.random.default_rng(seed), np.array([*centre, 0.0])
+    seat, targets_px = centre_mm + [0, -100, 600], CALIBRATION_TARGETS * screen.size_px
+    fitted = ideal_observations(targets_px, screen, centre_mm, np.tile(seat, (9, 1)), np.zeros((9, 3)))
+    truth_px = rng.uniform(0, 1, (20, 2)) * screen.size_px
+    seats, turns = seat + rng.uniform(-60, 60, (20, 3)), rng.uniform(-0.15, 0.15, (20, 3))
+    moved = ideal_observations(truth_px, screen, centre_mm, seats, turns)
+    points_px = Calibrator(fitted, targets_px, screen).predict(moved).points_px
+    assert separation_deg(points_px, truth_px, screen, 600).mean() < 2
+
+
+def test_degrees_are_seen_from_before_the_centre(screen):
+    edge_deg = separation_deg(np.array([[960, 540]]), np.array([[1920, 540]]), screen, screen.width_mm / 2)
+    assert edge_deg == pytest.approx([45])
+
+
+def test_fixed_targets_are_groups_and_a_moving_one_is_cut_into_regions(screen):
+    fixed = group_targets(np.repeat(CALIBRATION_TARGETS * screen.size_px, 4, axis=0))
+    assert len(set(fixed)) == 9 and (fixed.reshape(9, 4).ptp(axis=1) == 0).all()
+    turn = np.linspace(0, 2 * np.pi, 500)
+    moving = group_targets(np.column_stack([np.cos(turn), np.sin(turn)]) * 400)
+    assert 6 <= len(set(moving)) <= 25 and np.count_nonzero(np.diff(moving)) == len(set(moving))
+
+
+@pytest.fixture
+def judge(looks, screen, tracker):
+    return lambda calibration: Mapper(calibration, screen, tracker.network).validate(looks["test"], 0)
+
+
+def test_a_rendered_person_is_tracked_at_new_targets(looks, judge):
+    validation = judge(looks["calibration"])
+    assert validation.verdict == "good" and not validation.estimated
+
+
+def test_a_target_that_was_not_looked_at_is_found_and_does_little_harm(looks, judge, screen, tracker):
+    honest = looks["calibration"]
+    spoiled = [*honest[:3], *(look._replace(sighting=honest[24].sighting) for look in honest[3:6]), *honest[6:]]
+    strays_px = Mapper(spoiled, screen, tracker.network).calibrator.stray_targets_px
+    assert strays_px == pytest.approx(honest[3].target_px[None])
+    assert judge(spoiled).accuracy_deg < judge(honest).accuracy_deg + 0.7
+
+
+def test_staring_at_one_place_is_judged_poor(looks, screen, tracker):
+    honest = looks["calibration"]
+    staring = [look._replace(sighting=honest[number % 3].sighting) for number, look in enumerate(honest)]
+    validation = Mapper(staring, screen, tracker.network).cross_validate(consecutive=False)
+    assert validation.verdict == "poor" and validation.cause
+
+
+def test_targets_never_seen_count_against_the_verdict(looks, screen, tracker):
+    assert Mapper(looks["calibration"], screen, tracker.network).validate(looks["test"][:2], 5).verdict == "poor"
+
+
+def test_two_targets_are_nothing_to_fit(looks, judge):
+    with pytest.raises(UserError, match="nothing to fit"):
+        judge(looks["calibration"][:6])
+
+
+def test_a_batch_gives_what_single_frames_give(looks, screen, tracker):
+    mapper = Mapper(looks["calibration"], screen, tracker.network)
+    frames = [observe(look.sighting, mapper.face_mm, tracker.network) for look in looks["test"]]
+    singly = [mapper.calibrator.predict(Observation.stack([frame])).points_px[0] for frame in frames]
+    assert mapper.calibrator.predict(Observation.stack(frames)).points_px == pytest.approx(np.array(singly), abs=0.01)

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from calibration import profile as profile_module
+from calibration.profile import Profile
+from models.errors import UserError
+
+
+@pytest.fixture
+def profile(profile_path):
+    return Profile.load(profile_path)
+
+
+def test_a_profile_keeps_its_evidence_exactly(profile, looks):
+    for stored, original in zip(profile.looks, looks["calibration"], strict=True):
+        assert np.array_equal(stored.target_px, original.target_px)
+        assert np.array_equal(stored.sighting.landmarks_px, original.sighting.landmarks_px)
+        assert np.array_equal(stored.sighting.crop_origins_px, original.sighting.crop_origins_px)
+        assert all(map(np.array_equal, stored.sighting.crops, original.sighting.crops))
+
+
+def test_only_its_owner_can_read_it_and_it_holds_only_the_eyes(profile, profile_path):
+    assert profile_path.stat().st_mode & 0o077 == 0
+    assert max(crop.size for look in profile.looks for crop in look.sighting.crops) < 640 * 480 / 50
+
+
+def test_damage_anywhere_is_refused_or_harmless(profile, profile_path, tmp_path):
+    whole, path, rng = profile_path.read_bytes(), tmp_path / "damaged.gazeprofile", np.random.default_rng(0)
+    for place in [*range(0, 120, 3), *rng.integers(len(whole), size=20), *range(len(whole) - 480, len(whole), 3)]:
+        for content in (whole[:place], whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :]):
+            path.write_bytes(content)
+            try:
+                assert Profile.load(path).validation == profile.validation
+            except UserError as error:
+                assert "damaged.gazeprofile" in str(error)
+
+
+def test_a_newer_profile_is_refused(profile, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(profile_module, "VERSION", 99)
+        profile.save(tmp_path / "new.gazeprofile")
+    with pytest.raises(UserError, match="newer Gaze Tracker"):
+        Profile.load(tmp_path / "new.gazeprofile")
+
+
+def test_frames_may_change_size_but_not_shape(profile):
+    profile.check_frame_size((1280, 960))
+    with pytest.raises(UserError, match="640×480 frames, and these are 1280×720"):
+        profile.check_frame_size((1280, 720))

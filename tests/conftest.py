@@ -1,0 +1,122 @@
+import os
+import subprocess
+import sys
+import threading
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from app.sources.demo import DemoCamera
+from app.sources.files import open_footage
+from app.targets import read_targets
+from app.tracker import Tracker
+from app.ui.launch import forget_opencvs_qt
+from calibration.layout import CALIBRATION_TARGETS
+from calibration.profile import Look
+from training.simulate import Desk
+
+forget_opencvs_qt()
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty home, so that no test touches the user's files."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("HOME", str(folder))
+    for name in ("CONFIG", "DATA", "CACHE", "STATE"):
+        monkeypatch.delenv(f"XDG_{name}_HOME", raising=False)
+    monkeypatch.delenv("XDG_DOCUMENTS_DIR", raising=False)
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_thread_is_leaked():
+    yield
+    assert not [thread.name for thread in threading.enumerate() if thread.name in ("engine", "capture")]
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if "GAZE_TRACKER_DATA" not in os.environ:
+        pytest.skip("GAZE_TRACKER_DATA does not name a folder of real recordings")
+    return Path(os.environ["GAZE_TRACKER_DATA"])
+
+
+@pytest.fixture(scope="session")
+def command():
+    def run(*arguments, program="gaze-tracker", under=(), **options):
+        executable = Path(sys.executable).with_name(program) if isinstance(program, str) else program
+        words = [*under, executable, *arguments]
+        return subprocess.run(list(map(str, words)), capture_output=True, text=True, timeout=900, **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared_tracker():
+    with closing(Tracker()) as tracker:
+        yield tracker
+
+
+@pytest.fixture
+def tracker(shared_tracker):
+    shared_tracker.use(None)
+    return shared_tracker
+
+
+@pytest.fixture(scope="session")
+def screen():
+    return DemoCamera().screen
+
+
+@pytest.fixture(scope="session")
+def desk():
+    """Neither the demo's person nor one that the weights saw."""
+    return replace(Desk.with_person(11), seat_mm=np.array([10.0, 45.0, 530.0]))
+
+
+@pytest.fixture(scope="session")
+def footage(tmp_path_factory, desk):
+    """Stills named 1, 2, … 27 of the nine targets, stills of other points, and a targets file for each."""
+    root, rng = tmp_path_factory.mktemp("footage"), np.random.default_rng(0)
+    for name, shares in (
+        ("calibration", np.repeat(CALIBRATION_TARGETS, 3, axis=0)),
+        ("test", rng.uniform(0.1, 0.9, (12, 2))),
+    ):
+        (root / name).mkdir()
+        targets_px = (shares * desk.screen_px).round()
+        for number, target_px in enumerate(targets_px):
+            scene = desk.scene(target_px, rng.normal(0, 2, 3), rng.normal(0, 0.01, 3))
+            cv2.imwrite(str(root / name / f"{number + 1}.png"), desk.film(scene, rng))
+        rows = [f"{number},{x:.0f},{y:.0f}\n" for number, (x, y) in enumerate(targets_px)]
+        (root / f"{name}.csv").write_text("frame,x_px,y_px\n" + "".join(rows))
+    return root
+
+
+@pytest.fixture(scope="session")
+def looks(footage, shared_tracker, screen):
+    def read(name):
+        targets_px = read_targets(footage / f"{name}.csv", screen)
+        frames = open_footage(footage / name).frames
+        return [Look(frame.time_ms, targets_px[frame.number], shared_tracker.sight(frame)) for frame in frames]
+
+    return {name: read(name) for name in ("calibration", "test")}
+
+
+@pytest.fixture(scope="session")
+def profile_path(footage, command):
+    path = footage / "person.gazeprofile"
+    done = command(
+        *("calibrate", footage / "calibration", "--targets", footage / "calibration.csv"),
+        *("--screen", "1920x1080", "--screen-mm", "527x296", "--profile", path),
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return path

@@ -1,0 +1,1 @@
+"""Measures accuracy. Every figure in docs/accuracy.md comes from here."""
