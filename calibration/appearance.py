@@ -58,11 +58,19 @@ class AppearanceCorrection:
         values, vectors = np.linalg.eigh(learn_metric(centred @ basis, self._gazes, *widths, METRIC_SHRINKAGE))
         self._projection = basis @ vectors * np.sqrt(np.maximum(values, 0))
         self._appearances = centred @ self._projection
+        of_left = np.concatenate([np.arange(part.shape[1]) < part.shape[1] / 2 for part in parts])
+        alone = [_regress(centred, scales * mask, self._appearances, self._ridges) for mask in (of_left, ~of_left)]
+        self._one_eye_changes = np.hstack([projection - self._projection for projection in alone])
         self._handover = self._choose_handover(weights, averaging @ fit.held_out_misses_mm)
 
-    def predict(self, observed: Observation, eye_parts_mm: Array) -> tuple[Array, Array]:
-        """The correction (frames, 2), and how familiar each head pose is, from 0 to 1."""
-        queries = (np.hstack(describe(observed)) - self._mean) @ self._projection
+    def predict(self, observed: Observation, eye_parts_mm: Array, hidden: Array) -> tuple[Array, Array]:
+        """The correction (frames, 2), and how familiar each head pose is, from 0 to 1.
+
+        As far as one eye is `hidden` (frames, 2), the appearance is inferred from the other.
+        """
+        centred = np.hstack(describe(observed)) - self._mean
+        changes = (centred @ self._one_eye_changes).reshape(len(centred), 2, -1)
+        queries = centred @ self._projection + (hidden[:, ::-1, None] * changes).sum(axis=1)
         weights = np.array([self._reconstruct(query) for query in queries])
         turns = ((observed.head.mean(axis=1)[:, None] - self._heads) ** 2).sum(axis=2).min(axis=1)
         familiarity = 1 / (1 + turns / FADE**2)
@@ -100,6 +108,12 @@ def _exemplars(groups: Groups, frame_weights: Array) -> tuple[Array, Array, Grou
         row[run] = frame_weights[run]
     weights = averaging.sum(axis=1)
     return averaging / weights[:, None], weights / weights.sum(), groups[[run[0] for run in runs]]
+
+
+def _regress(inputs: Array, scales: Array, outputs: Array, ridges: Array) -> Array:
+    """The matrix that best takes `inputs` to `outputs`, using each input in proportion to its scale."""
+    scaled = inputs * scales
+    return scales[:, None] * scaled.T @ np.linalg.solve(scaled @ scaled.T + np.diag(ridges), outputs)
 
 
 def _spread(values: Array, weights: Array) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from calibration.appearance import AppearanceCorrection
 from calibration.fit import fit_geometry
-from calibration.groups import Groups, group_targets
+from calibration.groups import Groups, group_targets, split_by_head
 from calibration.rays import fuse
 from calibration.screen import Screen
 from models.errors import UserError
@@ -19,6 +19,7 @@ SHUT_MM = 2.0
 BLINK_SHARE = 0.7
 """Of the narrowest opening with which this person looked at a target."""
 USUAL_DOUBT_DEG = 6.0
+HIDDEN_RATIO, HIDDEN_SHARPNESS = 1.4, 12
 PLAUSIBLE_DISTANCE_MM = 200, 3000
 MOST_STRAYS = 2
 STRAY_FACTOR, STRAY_DEG = 3.0, 4.0
@@ -46,28 +47,38 @@ class Calibrator:
         observed, targets_mm = observed.select(readable), screen.to_mm(targets_px[readable])
         if not readable.any() or (groups := group_targets(targets_mm)).max() + 1 < FEWEST_TARGETS:
             raise UserError(f"There is nothing to fit: open eyes were seen at fewer than {FEWEST_TARGETS} targets.")
+        target_groups, groups = groups, split_by_head(groups, observed)
         fit = fit_geometry(observed, targets_mm, groups, screen)
         self.screen = screen
+        self._usual_doubts_deg = np.median(observed.doubt_deg, axis=0)
         self._rays = fit.model.beside_still_eyes()
         points_mm, eye_parts_mm = self.cast(observed)
         self._correction = AppearanceCorrection(observed, groups, fit, eye_parts_mm, targets_mm - points_mm)
         self._blink_mm = BLINK_SHARE * _narrowest_look_mm(observed, groups, fit.weights)
         fitted_distance_mm = np.average(fit.model.eyes_mm(observed)[0, :, :, 2].mean(axis=1), weights=fit.weights)
         self.distance_mm = screen.distance_mm or float(np.clip(fitted_distance_mm, *PLAUSIBLE_DISTANCE_MM))
-        strays = _stray_groups(fit.held_out_misses_mm, groups, self.distance_mm)
+        strays = _stray_groups(fit.held_out_misses_mm, target_groups, self.distance_mm)
         self.stray_targets_px = screen.to_px(
-            np.array([targets_mm[groups == g].mean(axis=0) for g in strays]).reshape(-1, 2)
+            np.array([targets_mm[target_groups == g].mean(axis=0) for g in strays]).reshape(-1, 2)
         )
         """Targets that disagree with all the others, and are worth showing again."""
 
     def predict(self, observed: Observation) -> Prediction:
+        hidden = self._hidden(observed)
+        reliability = observed.reliability * (1 - hidden)
+        observed = observed._replace(reliability=reliability / reliability.sum(axis=1, keepdims=True))
         points_mm, eye_parts_mm = self.cast(observed)
-        correction_mm, familiarity = self._correction.predict(observed, eye_parts_mm)
+        correction_mm, familiarity = self._correction.predict(observed, eye_parts_mm, hidden)
         doubt_deg = (observed.doubt_deg * observed.reliability).sum(axis=1)
         confidence = np.sqrt(familiarity) / (1 + (doubt_deg / USUAL_DOUBT_DEG) ** 2)
         return Prediction(
             self.screen.to_px(points_mm + correction_mm), opening_mm(observed) < self._blink_mm, confidence
         )
+
+    def _hidden(self, observed: Observation) -> Array:
+        """From 0 to 1 for each eye, as it gets harder to read than the other, beyond what is usual for this person."""
+        doubts = observed.doubt_deg / self._usual_doubts_deg
+        return 1 - 1 / (1 + (doubts / doubts[:, ::-1] / HIDDEN_RATIO) ** HIDDEN_SHARPNESS)
 
     def cast(self, observed: Observation) -> tuple[Array, Array]:
         """The geometry's points, and the part of them that is due to the eyes' turn in the head."""

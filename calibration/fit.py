@@ -16,17 +16,17 @@ from calibration.screen import Screen
 from models.geometry import Array
 from models.observe import Observation
 
-STEPS = 7
-STIFF_STEPS = 3
+STEPS = 5
+STIFF_STEPS = 2
 """The first steps use a tight prior, so that bad frames stand out instead of bending the fit."""
 NOISES_MM = (5.0, 10.0, 20.0, 40.0)
 LOOSENESSES = (0.5, 1.0)
 CANDIDATES = np.array(list(product(NOISES_MM, NOISES_MM, LOOSENESSES)))
 """A target's expected error across and down, and a factor on the spreads of the gains."""
 STIFF = np.equal(CANDIDATES, (20.0, 20.0, 0.5)).all(axis=1).astype(float)
-DISAGREEMENT_ALLOWANCE = 4.0
+DISAGREEMENT_ALLOWANCE = 3.0
 """How much more the two eyes may differ from each other than their fused point from the target."""
-TEMPERATURE = 2.0
+TEMPERATURE = 4.0
 REJECTION = 4.5
 """In robust standard deviations."""
 LEAST_SCATTER_MM = 8.0

@@ -23,11 +23,12 @@ GAIN, EYE_GAIN, CUE_GAINS = slice(16, 18), slice(18, 20), slice(20, None)
 """`EYE_OFFSET` and `EYE_GAIN` are added for the left eye and taken away for the right."""
 
 CUE_PRIORS = {
+    # Each cue understates the eye's turn, so the means add up to more than one.
     # The (mean, spread) of each cue's gain into pitch, and into yaw.
-    "network pitch": ((0.75, 0.25), (0.0, 0.08)),
-    "network yaw": ((0.0, 0.06), (0.8, 0.2)),
-    "iris pitch": ((0.2, 0.35), (0.0, 0.05)),
-    "iris yaw": ((0.0, 0.05), (0.25, 0.2)),
+    "network pitch": ((0.95, 0.25), (0.0, 0.08)),
+    "network yaw": ((0.0, 0.06), (0.95, 0.2)),
+    "iris pitch": ((0.5, 0.5), (0.0, 0.05)),
+    "iris yaw": ((0.0, 0.05), (0.4, 0.3)),
     "upper lid": ((0.3, 0.3), (0.0, 0.02)),
     "lower lid": ((0.0, 0.3), (0.0, 0.02)),
 }
