@@ -51,6 +51,11 @@ class Calibrated:
 
 
 @dataclass(frozen=True)
+class DriftCorrected:
+    shift_px: float
+
+
+@dataclass(frozen=True)
 class ProfileChosen:
     path: Path
     profile: Profile
@@ -85,6 +90,7 @@ Event = (
     | FrameTracked
     | TargetShown
     | Calibrated
+    | DriftCorrected
     | ProfileChosen
     | RecordingStarted
     | RecordingStopped

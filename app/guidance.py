@@ -48,6 +48,8 @@ def advise(tracked: Tracked) -> str:
     if glaring:
         where = "both eyes" if len(glaring) == 2 else f"your {glaring[0]} eye"
         return f"Glare on {where}. Move the lamp, or tilt your glasses."
+    if tracked.sample and not tracked.sample.in_range:
+        return "Your head has left the range that was calibrated. Sit as you did then."
     return READY
 
 

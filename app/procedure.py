@@ -8,21 +8,30 @@ import numpy as np
 from app.events import TargetShown
 from app.routine import READING_MS, Routine
 from app.tracker import Tracked
-from calibration.layout import CALIBRATION_TARGETS, VALIDATION_TARGETS
+from calibration.layout import CENTRE, LAYOUTS, VALIDATION_TARGETS
 from calibration.mapper import Mapper
 from calibration.profile import Look, Profile
 from calibration.screen import Screen
 from models.geometry import Array
 from models.network import GazeNetwork
 
-Procedure = Generator[None, Tracked, tuple[Profile, Mapper]]
-"""Send it each frame until it returns."""
-
 INSTRUCTION = "Look at the centre of each dot until it moves on. Keep your head comfortably still."
 AGAIN = "Once more"
+MOVE_HEAD = "Keep looking at the dot while you slowly turn, nod and lean your head."
+MOVING_MS = 10_000
+MOVING_INTERVAL_MS = 90
 
 
-def calibrate_live(screen: Screen, camera: str, network: GazeNetwork, show: Callable[[TargetShown], None]) -> Procedure:
+def calibrate_live(
+    screen: Screen,
+    camera: str,
+    network: GazeNetwork,
+    show: Callable[[TargetShown], None],
+    points: int,
+    moving_head: bool,
+) -> Generator[None, Tracked, tuple[Profile, Mapper]]:
+    """Send it each frame until it returns."""
+
     def collect(targets: Iterable[Array], caption: str, lead_ms: float = 0.0) -> Generator[None, Tracked, list[Look]]:
         routine = Routine(targets, screen, lead_ms)
         while (target := routine.target) is not None:
@@ -34,11 +43,26 @@ def calibrate_live(screen: Screen, camera: str, network: GazeNetwork, show: Call
         show(TargetShown(None, "One moment…"))
         return routine.looks
 
-    looks = yield from collect(CALIBRATION_TARGETS, "Target", READING_MS)
+    looks = yield from collect(LAYOUTS[points], "Target", READING_MS)
     mapper = Mapper(looks, screen, network)
     if len(strays_px := mapper.calibrator.stray_targets_px):
         looks = [look for look in looks if np.linalg.norm(strays_px - look.target_px, axis=1).min() > 1]
         looks += yield from collect(strays_px / screen.size_px, f"{AGAIN}:")
+    if moving_head:
+        show(TargetShown((CENTRE[0], CENTRE[1]), MOVE_HEAD))
+        looks += yield from _follow_head(CENTRE * screen.size_px)
+    checks = yield from collect(VALIDATION_TARGETS, "Check", READING_MS * moving_head)
+    if moving_head or len(strays_px):
         mapper = Mapper(looks, screen, network)
-    validation = mapper.validate((yield from collect(VALIDATION_TARGETS, "Check")), len(VALIDATION_TARGETS))
+    validation = mapper.validate(checks, len(VALIDATION_TARGETS))
     return Profile(datetime.now().astimezone(), screen, camera, validation, looks), mapper
+
+
+def _follow_head(target_px: Array) -> Generator[None, Tracked, list[Look]]:
+    looks: list[Look] = []
+    due_ms = start_ms = (yield).frame.time_ms + 2 * READING_MS
+    while (now_ms := (tracked := (yield)).frame.time_ms) < start_ms + MOVING_MS:
+        if tracked.sighting and now_ms >= due_ms:
+            looks.append(Look(now_ms, target_px, tracked.sighting))
+            due_ms = now_ms + MOVING_INTERVAL_MS
+    return looks

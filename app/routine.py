@@ -86,7 +86,7 @@ class Routine:
 
     def _advance(self, again: bool, seen: bool) -> None:
         self._unseen = 0 if seen else self._unseen + 1
-        if self._unseen == MOST_UNSEEN or (self._unseen and len(self._waiting) == 1 and not again and not self.looks):
+        if self._unseen == MOST_UNSEEN:
             raise UserError("The calibration stopped because your open eyes could not be seen.")
         target, _ = self._waiting.popleft()
         if again:

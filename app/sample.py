@@ -2,11 +2,11 @@ from typing import Literal, NamedTuple
 
 from models.geometry import Array
 
-State = Literal["tracked", "blink", "no_face"]
+State = Literal["tracked", "blink", "no_face", "drift_check"]
 
 
 class Sample(NamedTuple):
-    """What one frame says about the gaze. Points are present only when the state is `tracked`."""
+    """What one frame says about the gaze. It has a filtered point only when the state is `tracked`."""
 
     time_ms: float
     frame: int
@@ -19,3 +19,5 @@ class Sample(NamedTuple):
     head_deg: Array | None = None
     """Pitch, yaw, roll."""
     head_camera_mm: Array | None = None
+    in_range: bool = True
+    """Whether the head is near a pose that was calibrated."""

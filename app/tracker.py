@@ -10,7 +10,7 @@ from app.smoothing import FixationFilter
 from app.sources.frame import Frame
 from calibration.calibrator import Calibrator
 from calibration.mapper import Mapper
-from models.geometry import to_angles
+from models.geometry import Array, to_angles
 from models.head import generic_face
 from models.landmarks import Landmarker
 from models.network import GazeNetwork
@@ -35,6 +35,8 @@ class Tracker:
 
     def use(self, mapper: Mapper | None) -> None:
         self._mapper, self._filter = mapper, FixationFilter()
+        self.drift_px: Array = np.zeros(2)
+        """Added to every point."""
 
     def sight(self, frame: Frame) -> Sighting | None:
         landmarks_px = (self._landmarker.find if frame.still else self._landmarker.follow)(frame.image)
@@ -53,14 +55,15 @@ class Tracker:
         self._landmarker.close()
 
     def _map(self, frame: Frame, observation: Observation, calibrator: Calibrator) -> Sample:
-        (raw_px,), (blinking,), (confidence,) = calibrator.predict(Observation.stack([observation]))
-        rotation = observation.head_rotation
+        (point_px,), (blinking,), (confidence,), (in_range,) = calibrator.predict(Observation.stack([observation]))
+        raw_px, rotation = point_px + self.drift_px, observation.head_rotation
         sample = Sample(
             frame.time_ms,
             frame.number,
             "blink",
             head_deg=np.degrees([*to_angles(-rotation[:, 2]), np.arctan2(rotation[1, 0], rotation[1, 1])]),
             head_camera_mm=observation.origins_camera_mm.mean(axis=0),
+            in_range=in_range,
         )
         if blinking:
             return sample

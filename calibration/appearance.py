@@ -27,7 +27,7 @@ RECONSTRUCTION = Reconstruction(gaze_width=0.5, appearance_width=0.25, balance=0
 HANDOVER_PRIOR = 0.5, 0.2
 """Mean and spread of the share of the eyes' part that the reconstruction takes over from the network."""
 FADE = np.radians(10)
-"""The correction is halved when the head is turned this far from every exemplar."""
+"""The correction is halved when the head is turned this far from every exemplar, or is a fifth nearer or farther."""
 
 
 def describe(observed: Observation) -> tuple[Array, Array]:
@@ -43,9 +43,9 @@ class AppearanceCorrection:
         averaging, weights, self._groups = _exemplars(groups, fit.weights)
         self._ridges = RIDGE / weights
         self._eye_parts_mm, self._misses_mm = averaging @ eye_parts_mm, averaging @ misses_mm
-        self._heads = averaging @ observed.head.mean(axis=1)
-        gazes = self._eye_parts_mm + self._misses_mm
-        self._gazes = (gazes - weights @ gazes) / _spread(gazes, weights)
+        self._heads = averaging @ _head_poses(observed)
+        gazes: Array = self._eye_parts_mm + self._misses_mm
+        self._gazes: Array = (gazes - weights @ gazes) / _spread(gazes, weights)
 
         parts = describe(observed)
         scales = np.array([1, NETWORK_WEIGHT]) / np.hypot(1, NETWORK_WEIGHT) / [_spread(p, fit.weights) for p in parts]
@@ -72,7 +72,7 @@ class AppearanceCorrection:
         changes = (centred @ self._one_eye_changes).reshape(len(centred), 2, -1)
         queries = centred @ self._projection + (hidden[:, ::-1, None] * changes).sum(axis=1)
         weights = np.array([self._reconstruct(query) for query in queries])
-        turns = ((observed.head.mean(axis=1)[:, None] - self._heads) ** 2).sum(axis=2).min(axis=1)
+        turns = ((_head_poses(observed)[:, None] - self._heads) ** 2).sum(axis=2).min(axis=1)
         familiarity = 1 / (1 + turns / FADE**2)
         correction = weights @ self._misses_mm + self._handover * (weights @ self._eye_parts_mm - eye_parts_mm)
         return familiarity[:, None] * correction, familiarity
@@ -97,6 +97,11 @@ class AppearanceCorrection:
         slopes = rebuilt @ self._eye_parts_mm - self._eye_parts_mm
         prior = weights @ (errors + mean * slopes) ** 2 / group_count / spread**2 + 1e-9
         return np.clip((mean * prior - weights @ (errors * slopes)) / (prior + weights @ slopes**2), 0, 1)
+
+
+def _head_poses(observed: Observation) -> Array:
+    """Pitch and yaw as the camera sees them, which a sideways shift changes too, and the log of the distance."""
+    return np.column_stack([observed.head.mean(axis=1), np.log(observed.origins_camera_mm[:, 0, 2])])
 
 
 def _exemplars(groups: Groups, frame_weights: Array) -> tuple[Array, Array, Groups]:

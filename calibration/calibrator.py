@@ -19,6 +19,7 @@ SHUT_MM = 2.0
 BLINK_SHARE = 0.7
 """Of the narrowest opening with which this person looked at a target."""
 USUAL_DOUBT_DEG = 6.0
+LEAST_FAMILIAR = 0.4
 HIDDEN_RATIO, HIDDEN_SHARPNESS = 1.4, 12
 PLAUSIBLE_DISTANCE_MM = 200, 3000
 MOST_STRAYS = 2
@@ -32,6 +33,16 @@ class Prediction(NamedTuple):
     blinking: np.ndarray
     confidence: Array
     """From 0 to 1. It falls as the eyes get harder to read and as the head leaves its calibrated poses."""
+    in_range: np.ndarray
+    """Whether the head is near a pose that was calibrated."""
+
+    @classmethod
+    def nothing(cls, frames: int) -> "Prediction":
+        return cls(np.zeros((frames, 2)), np.ones(frames, bool), np.zeros(frames), np.zeros(frames, bool))
+
+    def fill(self, frames: np.ndarray, part: "Prediction") -> None:
+        for column, values in zip(self, part, strict=True):
+            column[frames] = values
 
 
 def opening_mm(observed: Observation) -> Array:
@@ -72,7 +83,10 @@ class Calibrator:
         doubt_deg = (observed.doubt_deg * observed.reliability).sum(axis=1)
         confidence = np.sqrt(familiarity) / (1 + (doubt_deg / USUAL_DOUBT_DEG) ** 2)
         return Prediction(
-            self.screen.to_px(points_mm + correction_mm), opening_mm(observed) < self._blink_mm, confidence
+            self.screen.to_px(points_mm + correction_mm),
+            opening_mm(observed) < self._blink_mm,
+            confidence,
+            familiarity > LEAST_FAMILIAR,
         )
 
     def _hidden(self, observed: Observation) -> Array:

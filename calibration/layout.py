@@ -2,22 +2,18 @@
 
 import numpy as np
 
-_LEFT, _MIDDLE, _RIGHT = 0.06, 0.5, 0.94
-_TOP, _BOTTOM = 0.08, 0.92
+_COLUMNS, _ROWS = np.linspace(0.06, 0.94, 5), np.linspace(0.08, 0.92, 5)
+_NINE = [(2, 2), (0, 0), (4, 2), (2, 4), (0, 2), (4, 0), (0, 4), (2, 0), (4, 4)]
+_THIRTEEN = [*_NINE, (1, 1), (3, 3), (1, 3), (3, 1)]
+_REST = [(0, 3), (3, 0), (1, 4), (4, 1), (1, 2), (3, 4), (0, 1), (2, 3), (4, 3), (1, 0), (3, 2), (2, 1)]
 
-CALIBRATION_TARGETS = np.array(
-    [
-        (_MIDDLE, _MIDDLE),
-        (_LEFT, _TOP),
-        (_RIGHT, _MIDDLE),
-        (_MIDDLE, _BOTTOM),
-        (_LEFT, _MIDDLE),
-        (_RIGHT, _TOP),
-        (_LEFT, _BOTTOM),
-        (_MIDDLE, _TOP),
-        (_RIGHT, _BOTTOM),
-    ]
-)
+LAYOUTS = {
+    len(cells): np.array([(_COLUMNS[column], _ROWS[row]) for column, row in cells]).round(2)
+    for cells in (_NINE, _THIRTEEN, _THIRTEEN + _REST)
+}
 """Every step is sideways, which webcams see best, and slow drift in posture is not mistaken for a row's height."""
 
-VALIDATION_TARGETS = np.array([(0.25, 0.27), (0.78, 0.72), (0.22, 0.75), (0.75, 0.25), (0.42, 0.62)])
+CALIBRATION_TARGETS = LAYOUTS[9]
+CENTRE = CALIBRATION_TARGETS[0]
+VALIDATION_TARGETS = np.array([(0.17, 0.2), (0.83, 0.8), (0.19, 0.8), (0.81, 0.19), (0.4, 0.61)])
+"""Between the targets of every layout."""

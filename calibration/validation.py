@@ -27,13 +27,12 @@ def validate(
 
 def cross_validate(calibrator: Calibrator, observed: Observation, targets_px: Array, consecutive: bool) -> Validation:
     """At each of the calibration's own targets, by a whole new fit to the others."""
-    groups, frames = group_targets(targets_px), len(targets_px)
-    merged = Prediction(np.zeros((frames, 2)), np.ones(frames, bool), np.zeros(frames))
+    groups = group_targets(targets_px)
+    merged = Prediction.nothing(len(groups))
     for held in (groups == group for group in range(groups.max() + 1)):
         with suppress(UserError):  # Too few targets remain: this one stays untracked.
             others = Calibrator(observed.select(~held), targets_px[~held], calibrator.screen)
-            for whole, part in zip(merged, others.predict(observed.select(held)), strict=True):
-                whole[held] = part
+            merged.fill(held, others.predict(observed.select(held)))
     # The others' fit knows nothing of how narrow the eyes are at this target, so blinks are the full fit's to judge.
     merged.blinking[:] = (merged.confidence == 0) | calibrator.predict(observed).blinking
     return _judge("targets left out", calibrator, merged, targets_px, observed, observed, consecutive)

@@ -36,15 +36,15 @@ def generic_face() -> Array:
     return np.loadtxt(GENERIC_FACE, delimiter=",", skiprows=1)
 
 
-def lift(landmarks_px: Array, camera: Camera, depth_mm: float) -> Array:
-    """Landmarks as points in the camera's frame, for a face whose rigid points lie at a mean of `depth_mm`."""
+def lift(landmarks_px: Array, camera: Camera) -> Array:
+    """Landmarks as points in the camera's frame, for a face whose rigid points lie at a mean depth of 1."""
     relief_px = landmarks_px[:, 2] - landmarks_px[RIGID, 2].mean()
-    return camera.back_project(landmarks_px[:, :2], depth_mm * (1 + relief_px / camera.focal_px))
+    return camera.back_project(landmarks_px[:, :2], 1 + relief_px / camera.focal_px)
 
 
 def align(landmarks_px: Array, face_mm: Array, camera: Camera) -> tuple[HeadPose, Array]:
     """A first pose from the landmarks' own depths (Kabsch), and the landmarks in 3D at the face's size."""
-    points = lift(landmarks_px, camera, 1.0)
+    points = lift(landmarks_px, camera)
     seen_centre, face_centre = points[RIGID].mean(axis=0), face_mm[RIGID].mean(axis=0)
     seen, face = points[RIGID] - seen_centre, face_mm[RIGID] - face_centre
     left, strengths, right = np.linalg.svd(seen.T @ face)

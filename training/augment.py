@@ -77,7 +77,7 @@ def _roll(angles: Array, rolls: Array) -> Array:
 
 
 def _jitter(patch: Image, shift_px: Array, scale: float, roll: float) -> Array:
-    warp = cv2.getRotationMatrix2D(((WIDTH - 1) / 2, (HEIGHT - 1) / 2), -np.degrees(roll), scale)
+    warp: Array = cv2.getRotationMatrix2D(((WIDTH - 1) / 2, (HEIGHT - 1) / 2), -np.degrees(roll), scale)
     warp[:, 2] += shift_px - ((WIDTH - PATCH_WIDTH) / 2, (HEIGHT - PATCH_HEIGHT) / 2)
     return cv2.warpAffine(patch, warp, (PATCH_WIDTH, PATCH_HEIGHT), borderMode=cv2.BORDER_REPLICATE).astype(np.float32)
 
@@ -110,12 +110,12 @@ def _spoil(patch: Array, rng: np.random.Generator) -> Array:
 def _film(patch: Array, webcam: _Webcam, rng: np.random.Generator) -> Image:
     patch = cv2.GaussianBlur(patch, (0, 0), webcam.blur_px * 0.6 / webcam.resolution)
     size = np.round(np.array([PATCH_WIDTH, PATCH_HEIGHT]) * webcam.resolution * rng.uniform(0.92, 1.08)).astype(int)
-    small = (cv2.resize(patch, tuple(size)) - 110) * webcam.contrast + 120
+    small: Array = (cv2.resize(patch, tuple(size)) - 110) * webcam.contrast + 120
     small += rng.standard_normal(small.shape, np.float32) * webcam.noise
     if webcam.sharpening:
         small += webcam.sharpening * (small - cv2.blur(small, (3, 3)))
-    pixels = small.clip(0, 255).astype(np.uint8)
+    pixels: Image = small.clip(0, 255).astype(np.uint8)
     if webcam.jpeg_quality < 100:
         encoded = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, webcam.jpeg_quality])[1]
-        pixels = cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE)
+        pixels = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE))
     return cv2.resize(pixels, (PATCH_WIDTH, PATCH_HEIGHT))

@@ -23,7 +23,7 @@ def write_generic_face(path: Path, people: int) -> None:
             scene = desk.scene(np.divide(desk.screen_px, 2), turn=rng.normal(0, 0.08, 3))
             landmarks_px = landmarker.find(desk.film(scene, rng))
             if landmarks_px is not None:
-                points = lift(landmarks_px, desk.camera, 1.0)
+                points = lift(landmarks_px, desk.camera)
                 true_depth_mm = (scene.eye_centre_mm(0)[2] + scene.eye_centre_mm(1)[2]) / 2
                 points *= true_depth_mm / points[EYE_CORNERS, 2].mean()
                 shapes.append(HeadPose(scene.head_rotation, scene.head_position_mm).to_head(points))

@@ -15,7 +15,7 @@ from models.errors import UserError
 from models.geometry import Array
 
 VERSION = 1
-GAZE_FILE, INFO_FILE = "gaze.csv", "recording.json"
+GAZE_FILE, EVENTS_FILE, INFO_FILE = "gaze.csv", "events.csv", "recording.json"
 Clock = Literal["capture", "video", "nominal"]
 
 

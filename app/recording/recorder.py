@@ -10,19 +10,20 @@ from pathlib import Path
 import numpy as np
 
 from app.events import RecordingSaved
-from app.recording.format import GAZE_FILE, INFO_FILE, Clock, Recording, RecordingInfo
+from app.recording.format import EVENTS_FILE, GAZE_FILE, INFO_FILE, Clock, Recording, RecordingInfo
 from app.recording.heatmap import HEATMAP_FILES, Heatmap
 from app.sample import Sample
 from calibration.formats import write_whole
 from calibration.profile import Profile
 from models.errors import UserError
+from models.geometry import Array
 from models.network import GazeNetwork
 
 HEADER = (
     "time_ms,frame,x_px,y_px,raw_x_px,raw_y_px,state,confidence,left_reliability,right_reliability,"
     "head_pitch_deg,head_yaw_deg,head_roll_deg,head_x_mm,head_y_mm,head_z_mm\n"
 )
-FILES = (GAZE_FILE, INFO_FILE, *HEATMAP_FILES)
+FILES = (GAZE_FILE, EVENTS_FILE, INFO_FILE, *HEATMAP_FILES)
 
 
 def check_free(folder: Path) -> None:
@@ -59,6 +60,7 @@ class Recorder:
         # Line by line, so that a crash loses nothing already tracked.
         self._file = (folder / GAZE_FILE).open("x", buffering=1, encoding="utf-8", newline="")
         self._file.write(HEADER)
+        self._log("time_ms,event,x_px,y_px")
         self._write_info()
         self._track = array("d")
         self._origin: tuple[float, int] | None = None if clock == "capture" else (0.0, 0)
@@ -85,6 +87,10 @@ class Recorder:
         self._elapsed_ms, self._last_frame = time_ms, frame
         self._track.extend((time_ms, *(float(cell or "nan") for cell in cells[1].split(","))))
 
+    def log_drift(self, shift_px: Array) -> None:
+        """The whole shift that is added to the points after the latest sample."""
+        self._log(f"{self._elapsed_ms:.2f},drift_correction,{_cells(shift_px, 2, 1)}")
+
     def finish(self) -> RecordingSaved:
         self._file.close()
         track = np.array(self._track).reshape(-1, 3)
@@ -101,6 +107,10 @@ class Recorder:
             self._file.close()
         for name in FILES:
             (self._folder / name).unlink(missing_ok=True)
+
+    def _log(self, line: str) -> None:
+        with (self._folder / EVENTS_FILE).open("a", encoding="utf-8", newline="") as file:
+            file.write(line + "\n")
 
     def _write_info(self) -> None:
         write_whole(self._folder / INFO_FILE, self._info.model_dump_json(indent=1).encode())

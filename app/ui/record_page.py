@@ -34,13 +34,14 @@ class RecordPage(Page):
         self._clock = QElapsedTimer()
         self.plots: LivePlots | None = None
         self.title, self._profile, self.advice = label(role="title"), label(), label(role="banner")
+        self._drift = label()
         self.seconds = QSpinBox(suffix=" s", maximum=LONGEST_S, singleStep=10)
         self.seconds.setSpecialValueText("Until stopped")
         self.folder = QLineEdit(str(settings.value("folder", places.recordings_folder())), readOnly=True)
         self.folder.setAccessibleName("Folder for recordings")
         browse = button("C&hange…")
         self.dot, self.live = (
-            QCheckBox("Show the gaze &dot while recording"),
+            QCheckBox("Show the &gaze dot while recording"),
             QCheckBox("Show the &live heatmap and traces"),
         )
         self.live.setChecked(True)
@@ -49,8 +50,12 @@ class RecordPage(Page):
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("Le&ngth", self.seconds)
         form.addRow("Save in", stack(QHBoxLayout(), self.folder, browse))
+        self.drift_first, self.drift = QCheckBox("Correct drift &first"), button("Correct drift (D)")
+        self.drift.setShortcut("D")
+        self.drift.setToolTip("Look at one dot for two seconds. It helps after a break or with a saved profile.")
+        form.addRow(self.drift_first)
         form.addRow(self.dot)
-        self.back, self.try_out = button("&Back to set-up"), button("&Try it out")
+        self.back, self.try_out = button("&Back"), button("&Try it out")
         self.record, self.stop = button("&Record", primary=True), button("&Stop (Esc)", primary=True)
         self.escape = self.stop
         self._canvas = QWidget()
@@ -58,8 +63,8 @@ class RecordPage(Page):
         self._holder.setContentsMargins(0, 0, 0, 0)
         self.arrange(
             self._canvas,
-            *(self.title, self._profile, self.advice, self._options, self.live, None),
-            *(self.back, self.try_out, self.record, self.stop),
+            *(self.title, self._profile, self._drift, self.advice, self._options, self.live, None),
+            *(stack(QHBoxLayout(), self.back, self.drift), self.try_out, self.record, self.stop),
         )
         browse.clicked.connect(self._browse)
         self.live.toggled.connect(lambda shown: self.plots and self.plots.setVisible(shown))
@@ -74,6 +79,7 @@ class RecordPage(Page):
         from app.ui.plots import LivePlots
 
         validation = event.profile.validation
+        self._drift.hide()
         self._profile.setText(
             f"{places.profile_name(event.path)}\n{validation.verdict.capitalize()}: {validation.describe('accuracy')}"
         )
@@ -84,6 +90,10 @@ class RecordPage(Page):
         self.plots.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._holder.addWidget(self.plots)
         self.plots.setVisible(self.live.isChecked())
+
+    def show_drift(self, shift_px: float) -> None:
+        self._drift.setText(f"Drift of {shift_px:.0f} px corrected.")
+        self._drift.show()
 
     def show_frame(self, event: events.FrameTracked) -> None:
         say(self.advice, event.advice, "good" if event.ready else "fair")

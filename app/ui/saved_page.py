@@ -22,7 +22,9 @@ class SavedPage(Page):
         self._where = QLineEdit(readOnly=True)
         self._where.setAccessibleName("The recording's folder")
         self.again, self.open = button("&Record again"), button("&Open the folder", primary=True)
-        files = label("It holds gaze.csv, with a row for every frame, heatmap.csv, heatmap.png and recording.json.")
+        files = label(
+            "It holds gaze.csv, with a row for every frame, heatmap.csv, heatmap.png, events.csv and recording.json."
+        )
         self.arrange(
             self.view, label("Recording saved", "title"), self.summary, self._where, files, None, self.again, self.open
         )

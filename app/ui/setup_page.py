@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from app import events, places
 from app.ui.monitors import MonitorChooser
@@ -25,6 +25,12 @@ class SetupPage(Page):
         form = QFormLayout()
         form.addRow("C&amera", self.cameras)
         self.monitors = MonitorChooser(form, settings)
+        self.points, self.moving_head = QComboBox(), QCheckBox("Add 10 s of moving my &head")
+        for count, seconds in ((9, 20), (13, 27), (25, 50)):
+            self.points.addItem(f"{count} (about {seconds} s)", count)
+        self.moving_head.setToolTip("It helps a little if you will move about while recording.")
+        form.addRow("&Targets", self.points)
+        form.addRow("", self.moving_head)
         for choices in (self.cameras, self.profiles, self.monitors.monitors):
             choices.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.use_profile, self.calibrate = button("&Use"), button("&Calibrate", primary=True)
@@ -35,7 +41,7 @@ class SetupPage(Page):
         stack(QVBoxLayout(self._saved), label("Calibrated before? Use a saved profile."), row).setContentsMargins(
             0, 0, 0, 0
         )
-        self._hint = label("Follow nine dots with your eyes, then five more to check. It takes about half a minute.")
+        self._hint = label("Follow the dots with your eyes. Five more then check the result.")
         self.arrange(
             self.view,
             *(label("Get into position", "title"), self.advice, form, None),
@@ -58,6 +64,11 @@ class SetupPage(Page):
         )
         self.cameras.setEnabled(True)
         self.monitors.simulate(event.simulated_screen)
+        if simulated:  # The demo's frames hold the nine targets only.
+            self.points.setCurrentIndex(0)
+            self.moving_head.setChecked(False)
+        self.points.setEnabled(not simulated)
+        self.moving_head.setEnabled(not simulated)
         self.calibrate.setEnabled(True)
         self._offer(working=not event.problem)
         if event.problem:

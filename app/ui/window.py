@@ -24,6 +24,7 @@ from app.ui.theme import STYLE, Page, every, label, restyle, say, stack
 from models.errors import UserError
 
 if TYPE_CHECKING:
+    from app.session import Session
     from calibration.screen import Screen
 
 STEPS = "1  Set up", "2  Calibrate", "3  Record"
@@ -39,7 +40,7 @@ class Window(QMainWindow):
         self.fatal = ""
         """Why the window closed itself."""
         self._insisted_on_camera = isinstance(camera, int)
-        self._calibrating = self._simulated = False
+        self._showing_targets = self._simulated = False
         self._tracking_on: Screen | None = None
         self._last_frame: events.FrameTracked | None = None
         self._latencies_ms: deque[float] = deque(maxlen=30)
@@ -74,6 +75,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._engine.close()
+        self.recorder.set_recording(False)
         self.stage.close()
         self.overlay.close()
 
@@ -113,6 +115,7 @@ class Window(QMainWindow):
             lambda: self._open_stage("Look around. The dot is your gaze.", "Esc goes back")
         )
         self.recorder.record.clicked.connect(self._record)
+        self.recorder.drift.clicked.connect(self._correct_drift)
         self.recorder.stop.clicked.connect(lambda: order(lambda session: session.stop_recording()))
         self.saved.again.clicked.connect(lambda: self._go(self.recorder if self._last_frame else self.setup))
         self.stage.dismissed.connect(self._cancel)
@@ -137,12 +140,19 @@ class Window(QMainWindow):
         say(self.problem, message, "poor")
         self.problem.show()
 
-    def _with_screen(self, action: Callable[[Screen], None]) -> None:
+    def _order(self, action: Callable[[Session, Screen], None], shows_targets: bool = False) -> None:
+        """Have the engine do something that concerns the chosen screen."""
         self.problem.hide()
         try:
-            action(self.setup.monitors.screen())
+            screen = self.setup.monitors.screen()
         except UserError as error:
             self._fail(str(error))
+            return
+        if shows_targets:
+            self._showing_targets = True
+            self.overlay.hide()
+            self._open_stage("", "Esc cancels")
+        self._engine.order(lambda session: action(session, screen))
 
     def _open_stage(self, caption: str, footer: str) -> None:
         self.stage.open(
@@ -150,22 +160,25 @@ class Window(QMainWindow):
         )
 
     def _leave_stage(self) -> None:
-        self._calibrating = False
+        self._showing_targets = False
         if self.stage.isVisible():
             self.stage.hide()
             self.activateWindow()
+        if self.recorder.recording and self.recorder.dot.isChecked():
+            self.overlay.open(self.setup.monitors.monitor)
+        else:
+            self.overlay.hide()
 
     def _calibrate(self) -> None:
-        def start(screen: Screen) -> None:
-            self._calibrating = True
-            self._open_stage("", "Esc cancels")
-            self._engine.order(lambda session: session.calibrate(screen))
+        points, moving_head = self.setup.points.currentData(), self.setup.moving_head.isChecked()
+        self._order(lambda session, screen: session.calibrate(screen, points, moving_head), shows_targets=True)
 
-        self._with_screen(start)
+    def _correct_drift(self) -> None:
+        self._order(lambda session, _: session.correct_drift(), shows_targets=True)
 
     def _cancel(self) -> None:
-        if self._calibrating:
-            self._engine.order(lambda session: session.cancel_calibration())
+        if self._showing_targets:
+            self._engine.order(lambda session: session.cancel())
         self._leave_stage()
 
     def _accept(self) -> None:
@@ -173,11 +186,19 @@ class Window(QMainWindow):
         self._engine.order(lambda session: session.accept(path))
 
     def _load(self, path: Path) -> None:
-        self._with_screen(lambda screen: self._engine.order(lambda session: session.load(path, screen)))
+        self._order(lambda session, screen: session.load(path, screen))
 
     def _record(self) -> None:
         parent, seconds = Path(self.recorder.folder.text()), self.recorder.seconds.value() or None
-        self._with_screen(lambda screen: self._engine.order(lambda session: session.record(parent, seconds, screen)))
+        drift_first = self.recorder.drift_first.isChecked()
+
+        def start(session: Session, screen: Screen) -> None:
+            if drift_first:
+                session.correct_drift(then=lambda: session.record(parent, seconds, screen))
+            else:
+                session.record(parent, seconds, screen)
+
+        self._order(start, shows_targets=drift_first)
 
     def _hear(self, event: events.Event) -> None:
         match event:
@@ -188,12 +209,15 @@ class Window(QMainWindow):
                 self.loaded.emit()
             case events.CameraChanged():
                 self._show_camera(event)
-            case events.TargetShown(target, caption) if self._calibrating:
+            case events.TargetShown(target, caption) if self._showing_targets:
                 self.stage.show_target(target, caption)
-            case events.Calibrated(profile) if self._calibrating:
+            case events.Calibrated(profile) if self._showing_targets:
                 self._leave_stage()
                 self.result.show_profile(profile, self._simulated)
                 self._go(self.result)
+            case events.DriftCorrected(shift_px):
+                self._leave_stage()
+                self.recorder.show_drift(shift_px)
             case events.ProfileChosen():
                 self._tracking_on = event.profile.screen
                 self.setup.list_profiles(self._simulated)
@@ -202,11 +226,10 @@ class Window(QMainWindow):
             case events.RecordingStarted():
                 self.recorder.set_recording(True)
                 self._go(self.recorder)
-                if self.recorder.dot.isChecked():
-                    self.overlay.open(self.setup.monitors.monitor)
+                self._leave_stage()
             case events.RecordingStopped():
                 self.recorder.set_recording(False)
-                self.overlay.hide()
+                self._leave_stage()
             case events.RecordingSaved():
                 self.saved.show_recording(event)
                 self._go(self.saved)
@@ -237,11 +260,11 @@ class Window(QMainWindow):
         self._last_frame, sample = event, event.tracked.sample
         if self.page in (self.setup, self.recorder) and not self.stage.isVisible():
             (self.setup if self.page is self.setup else self.recorder).show_frame(event)
-        if sample and self._tracking_on and self.recorder.plots:
+        if sample and self._tracking_on and self.recorder.plots and not self._showing_targets:
             self.recorder.plots.add(sample)
             gaze = None if sample.point_px is None else tuple((sample.point_px / self._tracking_on.size_px).clip(0, 1))
             for surface in (self.stage, self.overlay):
-                if surface.isVisible() and not self._calibrating:
+                if surface.isVisible():
                     surface.show_gaze(gaze)
         self._latencies_ms.append(time.perf_counter() * 1000 - event.tracked.frame.time_ms)
 

@@ -1,18 +1,22 @@
+from functools import cache
+
 import numpy as np
 import pytest
 
 from app import events
+from app.guidance import advise
 from app.session import Session
 from app.sources.demo import DemoCamera
+from app.sources.frame import Frame
 from calibration.layout import CALIBRATION_TARGETS
 from models.errors import UserError
 
 
 class Sitting:
-    """A calibration of the demo's person, who can be made to misbehave."""
+    """A calibration of a simulated person, who can be made to misbehave."""
 
-    def __init__(self, tracker):
-        self.camera, self.heard = DemoCamera(paced=False), []
+    def __init__(self, tracker, camera):
+        self.camera, self.heard = camera, []
         self.session = Session(tracker, self.camera, self._hear)
 
     def _hear(self, event):
@@ -23,16 +27,48 @@ class Sitting:
     def shown(self):
         return [event.target for event in self.heard if isinstance(event, events.TargetShown) and event.target]
 
-    def calibrate(self, alter=lambda frame: frame):
-        self.session.calibrate(self.camera.screen)
-        while not isinstance(self.heard[-1], events.Calibrated):
+    def calibrate(self, alter=lambda frame: frame, **options):
+        self.session.calibrate(self.camera.screen, **options)
+        return self.wait_for(events.Calibrated, alter).profile
+
+    def wait_for(self, kind, alter=lambda frame: frame):
+        start = len(self.heard)
+        for _ in range(5000):
             self.session.step(alter(self.camera.read()))
-        return self.heard[-1].profile
+            if found := [event for event in self.heard[start:] if isinstance(event, kind)]:
+                return found[0]
+        raise AssertionError(f"{kind} never came")
+
+
+class RenderedCamera:
+    """Films a person at 10 Hz who looks wherever they are told, off by `slip_px`."""
+
+    name, simulated = "Rendered", True
+
+    def __init__(self, desk, screen):
+        self.screen, self.slip_px, self.turn = screen, np.zeros(2), 0.0
+        self._number, self._target = 0, None
+        self._film = cache(
+            lambda x, y, turn: desk.film(desk.scene((x, y), turn=np.array([0, turn, 0])), np.random.default_rng(0))
+        )
+
+    def show(self, target):
+        self._target = target
+
+    def read(self):
+        self._number += 1
+        gaze_px = (np.array([0.3, 0.3]) if self._target is None else self._target) * self.screen.size_px + self.slip_px
+        return Frame(self._number, 100.0 * self._number, self._film(*gaze_px, self.turn))
 
 
 @pytest.fixture
 def sitting(tracker):
-    return Sitting(tracker)
+    return Sitting(tracker, DemoCamera(paced=False))
+
+
+@pytest.fixture
+def rendered(tracker, desk, screen):
+    return Sitting(tracker, RenderedCamera(desk, screen))
 
 
 def blank(frame):
@@ -66,3 +102,55 @@ def test_with_nobody_there_it_stops_and_says_why(sitting):
     with pytest.raises(UserError, match="eyes could not be seen"):
         sitting.calibrate(blank)
     assert len(sitting.shown) == 3
+
+
+@pytest.mark.parametrize("points", [13, 25])
+def test_longer_calibrations_use_every_target(rendered, points):
+    profile = rendered.calibrate(points=points)
+    assert len({tuple(look.target_px) for look in profile.looks}) == points
+    assert len(set(rendered.shown)) == points + 5 and profile.validation.verdict == "good"
+
+
+@pytest.mark.parametrize("moving_head", [False, True])
+def test_the_head_step_widens_the_range_that_is_calibrated(rendered, tracker, tmp_path, moving_head):
+    def turn_when_asked(frame):
+        rendered.camera.turn = 0.1 * (frame.number // 10 % 4) if "turn" in rendered.heard[-1].caption else 0.0
+        return frame
+
+    rendered.calibrate(turn_when_asked, moving_head=moving_head)
+    rendered.session.accept(tmp_path / "person.gazeprofile")
+    rendered.camera.turn = 0.3
+    advice = [advise(tracker.track(rendered.camera.read())) for _ in range(4)][-1]
+    assert ("left the range" in advice) != moving_head
+
+
+def test_a_drift_check_corrects_later_points_and_is_logged(rendered, profile_path, screen, tmp_path):
+    rendered.session.load(profile_path, screen)
+    rendered.camera.slip_px = np.array([150.0, -100.0])
+    rendered.session.record(tmp_path, 5, screen)
+    for _ in range(10):
+        rendered.session.step(rendered.camera.read())
+    rendered.session.correct_drift()
+    folder = rendered.wait_for(events.RecordingSaved).folder
+    gaze, logged = (
+        np.genfromtxt(folder / name, None, delimiter=",", names=True, encoding="utf-8")
+        for name in ("gaze.csv", "events.csv")
+    )
+    assert logged["event"] == "drift_correction" and np.hypot(logged["x_px"] + 150, logged["y_px"] - 100) < 60
+    checking = gaze[gaze["state"] == "drift_check"]
+    assert (
+        1.5 < len(checking) / 10 < 2.5
+        and np.isnan(checking["x_px"]).all()
+        and checking["time_ms"][-1] == logged["time_ms"]
+    )
+    before_px, after_px = (np.hypot(row["x_px"] - 576, row["y_px"] - 324) for row in gaze[[9, -1]])
+    assert after_px < 0.4 * before_px
+
+
+def test_a_look_far_from_the_dot_is_not_taken_for_drift(rendered, tracker, profile_path, screen):
+    rendered.session.load(profile_path, screen)
+    rendered.camera.slip_px = np.array([700.0, 0.0])
+    rendered.session.correct_drift()
+    with pytest.raises(UserError, match="too far"):
+        rendered.wait_for(events.DriftCorrected)
+    assert not tracker.drift_px.any()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -101,6 +103,17 @@ def test_targets_never_seen_count_against_the_verdict(looks, screen, tracker):
 def test_two_targets_are_nothing_to_fit(looks, judge):
     with pytest.raises(UserError, match="nothing to fit"):
         judge(looks["calibration"][:6])
+
+
+def test_a_covered_eye_gives_way_to_the_other(looks, screen, tracker):
+    def cover(look):
+        left, right = look.sighting.crops
+        skin = np.random.default_rng(0).normal(left.mean(), 2, left.shape).astype(np.uint8)
+        return look._replace(sighting=replace(look.sighting, crops=(skin, right)))
+
+    mapper = Mapper(looks["calibration"], screen, tracker.network)
+    validation = mapper.validate(list(map(cover, looks["test"])), 0)
+    assert validation.tracked == 1 and validation.accuracy_deg < 3
 
 
 def test_a_batch_gives_what_single_frames_give(looks, screen, tracker):

@@ -44,7 +44,9 @@ def ut_errors_deg(path: Path, network: GazeNetwork) -> Array:
     errors = []
     for camera, head_deg in enumerate(UT_HEADS_DEG):
         observed = _observe_fixed_head(images[:, camera], np.radians(head_deg), network)
-        points_px = Calibrator(observed.select(nine), targets_px[nine], UT_SCREEN).predict(observed.select(~nine)).points_px
+        points_px = (
+            Calibrator(observed.select(nine), targets_px[nine], UT_SCREEN).predict(observed.select(~nine)).points_px
+        )
         misses_mm = np.linalg.norm(UT_SCREEN.to_mm(points_px) - UT_SCREEN.to_mm(targets_px[~nine]), axis=1)
         errors.append(np.degrees(np.arctan(misses_mm / DISTANCE_MM)).mean())
     return np.array(errors)
@@ -55,7 +57,7 @@ def _observe_fixed_head(patches: Image, head: Array, network: GazeNetwork) -> Ob
     heads = np.tile(head, (len(patches), 2, 1))
     estimates = network.infer(patches, heads)
     origins = np.array([(side * 31, UT_SCREEN.height_mm / 2, DISTANCE_MM) for side in (1, -1)])
-    view = EyeView(origins[0], head_rotation(*head, 0))
+    view = EyeView(origins[0], head_rotation(head[0], head[1], 0))
 
     def each(value: object) -> Array:
         return np.array([value] * len(patches))

@@ -10,8 +10,9 @@ from calibration.layout import CALIBRATION_TARGETS
 from calibration.screen import Screen, describe_screen
 from models.geometry import Array, Camera, Image, angle_between_deg
 from models.landmarks import Landmarker
+from models.network import GazeNetwork
 from models.sighting import Sighting
-from training.evaluate.variants import Frames
+from training.evaluate.variants import Frames, Variant
 from training.render.scene import Scene
 from training.simulate import Desk
 
@@ -22,6 +23,7 @@ TEST_FRAMES = 18
 STILL, MOVED = (5.0, 0.02), (100.0, np.radians(15))
 """The most that the head shifts, in millimetres, and turns, in radians."""
 OBSTACLES = "glare", "shadow", "hand"
+TESTS = "still", "moved", *OBSTACLES
 
 
 class Sitting(NamedTuple):
@@ -29,10 +31,21 @@ class Sitting(NamedTuple):
     screen: Screen
     frames: dict[str, Frames]
 
+    def measure(self, variant: Variant, network: GazeNetwork, head_step: bool = False) -> list[tuple[Array, Array]]:
+        """Each frame's error and confidence, in each of `TESTS`."""
+        frames = self.frames["calibration"]
+        predict = variant.calibrate(
+            frames.then(self.frames["head step"]) if head_step else frames, self.screen, network
+        )
+        predictions = {part: predict(self.frames[part]) for part in TESTS}
+        return [(self.errors_deg(found.points_px, part), found.confidence) for part, found in predictions.items()]
+
     def errors_deg(self, points_px: Array, part: str) -> Array:
         eye_mm = (self.desk.seat_mm - self.desk.screen_centre_mm) * [-1, 1, 1]
         scale = np.divide(self.desk.screen_mm, self.screen.size_mm)
-        seen, shown = (np.insert(self.screen.to_mm(p) * scale, 2, 0, axis=1) for p in (points_px, self.frames[part].targets_px))
+        seen, shown = (
+            np.insert(self.screen.to_mm(p) * scale, 2, 0, axis=1) for p in (points_px, self.frames[part].targets_px)
+        )
         return angle_between_deg(seen - eye_mm, shown - eye_mm)
 
     @property
@@ -54,7 +67,9 @@ def film_sitting(index: int, landmarker: Landmarker) -> Sitting:
         # People turn their head a little toward what they look at.
         follows = np.column_stack([(0.5 - shares[:, 1]) * 0.05, (shares[:, 0] - 0.5) * 0.08, np.zeros(len(shares))])
         shifts, turns = rng.uniform(-1, 1, (2, len(shares), 3))
-        poses = zip(shares * desk.screen_px, shifts * [1, 0.5, 1] * shift_mm, follows + turns * [1, 1, 0.4] * turn, strict=True)
+        poses = zip(
+            shares * desk.screen_px, shifts * [1, 0.5, 1] * shift_mm, follows + turns * [1, 1, 0.4] * turn, strict=True
+        )
         return [desk.scene(*pose) for pose in poses]
 
     def sight(images: list[Image], shares: Array) -> Frames:
@@ -73,7 +88,10 @@ def film_sitting(index: int, landmarker: Landmarker) -> Sitting:
         images = [desk.film(scene, rng) for scene in staged]
         frames[part] = sight(images, shares)
     for obstacle in OBSTACLES:
-        spoiled = [_obstruct(image, scene, desk.camera, obstacle, index % 2) for image, scene in zip(images, staged, strict=True)]
+        spoiled = [
+            _obstruct(image, scene, desk.camera, obstacle, index % 2)
+            for image, scene in zip(images, staged, strict=True)
+        ]
         frames[obstacle] = sight(spoiled, tested)
     return Sitting(desk, describe_screen(desk.screen_px, desk.screen_mm if index % 2 else None), frames)
 

@@ -41,25 +41,27 @@ class Variant:
     reconstructs: bool = True
 
     def calibrate(self, frames: Frames, screen: Screen, network: GazeNetwork) -> Callable[[Frames], Prediction]:
-        """A predictor. Frames with no face, and blinks, get the screen's centre, so that dropping frames gains nothing."""
+        """A predictor. Frames with no gaze get the screen's centre, so that dropping frames gains nothing."""
         face_mm = fit_face(list(filter(None, frames.sightings))) if self.own_face else generic_face()
 
         def see(some: Frames) -> Observation:
-            return self.alter(Observation.stack([observe(each, face_mm, network) for each in filter(None, some.sightings)]))
+            return self.alter(
+                Observation.stack([observe(each, face_mm, network) for each in filter(None, some.sightings)])
+            )
 
         changed = patch.dict(vars(appearance), self.settings)
         with changed:
             calibrator = Calibrator(see(frames), frames.targets_px[frames.found], screen)
 
         def predict(tested: Frames) -> Prediction:
-            observed, count = see(tested), len(tested.sightings)
-            with changed:
-                found = calibrator.predict(observed)
-            if not self.reconstructs:
-                found = found._replace(points_px=screen.to_px(calibrator.cast(observed)[0]))
-            whole = Prediction(np.zeros((count, 2)), np.ones(count, bool), np.zeros(count))
-            for column, values in zip(whole, found, strict=True):
-                column[tested.found] = values
+            whole = Prediction.nothing(len(tested.sightings))
+            if tested.found:
+                observed = see(tested)
+                with changed:
+                    found = calibrator.predict(observed)
+                if not self.reconstructs:
+                    found = found._replace(points_px=screen.to_px(calibrator.cast(observed)[0]))
+                whole.fill(np.array(tested.found), found)
             whole.points_px[whole.blinking] = screen.size_px / 2
             return whole._replace(points_px=whole.points_px.clip(0, screen.size_px))
 
@@ -90,6 +92,8 @@ def variants(ablate: bool) -> dict[str, Variant]:
         "With the generic face": Variant(own_face=False),
         "Without reconstruction": Variant(reconstructs=False),
         "Without the learned metric": Variant(settings={"METRIC_SHRINKAGE": 1e9}),
-        "Without the local regulariser": Variant(settings={"RECONSTRUCTION": replace(appearance.RECONSTRUCTION, balance=0)}),
+        "Without the local regulariser": Variant(
+            settings={"RECONSTRUCTION": replace(appearance.RECONSTRUCTION, balance=0)}
+        ),
     }
     return {WHOLE: Variant()} | (ablations if ablate else {})

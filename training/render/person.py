@@ -50,7 +50,7 @@ def sample_person(rng: np.random.Generator, extent_mm: tuple[float, float] = WHO
     xs, ys = np.arange(-HALF_WIDTH_MM, HALF_WIDTH_MM + 0.1, STEP_MM), np.arange(*extent_mm, STEP_MM)
     cells = (head.vertices_mm - [xs[0], ys[0], 0]) / STEP_MM
     relief, hit = rasterize(cells, head.triangles, head.vertices_mm[:, 2:].copy(), len(ys), len(xs))
-    depth = relief[..., 0]
+    depth: Array = relief[..., 0]
     x, y = np.meshgrid(xs, ys)
     from_pupil = np.abs(x) - pupil_distance / 2
     lid_depth = np.median(depth[(np.abs(from_pupil) < 4) & (np.abs(np.abs(y) - 9) < 1)])
@@ -58,7 +58,7 @@ def sample_person(rng: np.random.Generator, extent_mm: tuple[float, float] = WHO
     socket = np.hypot(from_pupil / 16, y / 8) < 1
     depth[socket] = np.minimum(depth[socket], 0.35 * from_pupil[socket] - 7)
     depth = cv2.GaussianBlur(np.where(hit > 0, np.minimum(depth, BACK_MM), BACK_MM).astype(np.float32), (0, 0), 2.4)
-    depth += _noise(rng, depth.shape, 3) * np.float32(rng.uniform(0, 0.05))
+    depth = depth + _noise(rng, depth.shape, 3) * np.float32(rng.uniform(0, 0.05))
 
     tone = 0.07 + 0.5 * rng.beta(1.6, 1.2)
     lids = sample_lids(rng)

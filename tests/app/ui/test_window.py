@@ -5,9 +5,10 @@ import pytest
 from PySide6.QtCore import QObject, QSettings, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
-from app import places
+from app import offline, places
 from app.sources.demo import DemoCamera
 from app.ui.window import Window
+from calibration.layout import CALIBRATION_TARGETS
 from calibration.profile import Profile
 from models.errors import UserError
 
@@ -47,10 +48,20 @@ def click(qtbot, until):
     return press
 
 
+@pytest.fixture(scope="module")
+def demo_profile(screen):
+    camera, frames, targets_px = DemoCamera(paced=False), [], {}
+    for target in CALIBRATION_TARGETS:
+        camera.show(target)
+        frames += [camera.read() for _ in range(14)]
+        targets_px |= {frame.number: target * screen.size_px for frame in frames[-4:]}
+    return offline.calibrate(frames, targets_px, screen)
+
+
 @pytest.fixture
-def saved_profile(profile_path):
+def saved_profile(demo_profile):
     path = places.profile_path("<b>Ann</b> / 1", simulated=True)
-    Profile.load(profile_path).save(path)
+    demo_profile.save(path)
     return path
 
 
@@ -147,6 +158,18 @@ def test_a_recording_is_saved_however_it_ends(ready, qtbot, click, until, home, 
     until(lambda: ending != "unplugged" or "stopped sending" in ready.problem.text())
     assert json.loads(next(home.rglob("recording.json")).read_text())["frames"] > 0
     assert next(home.rglob("heatmap.png")).stat().st_size
+
+
+def test_drift_is_corrected_before_and_during_a_recording(ready, click, until, home):
+    ready.recorder.drift_first.setChecked(True)
+    click(ready.recorder.record)
+    assert ready.stage.isVisible() and not ready.recorder.recording
+    until(lambda: ready.recorder.recording and not ready.stage.isVisible())
+    click(ready.recorder.drift)
+    until(lambda: not ready.stage.isVisible())
+    click(ready.recorder.stop)
+    until(lambda: ready.page is ready.saved)
+    assert next(home.rglob("events.csv")).read_text().count("drift_correction") == 2
 
 
 def test_a_profile_for_another_screen_is_refused(launch, click, until, saved_profile):
