@@ -30,7 +30,7 @@ def read_numbers(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list
             rows = csv.reader(file, delimiter=separator, skipinitialspace=True)
             for row in rows:
                 line = header_line + rows.line_num
-                if not "".join(row).strip() or row[0].startswith("#") or (row[0][:1] > "9" and _names(row) == names):
+                if not "".join(row).strip() or row[0].startswith("# ") or (row[0][:1] > "9" and _names(row) == names):
                     continue
                 if "".join(row[len(names) :]).strip():
                     raise UserError(f"Line {line} of {path} has more cells than the header has names.")

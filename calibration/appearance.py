@@ -45,7 +45,7 @@ class AppearanceCorrection:
         self._eye_parts_mm, self._misses_mm = averaging @ eye_parts_mm, averaging @ misses_mm
         self._heads = averaging @ _head_poses(observed)
         gazes: Array = self._eye_parts_mm + self._misses_mm
-        self._gazes: Array = (gazes - weights @ gazes) / _spread(gazes, weights)
+        self._gazes = (gazes - np.average(gazes, axis=0, weights=weights)) / _spread(gazes, weights)
 
         parts = describe(observed)
         scales = np.array([1, NETWORK_WEIGHT]) / np.hypot(1, NETWORK_WEIGHT) / [_spread(p, fit.weights) for p in parts]

@@ -31,6 +31,7 @@ def test_files_as_people_save_them_read_alike(read, text):
     [
         ("", "lists no targets"),
         ("0,left,5", "Line 2 .* “left”"),
+        ("#REF!,5,5", "Line 2 .* “#REF!”"),
         ("0,5,", "Line 2 .* lacks"),
         ("-1,5,5", "counted from 0"),
         ("0,3000,5", "off a 1920×1080 screen"),
