@@ -5,10 +5,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from app.blinks import BlinkEdges
 from app.sample import Sample
 from app.smoothing import FixationFilter
 from app.sources.frame import Frame
-from calibration.calibrator import Calibrator
+from calibration.calibrator import Calibrator, opening_mm
 from calibration.mapper import Mapper
 from models.geometry import Array, to_angles
 from models.head import generic_face
@@ -34,7 +35,7 @@ class Tracker:
         self.use(None)
 
     def use(self, mapper: Mapper | None) -> None:
-        self._mapper, self._filter = mapper, FixationFilter()
+        self._mapper, self._blinks, self._filter = mapper, BlinkEdges(), FixationFilter()
         self.drift_px: Array = np.zeros(2)
         """Added to every point."""
 
@@ -65,7 +66,7 @@ class Tracker:
             head_camera_mm=observation.origins_camera_mm.mean(axis=0),
             in_range=in_range,
         )
-        if blinking:
+        if blinking if frame.still else self._blinks.update(frame.time_ms, float(opening_mm(observation)), blinking):
             return sample
         return sample._replace(
             state="tracked",

@@ -28,6 +28,8 @@ HANDOVER_PRIOR = 0.5, 0.2
 """Mean and spread of the share of the eyes' part that the reconstruction takes over from the network."""
 FADE = np.radians(10)
 """The correction is halved when the head is turned this far from every exemplar, or is a fifth nearer or farther."""
+FADE_MM = 150.0
+"""And when the eyes turn this far beyond every exemplar, as in a look off the screen."""
 
 
 def describe(observed: Observation) -> tuple[Array, Array]:
@@ -43,6 +45,7 @@ class AppearanceCorrection:
         averaging, weights, self._groups = _exemplars(groups, fit.weights)
         self._ridges = RIDGE / weights
         self._eye_parts_mm, self._misses_mm = averaging @ eye_parts_mm, averaging @ misses_mm
+        self._eye_range_mm = self._eye_parts_mm.min(axis=0), self._eye_parts_mm.max(axis=0)
         self._heads = averaging @ _head_poses(observed)
         gazes: Array = self._eye_parts_mm + self._misses_mm
         self._gazes = (gazes - np.average(gazes, axis=0, weights=weights)) / _spread(gazes, weights)
@@ -75,7 +78,9 @@ class AppearanceCorrection:
         turns = ((_head_poses(observed)[:, None] - self._heads) ** 2).sum(axis=2).min(axis=1)
         familiarity = 1 / (1 + turns / FADE**2)
         correction = weights @ self._misses_mm + self._handover * (weights @ self._eye_parts_mm - eye_parts_mm)
-        return familiarity[:, None] * correction, familiarity
+        beyond_mm = eye_parts_mm - eye_parts_mm.clip(*self._eye_range_mm)
+        fade = familiarity / (1 + (beyond_mm**2).sum(axis=1) / FADE_MM**2)
+        return fade[:, None] * correction, familiarity
 
     def _reconstruct(self, query: Array, without_group: int = -1) -> Array:
         """Weights over all exemplars. Neighbours are whole groups, since one target's frames span no gaze at all."""

@@ -7,7 +7,7 @@ import numpy as np
 from calibration.appearance import AppearanceCorrection
 from calibration.fit import fit_geometry
 from calibration.groups import Groups, group_targets, split_by_head
-from calibration.rays import fuse
+from calibration.rays import USUAL_DOUBT_DEG, fuse
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
@@ -18,7 +18,6 @@ SHUT_MM = 2.0
 """No eye this narrow can be read."""
 BLINK_SHARE = 0.7
 """Of the narrowest opening with which this person looked at a target."""
-USUAL_DOUBT_DEG = 6.0
 LEAST_FAMILIAR = 0.4
 HIDDEN_RATIO, HIDDEN_SHARPNESS = 1.4, 12
 PLAUSIBLE_DISTANCE_MM = 200, 3000

@@ -11,6 +11,7 @@ from models.geometry import Array, to_direction
 from models.observe import Observation
 
 BEZEL_MM = 15.0
+USUAL_DOUBT_DEG = 6.0
 LID_RADIUS_MM = 12.0
 EYE_SIGNS = np.array([[1.0], [-1.0]])
 SIZE_SPREAD = {"user": 0.04, "system": 0.06, "guess": 0.25}
@@ -34,9 +35,13 @@ CUE_PRIORS = {
 }
 
 
-def priors(screen: Screen) -> tuple[Array, Array]:
+def priors(screen: Screen, doubt_deg: float) -> tuple[Array, Array]:
     """The parameters' means and spreads. The camera is most likely above the screen, but may be anywhere round it."""
-    cue_gains = np.array(list(CUE_PRIORS.values())).reshape(-1, 2)
+    cue_gains = np.array(list(CUE_PRIORS.values()))
+    # Where the network doubts itself, the landmarks are expected to do more of the work.
+    faith = min(USUAL_DOUBT_DEG / doubt_deg, 1)
+    cue_gains[..., 0] *= np.array([[faith if cue.startswith("network") else 2 - faith] for cue in CUE_PRIORS])
+    cue_gains = cue_gains.reshape(-1, 2)
     mean, spread = np.zeros((2, CUE_GAINS.start + len(cue_gains)))
     mean[SCREEN_CENTRE], spread[SCREEN_CENTRE] = (0, screen.height_mm / 2 + BEZEL_MM, 0), (120, 150, 40)
     spread[SCREEN_TURN] = 0.2, 0.12, 0.04

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from app.ui.theme import ACCENT, NEUTRAL, SECOND
+from app.ui.theme import FIRST, NEUTRAL, SECOND
 
 if TYPE_CHECKING:
     from app.tracker import Tracked
@@ -122,7 +122,7 @@ class ValidationView(Picture):
             target, *gaze = (view.topLeft() + QPointF(*point) * scale for point in (result.target_px, *result.gaze_px))
             painter.setPen(QPen(QColor(SECOND), 4, c=Qt.PenCapStyle.RoundCap))
             painter.drawPoints(QPolygonF(gaze))
-            painter.setPen(QPen(QColor(ACCENT).lighter(115), 2))
+            painter.setPen(QPen(QColor(FIRST), 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(target, 9, 9)
             if gaze:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 
 from app.recording.heatmap import count_dwell, durations_ms, smooth
 from app.sample import Sample
-from app.ui.theme import ACCENT, NEUTRAL, SECOND
+from app.ui.theme import FIRST, NEUTRAL, SECOND
 from calibration.profile import Profile
 
 TRACE_S = 10
@@ -35,10 +35,11 @@ class LivePlots(pg.GraphicsLayoutWidget):
         plot = self.addPlot(row=1, col=0, enableMenu=False, labels={"left": "pixels", "bottom": "seconds"})
         plot.setMouseEnabled(False, False)
         plot.hideButtons()
-        plot.setRange(xRange=(-TRACE_S, 0), yRange=(0, self._screen.size_px.max()))
-        plot.addLegend(offset=(5, 1), colCount=2)
+        plot.setRange(xRange=(-TRACE_S, 0), yRange=(0, 1.3 * self._screen.size_px.max()))
+        plot.addLegend(offset=(5, 1), verSpacing=-8, colCount=2)
         self._traces = [
-            plot.plot(pen=colour, name=name, connect="finite") for name, colour in (("x", ACCENT), ("y", SECOND))
+            plot.plot(pen=pg.mkPen(colour, width=2), name=name, connect="finite")
+            for name, colour in (("x", FIRST), ("y", SECOND))
         ]
         self.ci.layout.setRowStretchFactor(0, 5)
         self.ci.layout.setRowStretchFactor(1, 2)

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
 
 ACCENT = "#2f62d9"
-SECOND = "#d9730d"
+FIRST, SECOND = "#4a86f0", "#d9730d"
+"""For data."""
 NEUTRAL = "#858a93"
 SIDE_WIDTH = 340
 

@@ -82,7 +82,7 @@ class Window(QMainWindow):
     def _build(self) -> None:
         self.setWindowTitle("Gaze Tracker")
         self.setStyleSheet(STYLE)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1120, 700)))
+        self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1120, 700)))
         self._steps = [label(text, "step") for text in STEPS]
         self.badge, self.problem = label("Simulated person", "badge"), label(role="banner")
         self.badge.hide()
@@ -260,7 +260,9 @@ class Window(QMainWindow):
         self._last_frame, sample = event, event.tracked.sample
         if self.page in (self.setup, self.recorder) and not self.stage.isVisible():
             (self.setup if self.page is self.setup else self.recorder).show_frame(event)
-        if sample and self._tracking_on and self.recorder.plots and not self._showing_targets:
+        if sample and self._tracking_on and self.recorder.plots:
+            if self._showing_targets:
+                sample = sample._replace(point_px=None)
             self.recorder.plots.add(sample)
             gaze = None if sample.point_px is None else tuple((sample.point_px / self._tracking_on.size_px).clip(0, 1))
             for surface in (self.stage, self.overlay):
