@@ -35,14 +35,18 @@ class _Webcam(NamedTuple):
     contrast: float
 
 
-def draw_batch(people: list[Pairs], groups: int, rng: np.random.Generator) -> Batch:
-    drawn = [_draw_group(people[index], rng) for index in rng.integers(len(people), size=groups)]
+def draw_batch(people: list[Pairs], groups: int, repeating: int, rng: np.random.Generator) -> Batch:
+    """The first `repeating` groups each show one frame four times, filmed and cropped differently."""
+    chosen = rng.integers(len(people), size=groups)
+    drawn = [_draw_group(people[index], number < repeating, rng) for number, index in enumerate(chosen)]
     return Batch(*map(np.concatenate, zip(*drawn, strict=True)))
 
 
-def _draw_group(person: Pairs, rng: np.random.Generator) -> Batch:
+def _draw_group(person: Pairs, repeats: bool, rng: np.random.Generator) -> Batch:
     """Errors that stay with a person and their camera are drawn once for the group."""
     pairs = person[rng.choice(len(person), FRAMES_PER_GROUP, replace=False)]
+    if repeats:
+        pairs = pairs[[0] * FRAMES_PER_GROUP]
     if rng.random() < MISMATCHED_SHARE:
         for field in Batch._fields:
             pairs[field][:, 1] = np.roll(pairs[field][:, 1], 1, axis=0)
@@ -64,7 +68,9 @@ def _draw_group(person: Pairs, rng: np.random.Generator) -> Batch:
         for eye in (0, 1):
             patch = _relight(_jitter(pair["patches"][eye], shifts[frame, eye], scales[frame], rolls[frame]), rng)
             patches[frame, eye] = equalize(_film(_spoil(patch, rng) if eye == spoiled else patch, webcam, rng))
-    head_error = np.radians(rng.normal(0, [5, 2.5]) + rng.normal(0, [2.5, 2], (FRAMES_PER_GROUP, 1, 2)))
+    head_error = np.radians(
+        rng.normal(0, [5, 2.5]) + rng.normal(0, [2.5, 2], (1 if repeats else FRAMES_PER_GROUP, 1, 2))
+    )
     head = _roll(pairs["head"], rolls) * rng.normal(0.97, 0.07, 2) + head_error
     return Batch(patches, head.astype(np.float32), _roll(pairs["gaze"], rolls), pairs["opening_mm"])
 

@@ -17,6 +17,8 @@ GROUPS_PER_BATCH = 32
 PEAK_RATE = 3e-3
 WARM_UP_STEPS = 100
 CHECKPOINT_STEPS = 500
+STEADYING_FROM = 19 / 24
+"""From this share of the run, half the groups repeat one frame, so the within-person term punishes jitter alone."""
 VISIBLE_OPENING_MM = 2.5
 WITHIN_PERSON_WEIGHT = 1.0
 EVALUATION_WEIGHT = 0.5
@@ -35,7 +37,8 @@ def train(people: list[Pairs], checkpoint: Path, steps: int, width: int, seed: i
     for optimizer, state in zip(optimizers, saved["optimizers"] if saved else [], strict=False):
         optimizer.load_state_dict(state)
     for step in range(saved["step"] + 1 if saved else 1, steps + 1):
-        batch = draw_batch(people, GROUPS_PER_BATCH, np.random.default_rng([seed, step]))
+        repeating = GROUPS_PER_BATCH // 2 if step > steps * STEADYING_FROM else 0
+        batch = draw_batch(people, GROUPS_PER_BATCH, repeating, np.random.default_rng([seed, step]))
         loss, error = _loss(network, *(torch.from_numpy(part).to(device).float() for part in batch))
         network.zero_grad()
         loss.backward()
