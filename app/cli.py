@@ -33,6 +33,8 @@ def window(
     demo: Annotated[bool, typer.Option("--demo", help="Track a simulated person instead of a camera.")] = False,
 ) -> None:
     """Turn a webcam into an eye tracker. With no command, open the window."""
+    if context.invoked_subcommand or not has_display():
+        silence_native_logs()
     if context.invoked_subcommand:
         return
     if demo and camera is not None:
@@ -59,7 +61,7 @@ def calibrate(
     distance_mm: Annotated[float | None, typer.Option(metavar="MM", help="From eyes to screen, if measured.")] = None,
     mirrored: Mirrored = False,
 ) -> None:
-    """Make a profile from footage of someone looking at known targets."""
+    """Make a profile from footage of known targets."""
     from app import offline
     from app.sources.files import open_footage
     from app.targets import read_targets
@@ -170,13 +172,12 @@ def _print_validation(validation: Validation) -> None:
 
 
 def _print_recording(saved: RecordingSaved) -> None:
-    print(f"Gaze in {saved.tracked:.0%} of the frames. Recording: {saved.folder}")
+    print(f"Gaze in {saved.tracked:.0%} of the frames, over {saved.seconds:.1f} s. Recording: {saved.folder}")
 
 
 def main() -> None:
     # The matrices are tiny, so more threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    silence_native_logs()
     try:
         cli()
     except (UserError, OSError) as error:

@@ -1,6 +1,7 @@
 """Frames from a video or a folder of stills."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from app.sources.frame import Frame
 from models.errors import UserError
 
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm"}
+LONGEST_SIDE_PX = 16384
 NOMINAL_INTERVAL_MS = 1000 / 30
 """Stills have no times of their own."""
 
@@ -40,11 +42,11 @@ def _stills(folder: Path) -> Footage:
 
     def read(number: int, path: Path) -> Frame:
         # OpenCV's imread cannot open accented paths on Windows.
-        encoded = np.fromfile(path, np.uint8)
-        image = cv2.imdecode(encoded, cv2.IMREAD_COLOR) if encoded.size else None
-        if image is None:
-            raise UserError(f"The image {path} is damaged.")
-        return Frame(number, number * NOMINAL_INTERVAL_MS, image, still=True)
+        with suppress(cv2.error):
+            image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+            if image is not None and max(image.shape) <= LONGEST_SIDE_PX:
+                return Frame(number, number * NOMINAL_INTERVAL_MS, image, still=True)
+        raise UserError(f"The image {path} is damaged, or has a side over the limit of {LONGEST_SIDE_PX} pixels.")
 
     ordered = natsorted(sorted(images), key=lambda path: path.stem, alg=ns.IGNORECASE)
     return Footage(map(read, range(len(ordered)), ordered), len(ordered))

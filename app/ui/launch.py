@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 import assets
 from app.engine import CameraChoice
+from app.terminal import silence_native_logs
 from app.ui.window import Window
 from models.errors import UserError
 
@@ -21,6 +22,7 @@ def forget_opencvs_qt() -> None:
 
 def launch(camera: CameraChoice) -> None:
     application = QApplication(["gaze-tracker"])
+    silence_native_logs()  # Not before: if Qt cannot start, its own message is all there is.
     application.setApplicationName("Gaze Tracker")
     application.setWindowIcon(QIcon(str(assets.FOLDER / "icon.svg")))
     application.setStyle("Fusion")
