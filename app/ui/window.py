@@ -273,6 +273,6 @@ class Window(QMainWindow):
     def _show_status(self) -> None:
         if frame := self._last_frame:
             latency = f"{median(self._latencies_ms):.0f} ms from capture"
-            self.statusBar().showMessage(f"{frame.rate_hz:.0f} Hz  ·  {latency}  ·  {frame.dropped} frames dropped")
+            self.statusBar().showMessage(f"{frame.rate_hz:.0f} Hz  ·  {latency}  ·  {frame.dropped} dropped")
         else:
             self.statusBar().clearMessage()
