@@ -51,15 +51,17 @@ def opening_mm(observed: Observation) -> Array:
 
 
 class Calibrator:
-    def __init__(self, observed: Observation, targets_px: Array, screen: Screen) -> None:
-        """Fit to `observed` frames of someone who was shown `targets_px` (frames, 2)."""
+    def __init__(
+        self, observed: Observation, targets_px: Array, screen: Screen, lone_shifts: Array | float = 0.0
+    ) -> None:
+        """Fit to `observed` frames of someone who was shown `targets_px` (frames, 2). See `models.observe.lone_shifts`."""
         readable = _readable(observed, group_targets(targets_px))
         observed, targets_mm = observed.select(readable), screen.to_mm(targets_px[readable])
         if not readable.any() or (groups := group_targets(targets_mm)).max() + 1 < FEWEST_TARGETS:
             raise UserError(f"There is nothing to fit: open eyes were seen at fewer than {FEWEST_TARGETS} targets.")
         target_groups, groups = groups, split_by_head(groups, observed)
         fit = fit_geometry(observed, targets_mm, groups, screen)
-        self.screen = screen
+        self.screen, self._lone_shifts = screen, lone_shifts
         self._usual_doubts_deg = np.median(observed.doubt_deg, axis=0)
         self._rays = fit.model.beside_still_eyes()
         points_mm, eye_parts_mm = self.cast(observed)
@@ -76,7 +78,10 @@ class Calibrator:
     def predict(self, observed: Observation) -> Prediction:
         hidden = self._hidden(observed)
         reliability = observed.reliability * (1 - hidden)
-        observed = observed._replace(reliability=reliability / reliability.sum(axis=1, keepdims=True))
+        observed = observed._replace(
+            reliability=reliability / reliability.sum(axis=1, keepdims=True),
+            network_gaze=observed.network_gaze - hidden[:, ::-1, None] * self._lone_shifts,
+        )
         points_mm, eye_parts_mm = self.cast(observed)
         correction_mm, familiarity = self._correction.predict(observed, eye_parts_mm, hidden)
         doubt_deg = (observed.doubt_deg * observed.reliability).sum(axis=1)

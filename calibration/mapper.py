@@ -13,7 +13,7 @@ from models.errors import UserError
 from models.geometry import Array
 from models.head import fit_face
 from models.network import GazeNetwork
-from models.observe import Observation, observe
+from models.observe import Observation, lone_shifts, observe
 
 
 class Mapper:
@@ -23,7 +23,7 @@ class Mapper:
         self._network = network
         self.face_mm = fit_face([look.sighting for look in looks])
         self._observed, self._targets_px = self._observe(looks)
-        self.calibrator = Calibrator(self._observed, self._targets_px, screen)
+        self.calibrator = Calibrator(self._observed, self._targets_px, screen, lone_shifts(self._observed, network))
 
     def validate(self, looks: Sequence[Look], targets_shown: int) -> Validation:
         return validate(self.calibrator, self._observed, *self._observe(looks), targets_shown)

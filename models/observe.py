@@ -14,6 +14,7 @@ from models.sighting import Sighting
 
 CORNERS_TO_PIVOT_MM = np.array([0.0, -1.5, 5.0])
 PIVOT_TO_IRIS_MM = 10.5
+LONE_FRAMES = 30
 
 
 class Observation(NamedTuple):
@@ -67,6 +68,17 @@ def observe(sighting: Sighting, face_mm: Array, network: GazeNetwork) -> Observa
     iris_gaze, lids_mm = _read_landmarks(sighting.landmarks_px, camera, pose, origins, rotations)
     pixels_per_mm = camera.focal_px / origins[:, 2]
     return Observation(pose.rotation, origins, rotations, head, iris_gaze, lids_mm, pixels_per_mm, patches, *estimates)
+
+
+def lone_shifts(observed: Observation, network: GazeNetwork) -> Array:
+    """How each eye's gaze (2, 2) shifts when the other cannot be seen, and the joint stream stops mixing them."""
+    some = observed.select(np.arange(0, len(observed.head), len(observed.head) // LONE_FRAMES + 1))
+    shifts = []
+    for eye in (0, 1):
+        patches = some.patches.copy()
+        patches[:, 1 - eye] = np.random.default_rng(0).integers(0, 256, patches[:, 0].shape)
+        shifts.append(np.median((network.infer(patches, some.head).gaze - some.network_gaze)[:, eye], axis=0))
+    return np.array(shifts)
 
 
 def _read_landmarks(

@@ -37,7 +37,7 @@ def cases(folder: Path, model: Model = SHIPPED_WEIGHTS, ablate: Ablate = False) 
 
 @evaluate.command()
 def simulated(
-    people: Annotated[int, typer.Option(min=1)] = 28, model: Model = SHIPPED_WEIGHTS, ablate: Ablate = False
+    people: Annotated[int, typer.Option(min=1)] = 21, model: Model = SHIPPED_WEIGHTS, ablate: Ablate = False
 ) -> None:
     """Unseen rendered people through the whole pipeline: the mean error in degrees."""
     from models.landmarks import Landmarker

@@ -14,7 +14,7 @@ from calibration.screen import Screen
 from models.geometry import Array
 from models.head import fit_face, generic_face
 from models.network import GazeNetwork
-from models.observe import Observation, observe
+from models.observe import Observation, lone_shifts, observe
 from models.sighting import Sighting
 
 
@@ -50,8 +50,10 @@ class Variant:
             )
 
         changed = patch.dict(vars(appearance), self.settings)
+        fitted = see(frames)
+        shifts = 0.0 if self.alter is _without_network else lone_shifts(fitted, network)
         with changed:
-            calibrator = Calibrator(see(frames), frames.targets_px[frames.found], screen)
+            calibrator = Calibrator(fitted, frames.targets_px[frames.found], screen, shifts)
 
         def predict(tested: Frames) -> Prediction:
             whole = Prediction.nothing(len(tested.sightings))
