@@ -54,7 +54,7 @@ class Calibrator:
     def __init__(
         self, observed: Observation, targets_px: Array, screen: Screen, lone_shifts: Array | float = 0.0
     ) -> None:
-        """Fit to `observed` frames of someone who was shown `targets_px` (frames, 2). See `models.observe.lone_shifts`."""
+        """Fit to frames of someone shown `targets_px` (frames, 2). `lone_shifts` come from `models.observe`."""
         readable = _readable(observed, group_targets(targets_px))
         observed, targets_mm = observed.select(readable), screen.to_mm(targets_px[readable])
         if not readable.any() or (groups := group_targets(targets_mm)).max() + 1 < FEWEST_TARGETS:
