@@ -9,7 +9,7 @@ from app.routine import Routine
 from app.tracker import Tracked
 from calibration.layout import CENTRE
 from calibration.profile import Profile
-from calibration.quality import separation_deg
+from calibration.validation.quality import separation_deg
 from models.errors import UserError
 from models.geometry import Array
 

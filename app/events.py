@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from app.tracker import Tracked
     from calibration.profile import Profile
     from calibration.screen import Screen
-    from calibration.verdict import Validation
+    from calibration.validation.result import Validation
 
 BACKDROP = "#8c8f94"
 """Behind targets and images. Mid grey lights the face and keeps the pupils as they are in ordinary use."""

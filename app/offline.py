@@ -15,7 +15,7 @@ from app.sample import State
 from app.sources.frame import Frame
 from app.sources.source import Source
 from app.tracker import Tracker
-from calibration.mapper import Mapper
+from calibration.person import Mapper
 from calibration.profile import Look, Profile
 from calibration.screen import Screen
 from models.errors import UserError

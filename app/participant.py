@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from app.sources.frame import Frame
-from calibration.mapper import Mapper
+from calibration.person import Mapper
 from models.geometry import Array, Image, unit
 from models.landmarks import Landmarker
 from models.sighting import Sighting

@@ -9,10 +9,10 @@ from app.events import TargetShown
 from app.routine import READING_MS, Routine
 from app.tracker import Tracked
 from calibration.layout import CENTRE, LAYOUTS, VALIDATION_TARGETS
-from calibration.mapper import Mapper
+from calibration.person import Mapper
 from calibration.profile import Look, Profile
 from calibration.screen import Screen
-from calibration.verdict import Validation
+from calibration.validation.result import Validation
 from models.geometry import Array
 from models.network import GazeNetwork
 

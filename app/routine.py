@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.tracker import Tracked
-from calibration.calibrator import SHUT_MM, opening_mm
+from calibration.mapping.mapper import SHUT_MM, opening_mm
 from calibration.profile import Look
 from calibration.screen import Screen
 from models.errors import UserError

@@ -28,7 +28,7 @@ from app.study.plan import Plan
 from app.take import Take
 from app.tracker import Tracked, Tracker
 from calibration.layout import CENTRE
-from calibration.mapper import Mapper
+from calibration.person import Mapper
 from calibration.profile import Profile
 from calibration.screen import Screen
 from models.errors import UserError, explain

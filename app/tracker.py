@@ -11,8 +11,8 @@ from app.participant import Participant
 from app.sample import Sample
 from app.smoothing import FixationFilter
 from app.sources.frame import Frame
-from calibration.calibrator import Calibrator
-from calibration.mapper import Mapper
+from calibration.mapping.mapper import Calibrator
+from calibration.person import Mapper
 from models.geometry import Array, same_shape, to_angles
 from models.head import generic_face
 from models.landmarks import Landmarker

@@ -23,8 +23,8 @@ from scipy.io import loadmat
 from sklearn.metrics import cohen_kappa_score
 
 from app.analysis.fixations import detect
-from calibration.quality import to_degrees
 from calibration.screen import describe_screen
+from calibration.validation.quality import to_degrees
 from models.geometry import Array
 
 SCREEN, DISTANCE_MM = describe_screen((1024, 768), (380, 300)), 670

@@ -19,8 +19,8 @@ from app.smoothing import FixationFilter
 from app.sources.files import open_footage
 from app.targets import read_targets
 from app.tracker import Tracker
-from calibration.mapper import Mapper
-from calibration.quality import pixels_per_degree
+from calibration.person import Mapper
+from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
 
 INTERVAL_MS, WINDOW = 1000 / 30, 15

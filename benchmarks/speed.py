@@ -31,7 +31,7 @@ from app.sources.files import open_footage
 from app.sources.frame import Frame
 from app.targets import read_targets
 from app.tracker import Tracker
-from calibration.mapper import Mapper
+from calibration.person import Mapper
 from calibration.profile import Look
 from calibration.screen import Screen, describe_screen
 from models.geometry import Array
@@ -45,7 +45,7 @@ STAGES = {
     "Head pose": "models.observe.estimate_head_pose",
     "Eye patches": "models.observe.cut_patch",
     "ARE-Net": "models.network.GazeNetwork.infer",
-    "Calibrator": "calibration.calibrator.Calibrator.predict",
+    "Calibrator": "calibration.mapping.mapper.Calibrator.predict",
     "Filter": "app.smoothing.FixationFilter.update",
 }
 

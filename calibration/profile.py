@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from calibration.formats import check_version, write_whole
+from calibration.files import check_version, write_whole
 from calibration.screen import Screen
-from calibration.verdict import Validation
+from calibration.validation.result import Validation
 from models.errors import UserError
 from models.geometry import Array, same_shape
 from models.landmarks import LANDMARK_COUNT

@@ -18,7 +18,7 @@ from app.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt
 from calibration.layout import CALIBRATION_TARGETS
 from calibration.profile import Look
-from training.simulate import Desk
+from training.render.desk import Desk
 
 OUR_THREADS = "engine", "capture", "open gaze", "job"
 forget_opencvs_qt()

@@ -12,7 +12,7 @@ from app.export.formats import Format
 from app.export.report import write_report
 from app.recording.format import read_recording
 from app.sources.demo import DemoCamera
-from calibration.mapper import Mapper
+from calibration.person import Mapper
 from calibration.profile import Profile
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -11,8 +11,8 @@ from rich.progress import Progress
 
 from models.errors import UserError, explain
 from training.evaluate.cli import evaluate
+from training.fitting.recipe import DEFAULT, WIDTHS, Recipe, Variant
 from training.options import Groups, PresetOption, Steps, Width
-from training.recipe import DEFAULT, WIDTHS, Recipe, Variant
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, no_args_is_help=True)
 
@@ -31,7 +31,7 @@ def render(
     workers: Annotated[int, typer.Option(min=1)] = os.cpu_count() or 1,
 ) -> None:
     """Render the training set. Run it again to resume or to add people."""
-    from training.patches import render_set
+    from training.datasets.rendered import render_set
 
     with Progress() as bar:
         task = bar.add_task("Rendering", total=people)
@@ -54,9 +54,9 @@ def train(
     ] = None,
 ) -> None:
     """Train ARE-Net. The curves are written beside the checkpoint."""
-    from training import train as training
-    from training.checkpoint import load_network
     from training.datasets.read import read_people
+    from training.fitting import train as training
+    from training.fitting.checkpoint import load_network
 
     shape = Recipe(preset=preset, variant=variant, width=width or WIDTHS[preset])
     if fine_tune:
@@ -65,15 +65,15 @@ def train(
     sets = [list(read_people(folder).values()) for folder in folders]
     with Progress(disable=os.environ.get("RANK", "0") != "0") as bar:
         task = bar.add_task("Training", total=steps)
-        for step, error_deg in training.train(sets, checkpoint, recipe, fine_tune):
+        for step, error_deg in training.fitting.train(sets, checkpoint, recipe, fine_tune):
             bar.update(task, completed=step, description=f"Training, {error_deg:4.1f}°")
 
 
 @cli.command()
 def export(checkpoint: Path, out: Out) -> None:
     """Write a checkpoint as one ONNX file, checked against torch."""
-    from training import export as exporting
-    from training.checkpoint import load_network
+    from training.fitting.checkpoint import load_network
+    from training.network import export as exporting
 
     network = load_network(checkpoint)
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -83,7 +83,7 @@ def export(checkpoint: Path, out: Out) -> None:
 @cli.command()
 def face(out: Out, people: Annotated[int, typer.Option(min=1)] = 80) -> None:
     """Measure the generic face (assets/face.csv) on rendered heads."""
-    from training.face import write_generic_face
+    from training.render.generic_face import write_generic_face
 
     write_generic_face(out, people)
 
@@ -91,7 +91,7 @@ def face(out: Out, people: Annotated[int, typer.Option(min=1)] = 80) -> None:
 @cli.command()
 def demo(out: Out) -> None:
     """Render the demo's frames (assets/demo.npz)."""
-    from training.demo import write_demo
+    from training.render.demo import write_demo
 
     write_demo(out)
 

@@ -12,7 +12,7 @@ import numpy as np
 from app.analysis.viewings import Stimulus, Viewing
 from app.places import TIME_IN_NAMES
 from app.tables import Table, read_columns
-from calibration.formats import write_whole
+from calibration.files import write_whole
 from models.errors import UserError
 from models.geometry import Array
 

@@ -7,7 +7,7 @@ velocity. Here its thresholds also follow the recording's own noise, and a leap 
 import numpy as np
 
 from app.recording.format import Recording, durations_ms, follows_on
-from calibration.quality import to_degrees
+from calibration.validation.quality import to_degrees
 from models.geometry import Array
 
 WINDOW_MS = 100.0

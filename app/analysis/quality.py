@@ -7,7 +7,7 @@ import numpy as np
 from app.analysis.fixations import find_blinks
 from app.analysis.viewings import Analysed
 from app.recording.format import durations_ms
-from calibration.quality import average, measure_targets
+from calibration.validation.quality import average, measure_targets
 
 
 class Quality(NamedTuple):

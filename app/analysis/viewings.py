@@ -12,7 +12,7 @@ from natsort import natsorted
 from app.analysis.fixations import find_fixations
 from app.places import unique
 from app.recording.format import STIMULI_FOLDER, Recording, durations_ms, read_recording
-from calibration.quality import pixels_per_degree
+from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
 
 ENDINGS = "stimulus", "cross", "stimulus_end"

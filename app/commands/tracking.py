@@ -15,7 +15,7 @@ from models.errors import UserError
 
 if TYPE_CHECKING:
     from app.events import RecordingSaved
-    from calibration.verdict import Validation
+    from calibration.validation.result import Validation
 
 SourceName = Annotated[str, typer.Argument(help="A video, a folder of images, or a camera's number.")]
 ProfileFile = Annotated[Path, typer.Option(metavar="FILE", help="A profile of the person in the source.")]

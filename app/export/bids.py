@@ -17,7 +17,7 @@ from app.export.resample import resample
 from app.places import unique
 from app.recording.format import STIMULI_FOLDER, Recording, durations_ms
 from app.tables import Cell, as_text
-from calibration.quality import measure_targets
+from calibration.validation.quality import measure_targets
 
 TASK = "viewing"
 README = """Gaze recorded with an ordinary webcam by Gaze Tracker.

@@ -16,7 +16,7 @@ from app.places import safe_name, unique
 from app.recording.format import INFO_FILE
 from app.recording.summary import HEATMAP_FILES
 from app.tables import Table
-from calibration.formats import write_whole
+from calibration.files import write_whole
 from models.errors import UserError
 
 PICTURE_PX = 1920

@@ -14,7 +14,7 @@ from app.analysis.results import AreaResult, Results, for_reading, size_warnings
 from app.analysis.viewings import Stimulus, by_participant
 from app.export.methods import describe_methods
 from app.tables import Table, show
-from calibration.formats import write_whole
+from calibration.files import write_whole
 from models.errors import UserError
 from models.geometry import Image
 

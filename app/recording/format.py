@@ -10,9 +10,9 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from app.tables import read_columns
-from calibration.formats import check_version, write_whole
+from calibration.files import check_version, write_whole
 from calibration.screen import Screen
-from calibration.verdict import Validation
+from calibration.validation.result import Validation
 from models.errors import UserError
 from models.geometry import Array
 

@@ -14,9 +14,9 @@ from app.recording.journal import Journal
 from app.recording.summary import SUMMARY_FILES, summarize
 from app.sample import Sample
 from app.tables import encode_rows
-from calibration.formats import write_whole
+from calibration.files import write_whole
 from calibration.profile import Profile
-from calibration.verdict import Validation
+from calibration.validation.result import Validation
 from models.errors import UserError
 from models.network import GazeNetwork
 

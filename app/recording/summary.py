@@ -10,7 +10,7 @@ from app.analysis.viewings import whole_screen
 from app.events import RecordingSaved
 from app.recording.format import read_recording
 from app.tables import Table
-from calibration.formats import write_whole
+from calibration.files import write_whole
 
 HEATMAP_FILES = "heatmap.csv", "heatmap.png"
 FIXATIONS_FILE, BLINKS_FILE = "fixations.csv", "blinks.csv"

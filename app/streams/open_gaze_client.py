@@ -10,7 +10,7 @@ from app.streams.open_gaze_messages import TICKS_PER_SECOND, Fields, encode
 from app.streams.requests import Marker, RemoteCalibration, Request
 from calibration.layout import CALIBRATION_TARGETS
 from calibration.screen import Screen
-from calibration.verdict import Validation
+from calibration.validation.result import Validation
 
 MOST_SWITCHES, MOST_TARGETS, MOST_WAITING_MARKERS = 64, 64, 256
 LONGEST_TARGET_S = 30.0

@@ -8,7 +8,7 @@ import numpy as np
 
 from app.sample import Sample
 from calibration.screen import Screen
-from calibration.verdict import Validation
+from calibration.validation.result import Validation
 from models.geometry import Array
 
 Fields = dict[str, object]

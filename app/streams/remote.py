@@ -12,7 +12,7 @@ from app.streams.open_gaze import OpenGazeServer
 from app.streams.open_gaze_messages import calibration_result
 from app.streams.requests import RemoteCalibration
 from app.tracker import Tracked
-from calibration.mapper import Mapper
+from calibration.person import Mapper
 from calibration.profile import Look, Profile
 from models.network import GazeNetwork
 

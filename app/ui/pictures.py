@@ -13,7 +13,7 @@ from app.ui.theme import FIRST, NEUTRAL, SECOND
 if TYPE_CHECKING:
     from app.tracker import Tracked
     from calibration.screen import Screen
-    from calibration.verdict import Validation
+    from calibration.validation.result import Validation
     from models.geometry import Image
 
 CAPTION_HEIGHT = 30

@@ -12,7 +12,7 @@ from app.recording.format import durations_ms
 from app.sample import Sample
 from app.ui.theme import FIRST, NEUTRAL, SECOND
 from calibration.profile import Profile
-from calibration.quality import pixels_per_degree
+from calibration.validation.quality import pixels_per_degree
 
 TRACE_S = 10
 ENLARGEMENT = 4

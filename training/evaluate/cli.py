@@ -11,9 +11,9 @@ import typer
 
 from models.geometry import Array
 from models.network import SHIPPED_WEIGHTS, GazeNetwork
+from training.fitting.recipe import DEFAULT, WIDTHS, Preset, Recipe
 from training.options import Groups, PresetOption, Steps, Width
 from training.printing import print_table, progress
-from training.recipe import DEFAULT, WIDTHS, Preset, Recipe
 from training.reconstruction.cli import reconstruction
 
 evaluate = typer.Typer(help="Measure accuracy.", no_args_is_help=True, rich_markup_mode=None)

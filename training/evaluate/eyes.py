@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.calibrator import Calibrator
+from calibration.mapping.mapper import Calibrator
 from calibration.screen import describe_screen
 from models.geometry import Array, Image, angle_between_deg, to_direction
 from models.network import GazeNetwork

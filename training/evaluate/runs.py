@@ -6,13 +6,13 @@ import numpy as np
 
 from models.geometry import Array, Image
 from models.network import EyeEstimates, GazeNetwork
-from training.checkpoint import load_network
 from training.datasets.pairs import Pairs
 from training.evaluate.measures import Estimator
-from training.export import export
+from training.fitting.checkpoint import load_network
+from training.fitting.recipe import Recipe, Variant
+from training.fitting.train import train
+from training.network.export import export
 from training.printing import progress
-from training.recipe import Recipe, Variant
-from training.train import train
 
 NAMES = {Variant.SINGLE_EYE: "Single Eye", Variant.AR_NET: "AR-Net", Variant.ARE_NET: "ARE-Net"}
 CHUNK = 256

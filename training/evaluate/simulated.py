@@ -13,8 +13,8 @@ from models.landmarks import Landmarker
 from models.network import GazeNetwork
 from models.sighting import Sighting
 from training.evaluate.variants import Frames, Variant
+from training.render.desk import Desk
 from training.render.scene import Scene
-from training.simulate import Desk
 
 FIRST_PERSON = 200
 """The calibrator's settings were chosen on people below this."""

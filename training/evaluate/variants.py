@@ -8,8 +8,8 @@ from unittest.mock import patch
 
 import numpy as np
 
-from calibration import appearance
-from calibration.calibrator import Calibrator, Prediction
+from calibration.mapping import appearance
+from calibration.mapping.mapper import Calibrator, Prediction
 from calibration.screen import Screen
 from models.geometry import Array
 from models.head import fit_face, generic_face
@@ -36,7 +36,7 @@ class Frames(NamedTuple):
 class Variant:
     alter: Callable[[Observation], Observation] = lambda observed: observed
     settings: dict[str, object] = field(default_factory=dict)
-    """Constants of `calibration.appearance` to replace."""
+    """Constants of `calibration.mapping.appearance` to replace."""
     own_face: bool = True
     reconstructs: bool = True
 

@@ -8,7 +8,7 @@ from scipy.spatial import Delaunay
 from scipy.spatial.distance import cdist
 from sklearn import svm
 
-from calibration.reconstruct import Reconstruction, mix
+from calibration.mapping.reconstruction import Reconstruction, mix
 from models.geometry import Array
 from training.reconstruction.method import Method, nearest
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from calibration.metric import log_affinities
+from calibration.mapping.metric import log_affinities
 from training.reconstruction.learned import BALANCES, LearnedMetric
 from training.reconstruction.method import Method
 from training.reconstruction.protocols import Split

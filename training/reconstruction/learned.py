@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from calibration.metric import learn_metric, projection
-from calibration.reconstruct import Reconstruction, mix
+from calibration.mapping.metric import learn_metric, projection
+from calibration.mapping.reconstruction import Reconstruction, mix
 from models.geometry import Array
 from training.reconstruction.method import Method, Scaling, nearest
 

@@ -5,11 +5,11 @@ from itertools import product
 import numpy as np
 
 from models.normalize import DISTANCE_MM, equalize
-from training.augment import centre_crop
+from training.datasets.rendered import render_pair
 from training.datasets.ut import Views
-from training.patches import render_pair
+from training.fitting.augment import centre_crop
+from training.render.desk import Desk
 from training.render.scene import Scene, head_rotation
-from training.simulate import Desk
 
 FIRST_PERSON = 300
 POSES_DEG = sorted(product((-10, 0, 10), (-20, -10, 0, 10, 20)), key=lambda pose: np.hypot(*pose))

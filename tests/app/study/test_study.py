@@ -11,7 +11,7 @@ from app import events, places
 from app.recording.format import read_recording
 from app.study.plan import Plan
 from models.errors import UserError
-from training.simulate import Desk
+from training.render.desk import Desk
 
 SIZES = {"1 wide.png": (2400, 800), "2 tall.jpg": (600, 900), "10 small.png": (160, 90)}
 QUARTERS = {"top left": (0.25, 0.25), "top right": (0.75, 0.25), "bottom right": (0.75, 0.75)}

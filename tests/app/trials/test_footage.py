@@ -9,7 +9,7 @@ from app import offline
 from app.recording.format import read_recording
 from app.sources.source import open_source
 from calibration.profile import Profile
-from calibration.quality import separation_deg
+from calibration.validation.quality import separation_deg
 
 LOSSLESS = "-c:v", "png"
 PHONE = "-c:v", "libx264", "-crf", "14", "-preset", "ultrafast", "-pix_fmt", "yuv420p"

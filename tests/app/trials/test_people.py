@@ -10,10 +10,10 @@ from app import events
 from app.sources.files import open_footage
 from app.sources.frame import Frame
 from calibration.layout import CALIBRATION_TARGETS
-from calibration.mapper import Mapper
+from calibration.person import Mapper
 from calibration.profile import Look
 from models.errors import UserError
-from training.simulate import Desk
+from training.render.desk import Desk
 
 OWN_PX, OTHERS_PX = np.array([400, 300]), np.array([1600, 900])
 

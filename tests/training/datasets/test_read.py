@@ -7,8 +7,8 @@ import pytest
 from models.errors import UserError
 from models.normalize import EyeView, equalize
 from training.datasets.read import read_people
+from training.datasets.rendered import render_pair
 from training.datasets.ut import read_views
-from training.patches import render_pair
 
 
 def assert_same(found, expected):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from calibration.groups import Groups, equal_shares, group_medians
-from calibration.rays import HEAD_GAIN, RayModel, cues, fuse, priors
+from calibration.mapping.groups import Groups, equal_shares, group_medians
+from calibration.mapping.rays import HEAD_GAIN, RayModel, cues, fuse, priors
 from calibration.screen import Screen
 from models.geometry import Array
 from models.observe import Observation

@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from training.losses import coupled_losses, within_person_loss
+from training.fitting.losses import coupled_losses, within_person_loss
 
 TRUTH = torch.zeros(1, 2, 2, dtype=torch.float64)
 

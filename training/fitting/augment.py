@@ -8,7 +8,7 @@ import numpy as np
 from models.geometry import Array, Image, to_angles, to_direction
 from models.normalize import PATCH_HEIGHT, PATCH_WIDTH, equalize
 from training.datasets.pairs import FILMED, Pairs
-from training.patches import HEIGHT, WIDTH
+from training.datasets.rendered import HEIGHT, WIDTH
 
 FRAMES_PER_GROUP = 4
 VISIBLE_OPENING_MM = 2.5

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from training.arenet import to_direction
+from training.network.arenet import to_direction
 
 SYMMETRIC_WEIGHT = 0.1
 """The paper's β."""

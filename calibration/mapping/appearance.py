@@ -6,10 +6,10 @@ in the head. The head's part stays with the geometry, which knows it better.
 
 import numpy as np
 
-from calibration.fit import Fit
-from calibration.groups import Groups
-from calibration.metric import learn_metric, projection
-from calibration.reconstruct import Reconstruction
+from calibration.mapping.fit import Fit
+from calibration.mapping.groups import Groups
+from calibration.mapping.metric import learn_metric, projection
+from calibration.mapping.reconstruction import Reconstruction
 from models.geometry import Array
 from models.normalize import PATCH_HEIGHT, PATCH_WIDTH
 from models.observe import Observation

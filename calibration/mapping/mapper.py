@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibration.appearance import AppearanceCorrection
-from calibration.fit import fit_geometry
-from calibration.groups import Groups, group_medians, group_targets, split_by_head
-from calibration.rays import USUAL_DOUBT_DEG, fuse
+from calibration.mapping.appearance import AppearanceCorrection
+from calibration.mapping.fit import fit_geometry
+from calibration.mapping.groups import Groups, group_medians, group_targets, split_by_head
+from calibration.mapping.rays import USUAL_DOUBT_DEG, fuse
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array

@@ -11,10 +11,10 @@ import torch
 from google.protobuf.message import DecodeError
 from matplotlib.figure import Figure
 
-from calibration.formats import write_whole
+from calibration.files import write_whole
 from models.errors import UserError
-from training.arenet import ARENet
-from training.recipe import Recipe
+from training.fitting.recipe import Recipe
+from training.network.arenet import ARENet
 
 CURVE_POINTS = 200
 

@@ -4,10 +4,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from calibration.calibrator import STRAY_FACTOR, Calibrator, Prediction
-from calibration.groups import group_targets
-from calibration.quality import average, measure_targets
-from calibration.verdict import FAIR_DEG, GOOD_DEG, Method, TargetResult, Validation
+from calibration.mapping.groups import group_targets
+from calibration.mapping.mapper import STRAY_FACTOR, Calibrator, Prediction
+from calibration.validation.quality import average, measure_targets
+from calibration.validation.result import FAIR_DEG, GOOD_DEG, Method, TargetResult, Validation
 from models.errors import UserError
 from models.geometry import Array
 from models.observe import Observation

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.calibrator import Calibrator
+from calibration.mapping.mapper import Calibrator
 from calibration.profile import Look
 from calibration.screen import Screen
-from calibration.validation import cross_validate, validate
-from calibration.verdict import Validation
+from calibration.validation.judge import cross_validate, validate
+from calibration.validation.result import Validation
 from models.errors import UserError
 from models.geometry import Array
 from models.head import fit_face

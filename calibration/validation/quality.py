@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from calibration.screen import Screen
-from calibration.verdict import TargetResult
+from calibration.validation.result import TargetResult
 from models.geometry import Array, angle_between_deg, unit
 
 

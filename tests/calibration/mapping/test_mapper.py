@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from calibration.calibrator import Calibrator
-from calibration.groups import group_targets
 from calibration.layout import CALIBRATION_TARGETS
-from calibration.mapper import Mapper
-from calibration.quality import separation_deg
+from calibration.mapping.groups import group_targets
+from calibration.mapping.mapper import Calibrator
+from calibration.person import Mapper
+from calibration.validation.quality import separation_deg
 from models.errors import UserError
 from models.normalize import EyeView
 from models.observe import Observation, observe

@@ -3,8 +3,8 @@ import pytest
 from scipy.optimize import approx_fprime, minimize
 from scipy.special import log_softmax
 
-from calibration.metric import divergence, learn_metric, log_affinities
-from calibration.reconstruct import Reconstruction, local_divergence
+from calibration.mapping.metric import divergence, learn_metric, log_affinities
+from calibration.mapping.reconstruction import Reconstruction, local_divergence
 
 
 @pytest.fixture(params=range(3))

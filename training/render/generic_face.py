@@ -10,7 +10,7 @@ import numpy as np
 
 from models.head import HeadPose, lift
 from models.landmarks import EYE_CORNERS, Landmarker
-from training.simulate import Desk
+from training.render.desk import Desk
 
 FIRST_PERSON = 1000
 

@@ -9,7 +9,7 @@ import torch
 
 from models.network import GazeNetwork
 from models.normalize import PATCH_HEIGHT, PATCH_WIDTH
-from training.arenet import ARENet, Estimate
+from training.network.arenet import ARENet, Estimate
 
 TOLERANCE = 1e-3
 

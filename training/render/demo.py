@@ -9,7 +9,7 @@ import numpy as np
 from calibration.layout import CALIBRATION_TARGETS, VALIDATION_TARGETS
 from calibration.screen import Screen
 from models.geometry import Camera
-from training.simulate import Desk
+from training.render.desk import Desk
 
 PERSON = 7
 FRAMES_PER_TARGET = 8

@@ -13,13 +13,13 @@ from torch import Tensor, distributed, nn
 from torch.utils.data import DataLoader, Dataset
 
 from models.errors import UserError
-from training.arenet import ARENet
-from training.augment import draw_batch
-from training.checkpoint import load_network, read_checkpoint, write_checkpoint
 from training.datasets.pairs import Pairs
-from training.objective import objective
-from training.optimizer import Muon
-from training.recipe import Preset, Recipe
+from training.fitting.augment import draw_batch
+from training.fitting.checkpoint import load_network, read_checkpoint, write_checkpoint
+from training.fitting.objective import objective
+from training.fitting.optimizer import Muon
+from training.fitting.recipe import Preset, Recipe
+from training.network.arenet import ARENet
 
 PEAK_RATES = {Preset.LEAN: 3e-3, Preset.PAPER: 3e-4}
 FINE_TUNING_SHARE = 0.1

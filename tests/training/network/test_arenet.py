@@ -3,10 +3,10 @@ import pytest
 import torch
 from torch import nn
 
-from training.arenet import ARENet
-from training.checkpoint import load_network
-from training.export import export
-from training.recipe import Preset, Recipe, Variant
+from training.fitting.checkpoint import load_network
+from training.fitting.recipe import Preset, Recipe, Variant
+from training.network.arenet import ARENet
+from training.network.export import export
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""How good a calibration is, measured at targets that its fit never saw."""

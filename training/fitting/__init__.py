@@ -1,0 +1,1 @@
+"""Training a network: its recipe, batches, losses, optimiser and checkpoints."""

@@ -1,0 +1,1 @@
+"""ARE-Net in PyTorch, and its export to ONNX."""
