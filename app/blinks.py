@@ -7,8 +7,8 @@ CLOSING_SHARE = 0.8
 REOPENED_SHARE = 0.9
 """Of the opening just before."""
 MEMORY_MS = 200.0
-LONGEST_CLOSING_MS = 60.0
-LONGEST_REOPENING_MS = 250.0
+MAX_CLOSING_MS = 60.0
+MAX_REOPENING_MS = 250.0
 
 
 class BlinkEdges:
@@ -23,10 +23,10 @@ class BlinkEdges:
             return True
         if self._recent:
             share = opening_mm / median(opening for _, opening in self._recent)
-            if share < CLOSING_SHARE and time_ms - self._recent[-1][0] < LONGEST_CLOSING_MS and self._was_open():
+            if share < CLOSING_SHARE and time_ms - self._recent[-1][0] < MAX_CLOSING_MS and self._was_open():
                 self._recent.append((time_ms, opening_mm))
                 return True
-            if share < REOPENED_SHARE and time_ms - self._shut_ms < LONGEST_REOPENING_MS:
+            if share < REOPENED_SHARE and time_ms - self._shut_ms < MAX_REOPENING_MS:
                 return True
         self._recent.append((time_ms, opening_mm))
         while time_ms - self._recent[0][0] > MEMORY_MS:

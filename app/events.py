@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from app.analysis.heatmap import Heatmap
     from app.study.plan import Plan
-    from app.tracker import Tracked
+    from app.tracker import FrameResult
     from calibration.profile import Profile
     from calibration.screen import Screen
     from calibration.validation.result import Validation
@@ -42,7 +42,7 @@ class CameraLost:
 
 @dataclass(frozen=True)
 class FrameTracked:
-    tracked: Tracked
+    tracked: FrameResult
     advice: str
     ready: bool
     rate_hz: float

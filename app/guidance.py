@@ -5,7 +5,7 @@ from collections import Counter, deque
 import numpy as np
 
 from app.events import FrameTracked
-from app.tracker import Tracked
+from app.tracker import FrameResult
 from models.geometry import Image
 
 READY = "Your face is tracked well."
@@ -31,7 +31,7 @@ class Adviser:
         self._times_ms: deque[float] = deque(maxlen=30)
         self._number: int | None = None
 
-    def update(self, tracked: Tracked) -> FrameTracked:
+    def update(self, tracked: FrameResult) -> FrameTracked:
         number, time_ms, *_ = tracked.frame
         self.dropped += 0 if self._number is None else number - self._number - 1
         self._number = number
@@ -42,8 +42,8 @@ class Adviser:
         return FrameTracked(tracked, advice, advice == READY, rate_hz, self.dropped)
 
 
-def advise(tracked: Tracked) -> str:
-    sighting, observation = tracked.sighting, tracked.observation
+def advise(tracked: FrameResult) -> str:
+    sighting, observation = tracked.face, tracked.observation
     if tracked.sample and tracked.sample.state in REFUSALS:
         return REFUSALS[tracked.sample.state]
     if sighting is None or observation is None:

@@ -15,13 +15,13 @@ from app.sample import State
 from app.sources.frame import Frame
 from app.sources.source import Source
 from app.tracker import Tracker
-from calibration.person import Mapper
-from calibration.profile import Look, Profile
+from calibration.person import PersonModel
+from calibration.profile import CalibrationSample, Profile
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
 
-MOST_LOOKS = 900
+MAX_LOOKS = 900
 """More frames add time and size to a profile, and no accuracy."""
 STRANGER = "No face in the source is like the one in the profile. If it is the same person, add --any-face."
 
@@ -30,29 +30,29 @@ def calibrate(
     frames: Iterable[Frame], targets_px: dict[int, Array], screen: Screen, model: Path | None = None
 ) -> Profile:
     numbers = np.array(sorted(targets_px))
-    wanted = set(numbers[np.linspace(0, len(numbers) - 1, min(len(numbers), MOST_LOOKS)).round().astype(int)])
-    looks: list[Look] = []
+    wanted = set(numbers[np.linspace(0, len(numbers) - 1, min(len(numbers), MAX_LOOKS)).round().astype(int)])
+    looks: list[CalibrationSample] = []
     with closing(Tracker(model)) as tracker:
         for frame in frames:
             # A video's other frames are followed too, since its landmarks carry over from frame to frame.
             sighting = tracker.sight(frame) if frame.number in wanted or not frame.still else None
             if sighting and frame.number in wanted:
-                looks.append(Look(frame.time_ms, targets_px[frame.number], sighting))
+                looks.append(CalibrationSample(frame.time_ms, targets_px[frame.number], sighting))
             if frame.number == numbers[-1]:
                 break
         else:
             raise UserError(
                 f"The targets run to frame {numbers[-1]}, past the end of the source (frames count from 0)."
             )
-        mapper = Mapper(looks, screen, tracker.network)
-    validation = mapper.cross_validate(consecutive=not frame.still and len(wanted) == len(numbers))
+        person = PersonModel(looks, screen, tracker.network)
+    validation = person.cross_validate(consecutive=not frame.still and len(wanted) == len(numbers))
     return Profile(datetime.now().astimezone(), screen, "", validation, looks)
 
 
 def process(source: Source, profile: Profile, folder: Path, model: Path | None, any_face: bool) -> RecordingSaved:
     """A camera's recording is kept whatever happens, since it cannot be made again."""
     with closing(Tracker(model)) as tracker:
-        tracker.use(Mapper(profile.looks, profile.screen, tracker.network))
+        tracker.use(PersonModel(profile.samples, profile.screen, tracker.network))
         if (first := next(source.frames, None)) is None:
             raise UserError("The source gave no frames.")
         profile.check_frame_size(first.image.shape[1::-1])

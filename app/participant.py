@@ -4,57 +4,57 @@ import cv2
 import numpy as np
 
 from app.sources.frame import Frame
-from calibration.person import Mapper
+from calibration.person import PersonModel
+from models.face_crop import FaceCrop
 from models.geometry import Array, Image, unit
 from models.landmarks import Landmarker
-from models.sighting import Sighting
 
-MOST_FACES = 3
+MAX_FACES = 3
 THUMBNAIL = 12, 10
 UNCHANGED = 0.98
 """The correlation of either eye with the frame before, above which a face needs no second look."""
-LONGEST_GAP_MS = 500.0
+MAX_GAP_MS = 500.0
 LEARNING_INTERVAL_MS = 500.0
 COVER_MARGIN = 0.12
 
 
-class Participant:
+class IdentityGuard:
     """A face that is followed smoothly stays the participant's. Any other must resemble theirs."""
 
-    def __init__(self, landmarker: Landmarker, mapper: Mapper) -> None:
-        self._landmarker, self._likeness, self._is_blinking = landmarker, mapper.likeness, mapper.is_blinking
+    def __init__(self, landmarker: Landmarker, person: PersonModel) -> None:
+        self._landmarker, self._face_matcher, self._is_blinking = landmarker, person.face_matcher, person.is_blinking
         self._last: tuple[float, Array] | None = None
         self._learned_ms = -np.inf
 
-    def vouch(self, frame: Frame, sighting: Sighting, thumbnails: Array | None = None) -> None:
+    def vouch(self, frame: Frame, sighting: FaceCrop, thumbnails: Array | None = None) -> None:
         self._last = frame.time_ms, _thumbnails(sighting) if thumbnails is None else thumbnails
         if abs(frame.time_ms - self._learned_ms) > LEARNING_INTERVAL_MS:
             self._learned_ms = frame.time_ms
-            self._likeness.learn(sighting)
+            self._face_matcher.learn(sighting)
 
-    def find(self, frame: Frame, sighting: Sighting | None) -> Sighting | None:
+    def find(self, frame: Frame, sighting: FaceCrop | None) -> FaceCrop | None:
         """The participant, given the face that the landmarker is on. None if they are not in the frame."""
         last, self._last, image = self._last, None, frame.image
-        if sighting and last and frame.time_ms - last[0] < LONGEST_GAP_MS:
+        if sighting and last and frame.time_ms - last[0] < MAX_GAP_MS:
             thumbnails = _thumbnails(sighting)
-            if (thumbnails * last[1]).sum(axis=1).max() > UNCHANGED or self._likeness.has_same_eye(sighting):
+            if (thumbnails * last[1]).sum(axis=1).max() > UNCHANGED or self._face_matcher.has_same_eye(sighting):
                 self.vouch(frame, sighting, thumbnails)
                 return sighting
             if self._is_blinking(sighting):  # Shut eyes resemble nobody's, and give no gaze. They are judged once open.
                 self._last = frame.time_ms, last[1]
                 return sighting
-        for _ in range(MOST_FACES):
+        for _ in range(MAX_FACES):
             if sighting is None:
                 break
-            if self._likeness.matches(sighting):
+            if self._face_matcher.matches(sighting):
                 self.vouch(frame, sighting)
                 return sighting
             image = _cover(image, sighting.landmarks_px)
-            sighting = Sighting.cut(frame.image, self._landmarker.follow(image))
+            sighting = FaceCrop.cut(frame.image, self._landmarker.follow(image))
         return None
 
 
-def _thumbnails(sighting: Sighting) -> Array:
+def _thumbnails(sighting: FaceCrop) -> Array:
     small = np.array(
         [cv2.resize(crop, THUMBNAIL, interpolation=cv2.INTER_AREA).ravel() for crop in sighting.crops], float
     )

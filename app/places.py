@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import platformdirs
 
 PROFILE_SUFFIX = ".gazeprofile"
-LONGEST_NAME_BYTES = 200
+MAX_NAME_BYTES = 200
 TIME_IN_NAMES = "%Y-%m-%d %H.%M.%S"
 # Windows also drops a last dot, and takes some names for devices.
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*%]|^\.|\.$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.IGNORECASE)
@@ -28,7 +28,7 @@ def profiles_folder(simulated: bool) -> Path:
 def safe_name(text: str) -> str:
     """A file name that every system takes, and that `unquote` turns back unless it had to be cut."""
     safe = _UNSAFE.sub(lambda match: f"%{ord(match[0]):02X}", text.strip())
-    return safe.encode(errors="replace")[:LONGEST_NAME_BYTES].decode(errors="ignore")
+    return safe.encode(errors="replace")[:MAX_NAME_BYTES].decode(errors="ignore")
 
 
 def unique(name: str, taken: set[str], pattern: str = "{} ({})") -> str:

@@ -6,11 +6,11 @@ from datetime import datetime
 import numpy as np
 
 from app.events import TargetShown
-from app.routine import READING_MS, Routine
-from app.tracker import Tracked
+from app.routine import READING_MS, TargetSequence
+from app.tracker import FrameResult
 from calibration.layout import CENTRE, LAYOUTS, VALIDATION_TARGETS
-from calibration.person import Mapper
-from calibration.profile import Look, Profile
+from calibration.person import PersonModel
+from calibration.profile import CalibrationSample, Profile
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.geometry import Array
@@ -30,11 +30,11 @@ def calibrate_live(
     show: Callable[[TargetShown], None],
     points: int,
     moving_head: bool,
-) -> Generator[None, Tracked, tuple[Profile, Mapper]]:
+) -> Generator[None, FrameResult, tuple[Profile, PersonModel]]:
     """Send it each frame until it returns."""
     looks = yield from _collect(LAYOUTS[points], screen, show, "Target", READING_MS)
-    mapper = Mapper(looks, screen, network)
-    if len(strays_px := mapper.calibrator.stray_targets_px):
+    person = PersonModel(looks, screen, network)
+    if len(strays_px := person.mapper.outlier_targets_px):
         looks = [look for look in looks if np.linalg.norm(strays_px - look.target_px, axis=1).min() > 1]
         looks += yield from _collect(strays_px / screen.size_px, screen, show, f"{AGAIN}:")
     if moving_head:
@@ -42,22 +42,22 @@ def calibrate_live(
         looks += yield from _follow_head(CENTRE * screen.size_px)
     if moving_head or len(strays_px):
         show(TargetShown(None, WAIT))
-        mapper = Mapper(looks, screen, network)
-    validation = yield from validate_live(mapper, np.zeros(2), show, READING_MS * moving_head)
-    return Profile(datetime.now().astimezone(), screen, camera, validation, looks), mapper
+        person = PersonModel(looks, screen, network)
+    validation = yield from validate_live(person, np.zeros(2), show, READING_MS * moving_head)
+    return Profile(datetime.now().astimezone(), screen, camera, validation, looks), person
 
 
 def validate_live(
-    mapper: Mapper, drift_px: Array, show: Callable[[TargetShown], None], lead_ms: float
-) -> Generator[None, Tracked, Validation]:
-    looks = yield from _collect(VALIDATION_TARGETS, mapper.calibrator.screen, show, "Check", lead_ms)
-    return mapper.validate(looks, len(VALIDATION_TARGETS), drift_px)
+    person: PersonModel, drift_px: Array, show: Callable[[TargetShown], None], lead_ms: float
+) -> Generator[None, FrameResult, Validation]:
+    looks = yield from _collect(VALIDATION_TARGETS, person.mapper.screen, show, "Check", lead_ms)
+    return person.validate(looks, len(VALIDATION_TARGETS), drift_px)
 
 
 def _collect(
     targets: Iterable[Array], screen: Screen, show: Callable[[TargetShown], None], caption: str, lead_ms: float = 0.0
-) -> Generator[None, Tracked, list[Look]]:
-    routine = Routine(targets, screen, lead_ms)
+) -> Generator[None, FrameResult, list[CalibrationSample]]:
+    routine = TargetSequence(targets, screen, lead_ms)
     while (target := routine.target) is not None:
         progress = AGAIN if routine.is_repeat else f"{caption} {routine.done + 1} of {routine.total}"
         show(TargetShown((target[0], target[1]), INSTRUCTION if lead_ms else progress))
@@ -65,14 +65,14 @@ def _collect(
         while not routine.feed((yield)):
             pass
     show(TargetShown(None, WAIT))
-    return routine.looks
+    return routine.samples
 
 
-def _follow_head(target_px: Array) -> Generator[None, Tracked, list[Look]]:
-    looks: list[Look] = []
+def _follow_head(target_px: Array) -> Generator[None, FrameResult, list[CalibrationSample]]:
+    looks: list[CalibrationSample] = []
     due_ms = start_ms = (yield).frame.time_ms + 2 * READING_MS
     while (now_ms := (tracked := (yield)).frame.time_ms) < start_ms + MOVING_MS:
-        if tracked.sighting and now_ms >= due_ms:
-            looks.append(Look(now_ms, target_px, tracked.sighting))
+        if tracked.face and now_ms >= due_ms:
+            looks.append(CalibrationSample(now_ms, target_px, tracked.face))
             due_ms = now_ms + MOVING_INTERVAL_MS
     return looks

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.tracker import Tracked
+from app.tracker import FrameResult
 from calibration.mapping.mapper import SHUT_MM, opening_mm
-from calibration.profile import Look
+from calibration.profile import CalibrationSample
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
@@ -18,22 +18,22 @@ READING_MS = 1500.0
 ARRIVAL_MS = 800.0
 HOLD_MS = 1100.0
 PATIENCE_MS = 5000.0
-FEWEST_FRAMES = 4
+MIN_FRAMES = 4
 STEADY = np.radians(2.5)
 """The most that the gaze may drift while it holds, and the least that it must have moved since the last target."""
-MOST_UNSEEN = 3
+MAX_UNSEEN = 3
 
 
 class _Glance(NamedTuple):
-    look: Look
+    look: CalibrationSample
     gaze: Array
     is_open: bool
 
 
-class Routine:
+class TargetSequence:
     def __init__(self, targets: Iterable[Array], screen: Screen, lead_ms: float = 0.0) -> None:
         """`targets` are in shares of the screen."""
-        self.looks: list[Look] = []
+        self.samples: list[CalibrationSample] = []
         self.done = 0
         self._screen, self._lead_ms = screen, lead_ms
         self._waiting = deque((target, False) for target in targets)
@@ -54,26 +54,26 @@ class Routine:
     def total(self) -> int:
         return self.done + len(self._waiting)
 
-    def feed(self, tracked: Tracked) -> bool:
+    def feed(self, tracked: FrameResult) -> bool:
         """Take a frame, and say whether the target changed."""
         target, now_ms = self._waiting[0][0], tracked.frame.time_ms
         if self._shown_ms is None:
             self._shown_ms, self._lead_ms = now_ms + self._lead_ms, 0.0
         if now_ms - self._shown_ms < ARRIVAL_MS:
             return False
-        if tracked.sighting and (observation := tracked.observation):
-            look = Look(now_ms, target * self._screen.size_px, tracked.sighting)
+        if tracked.face and (observation := tracked.observation):
+            look = CalibrationSample(now_ms, target * self._screen.size_px, tracked.face)
             gaze = observation.reliability @ (observation.network_gaze + observation.iris_gaze) / 2
             self._glances.append(_Glance(look, gaze, bool(opening_mm(observation) > SHUT_MM)))
         held = [glance for glance in self._glances if now_ms - glance.look.time_ms <= HOLD_MS]
         gazes = np.array([glance.gaze for glance in held if glance.is_open])
-        seen = len(gazes) >= max(FEWEST_FRAMES, 0.6 * len(held))
+        seen = len(gazes) >= max(MIN_FRAMES, 0.6 * len(held))
         settled = seen and now_ms - self._glances[0].look.time_ms >= HOLD_MS and self._is_steady(target, gazes)
         if not settled and now_ms - self._shown_ms < PATIENCE_MS:
             return False
         # Some eyes never hold still, so a second try is taken as it is and left to the robust fit.
         if settled or (seen and self.is_repeat):
-            self.looks += [glance.look for glance in held]
+            self.samples += [glance.look for glance in held]
             self._last = target, np.median(gazes, axis=0)
         self._advance(again=not settled and not self.is_repeat, seen=seen)
         return True
@@ -86,7 +86,7 @@ class Routine:
 
     def _advance(self, again: bool, seen: bool) -> None:
         self._unseen = 0 if seen else self._unseen + 1
-        if self._unseen == MOST_UNSEEN:
+        if self._unseen == MAX_UNSEEN:
             raise UserError("The calibration stopped because your open eyes could not be seen.")
         target, _ = self._waiting.popleft()
         if again:

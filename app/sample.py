@@ -5,7 +5,7 @@ from models.geometry import Array
 State = Literal["tracked", "blink", "no_face", "other_face", "wrong_shape", "drift_check"]
 
 
-class Sample(NamedTuple):
+class GazeSample(NamedTuple):
     """What one frame says about the gaze. It has a filtered point only when the state is `tracked`."""
 
     time_ms: float

@@ -16,7 +16,7 @@ from app.places import profile_name
 from app.procedure import calibrate_live, validate_live
 from app.recording.format import Event
 from app.routine import READING_MS
-from app.sample import Sample
+from app.sample import GazeSample
 from app.sources.frame import Frame, Seat
 from app.streams.hub import Streams
 from app.streams.open_gaze import OpenGazeServer
@@ -25,15 +25,15 @@ from app.streams.remote import calibrate_for_client
 from app.streams.requests import Marker, RemoteCalibration
 from app.study.images import ImageStore
 from app.study.plan import Plan
-from app.take import Take
-from app.tracker import Tracked, Tracker
+from app.take import LiveRecording
+from app.tracker import FrameResult, Tracker
 from calibration.layout import CENTRE
-from calibration.person import Mapper
+from calibration.person import PersonModel
 from calibration.profile import Profile
 from calibration.screen import Screen
 from models.errors import UserError, explain
 
-Task = Generator[None, Tracked, None]
+Task = Generator[None, FrameResult, None]
 """Something that shows targets, and is sent each frame until it ends."""
 
 
@@ -44,10 +44,10 @@ class Session:
         self._tracker, self._camera, self._notify, self._streams = tracker, camera, notify, streams or Streams()
         self._adviser, self._images = Adviser(), ImageStore()
         self._task: Task | None = None
-        self._candidate: tuple[Profile, Mapper] | None = None
+        self._candidate: tuple[Profile, PersonModel] | None = None
         self._profile: Profile | None = None
         self._name = ""
-        self._take: Take | None = None
+        self._take: LiveRecording | None = None
         self._last: Frame | None = None
         self._lost = False
         self.any_face = False
@@ -58,7 +58,7 @@ class Session:
         self._last, self._lost = frame, False
         # Whoever follows our targets is the participant, even one who has not calibrated yet.
         tracked = self._tracker.track(frame, any_face=self.any_face or self._task is not None)
-        sample = tracked.sample or Sample(frame.time_ms, frame.number, "no_face")
+        sample = tracked.sample or GazeSample(frame.time_ms, frame.number, "no_face")
         if self._task and sample.state == "tracked":
             # They are looking at our target, not at what is being studied.
             tracked = tracked._replace(sample=(sample := sample._replace(state="drift_check", point_px=None)))
@@ -159,13 +159,13 @@ class Session:
         profile.check_screen(screen)
         if self._take is None:
             stimuli, network = self._stimuli(plan, screen), self._tracker.network
-            self._take = Take(plan, stimuli, profile, network, self._camera, self._show_slide)
+            self._take = LiveRecording(plan, stimuli, profile, network, self._camera, self._show_slide)
             if self._tracker.drift_px.any():
                 self._log_drift(0)
             self._adviser.dropped = 0
             self._notify(events.RecordingStarted(self._take.recorder.folder, plan))
 
-    def with_take(self, action: Callable[[Take], object]) -> None:
+    def with_take(self, action: Callable[[LiveRecording], object]) -> None:
         """Act on the recording, if there is one. If the disk fails, it ends with what it has."""
         if take := self._take:
             try:
@@ -180,9 +180,9 @@ class Session:
     def stop_recording(self, validating: bool = False) -> None:
         """A study is then validated again, once all its gaze is safe on disk."""
 
-        def task(take: Take, mapper: Mapper, saved: events.RecordingSaved) -> Task:
+        def task(take: LiveRecording, person: PersonModel, saved: events.RecordingSaved) -> Task:
             try:
-                validation = yield from validate_live(mapper, self._tracker.drift_px, self._show, READING_MS)
+                validation = yield from validate_live(person, self._tracker.drift_px, self._show, READING_MS)
                 take.recorder.add_validation(validation)
                 saved = replace(saved, validation_after=validation)
             finally:
@@ -194,8 +194,8 @@ class Session:
             self._camera.show(None)
             self._notify(events.RecordingStopped())
             saved = take.recorder.finish()
-            if validating and take.plan.is_study and self._tracker.mapper and not self._lost:
-                self._begin(task(take, self._tracker.mapper, saved))
+            if validating and take.plan.is_study and self._tracker.person and not self._lost:
+                self._begin(task(take, self._tracker.person, saved))
             else:
                 self._notify(saved)
 
@@ -236,11 +236,11 @@ class Session:
         return self._profile
 
     def _refit(self, name: str, profile: Profile) -> None:
-        self._use(name, profile, Mapper(profile.looks, profile.screen, self._tracker.network))
+        self._use(name, profile, PersonModel(profile.samples, profile.screen, self._tracker.network))
 
-    def _use(self, name: str, profile: Profile | None, mapper: Mapper | None) -> None:
+    def _use(self, name: str, profile: Profile | None, person: PersonModel | None) -> None:
         self._name, self._profile = name, profile
-        self._tracker.use(mapper)
+        self._tracker.use(person)
         self._notify(events.ProfileChosen(name, profile))
 
     def _begin(self, task: Task, drawn_by_us: bool = True) -> None:

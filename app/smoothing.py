@@ -8,7 +8,7 @@ import numpy as np
 
 from models.geometry import Array
 
-LONGEST_GAP_MS = 300.0
+MAX_GAP_MS = 300.0
 NOISE_RATE = 0.03
 FIRST_NOISE_PX = 15.0
 TAILS = 3.0
@@ -28,7 +28,7 @@ class FixationFilter:
 
     def update(self, time_ms: float, point_px: Array) -> Array:
         last, self._last = self._last, (time_ms, point_px)
-        if last is None or not 0 < time_ms - last[0] <= LONGEST_GAP_MS:
+        if last is None or not 0 < time_ms - last[0] <= MAX_GAP_MS:
             self._states = np.array([[point_px, (0, 0)]], float)  # (hypotheses, position and velocity, axes)
             self._covariances, self._chances = np.diag([1.0, 0])[None], np.ones(1)
         else:

@@ -15,8 +15,8 @@ import numpy as np
 from models.errors import UserError
 from models.geometry import Array
 
-MOST_BYTES = 2 << 30
-LONGEST_LINE = 1 << 20
+MAX_BYTES = 2 << 30
+MAX_LINE = 1 << 20
 HEADER_WITHIN_LINES = 100
 CHUNK_ROWS = 500
 SEPARATORS = ",;\t| "
@@ -71,7 +71,7 @@ def read_columns(
     """`optional` columns may be absent. If the file was `cut_off`, an unfinished last line is left out."""
     if not path.is_file():
         raise UserError(f"There is no file at {path}.")
-    if path.stat().st_size > MOST_BYTES:
+    if path.stat().st_size > MAX_BYTES:
         raise UserError(f"The file {path} is larger than the limit of 2 GiB.")
     wanted, parts = [*numbers, *texts], [np.empty((0, 1 + len(numbers)))]
     words: list[list[str]] = [[] for _ in texts]
@@ -134,7 +134,7 @@ def _names(cells: list[str]) -> list[str]:
 
 
 def _find_header(file: TextIO, path: Path, columns: Sequence[str]) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(islice(iter(lambda: file.readline(LONGEST_LINE), ""), HEADER_WITHIN_LINES), 1):
+    for number, line in enumerate(islice(iter(lambda: file.readline(MAX_LINE), ""), HEADER_WITHIN_LINES), 1):
         for separator in SEPARATORS:
             names = _names(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
             if repeated := [column for column in columns if names.count(column) > 1]:

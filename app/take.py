@@ -9,7 +9,7 @@ from app.events import Slide
 from app.places import dated_folder, safe_name
 from app.recording.format import Event
 from app.recording.recorder import Recorder
-from app.sample import Sample
+from app.sample import GazeSample
 from app.sources.frame import Seat
 from app.study.plan import Plan
 from app.study.slideshow import Slideshow, onset
@@ -17,7 +17,7 @@ from calibration.profile import Profile
 from models.network import GazeNetwork
 
 
-class Take:
+class LiveRecording:
     def __init__(
         self,
         plan: Plan,
@@ -44,7 +44,7 @@ class Take:
         order = random.sample(stimuli, len(stimuli)) if plan.shuffled else stimuli
         self._slideshow = Slideshow(order, plan.seconds, self._screen, show, self.recorder.log) if stimuli else None
 
-    def write(self, sample: Sample) -> None:
+    def write(self, sample: GazeSample) -> None:
         self.recorder.write(sample)
         self.is_over = (
             not self._slideshow.step(sample.time_ms) if self._slideshow else self.recorder.is_due(sample.time_ms)

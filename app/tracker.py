@@ -7,25 +7,25 @@ import cv2
 import numpy as np
 
 from app.blinks import BlinkEdges
-from app.participant import Participant
-from app.sample import Sample
+from app.participant import IdentityGuard
+from app.sample import GazeSample
 from app.smoothing import FixationFilter
 from app.sources.frame import Frame
-from calibration.mapping.mapper import Calibrator
-from calibration.person import Mapper
+from calibration.mapping.mapper import GazeMapper
+from calibration.person import PersonModel
+from models.face_crop import FaceCrop
 from models.geometry import Array, same_shape, to_angles
 from models.head import generic_face
 from models.landmarks import Landmarker
 from models.network import SHIPPED_WEIGHTS, GazeNetwork
 from models.observe import Observation, observe
-from models.sighting import Sighting
 
 
-class Tracked(NamedTuple):
+class FrameResult(NamedTuple):
     frame: Frame
-    sighting: Sighting | None
+    face: FaceCrop | None
     observation: Observation | None
-    sample: Sample | None
+    sample: GazeSample | None
     """None until there is a calibration."""
 
 
@@ -36,46 +36,46 @@ class Tracker:
         self._landmarker = Landmarker()
         self.use(None)
 
-    def use(self, mapper: Mapper | None) -> None:
-        self.mapper, self._blinks, self._filter = mapper, BlinkEdges(), FixationFilter()
-        self._participant = Participant(self._landmarker, mapper) if mapper else None
+    def use(self, person: PersonModel | None) -> None:
+        self.person, self._blinks, self._filter = person, BlinkEdges(), FixationFilter()
+        self._participant = IdentityGuard(self._landmarker, person) if person else None
         self.drift_px: Array = np.zeros(2)
         """Added to every point."""
 
-    def sight(self, frame: Frame) -> Sighting | None:
+    def sight(self, frame: Frame) -> FaceCrop | None:
         landmarks_px = (self._landmarker.find if frame.still else self._landmarker.follow)(frame.image)
-        return Sighting.cut(frame.image, landmarks_px)
+        return FaceCrop.cut(frame.image, landmarks_px)
 
-    def track(self, frame: Frame, any_face: bool = False) -> Tracked:
+    def track(self, frame: Frame, any_face: bool = False) -> FrameResult:
         """With `any_face`, as always for a still, the face in view is taken to be the participant's."""
-        mapper, seen = self.mapper, self.sight(frame)
+        person, seen = self.person, self.sight(frame)
         sighting = seen if any_face or frame.still or not self._participant else self._participant.find(frame, seen)
         observation = (
-            observe(sighting, mapper.face_mm if mapper else generic_face(), self.network) if sighting else None
+            observe(sighting, person.face_mm if person else generic_face(), self.network) if sighting else None
         )
-        if mapper is None:
+        if person is None:
             sample = None
-        elif not same_shape(frame.image.shape[1::-1], mapper.frame_size):
-            sample = Sample(frame.time_ms, frame.number, "wrong_shape")
+        elif not same_shape(frame.image.shape[1::-1], person.frame_size):
+            sample = GazeSample(frame.time_ms, frame.number, "wrong_shape")
         elif observation is None:
-            sample = Sample(frame.time_ms, frame.number, "other_face" if seen else "no_face")
+            sample = GazeSample(frame.time_ms, frame.number, "other_face" if seen else "no_face")
         else:
-            sample = self._map(frame, observation, mapper.calibrator)
-        return Tracked(frame, sighting, observation, sample)
+            sample = self._map(frame, observation, person.mapper)
+        return FrameResult(frame, sighting, observation, sample)
 
-    def vouch(self, tracked: Tracked) -> None:
+    def vouch(self, tracked: FrameResult) -> None:
         """The face in this frame is the participant's, however it has changed since they calibrated."""
-        if self._participant and tracked.sighting:
-            self._participant.vouch(tracked.frame, tracked.sighting)
+        if self._participant and tracked.face:
+            self._participant.vouch(tracked.frame, tracked.face)
 
     def close(self) -> None:
         self._landmarker.close()
 
-    def _map(self, frame: Frame, observation: Observation, calibrator: Calibrator) -> Sample:
-        prediction = calibrator.predict(Observation._make(field[None] for field in observation))
+    def _map(self, frame: Frame, observation: Observation, mapper: GazeMapper) -> GazeSample:
+        prediction = mapper.predict(Observation._make(field[None] for field in observation))
         (point_px,), (blinking,), (confidence,), (in_range,), (opening_mm,) = prediction
         raw_px, rotation = point_px + self.drift_px, observation.head_rotation
-        sample = Sample(
+        sample = GazeSample(
             frame.time_ms,
             frame.number,
             "blink",

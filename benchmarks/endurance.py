@@ -26,7 +26,7 @@ from app.study.plan import Plan
 from app.tracker import Tracker
 
 PARTS = 4
-MOST_GROWTH_MB, MOST_SLOWING = 15, 1.25
+MAX_GROWTH_MB, MAX_SLOWING = 15, 1.25
 
 
 def memory_mb() -> float:
@@ -59,7 +59,7 @@ def main(minutes: str = "120") -> bool:
         session.close()
         print(f"\nSaving took {time.perf_counter() - start:.1f} s.")
     (first_ms, _, first_mb, first_threads), (last_ms, _, last_mb, last_threads) = rows[0], rows[-1]
-    flat = last_mb - first_mb < MOST_GROWTH_MB and last_ms < MOST_SLOWING * first_ms and last_threads <= first_threads
+    flat = last_mb - first_mb < MAX_GROWTH_MB and last_ms < MAX_SLOWING * first_ms and last_threads <= first_threads
     return flat and threading.active_count() == 1
 
 

@@ -19,7 +19,7 @@ from app.smoothing import FixationFilter
 from app.sources.files import open_footage
 from app.targets import read_targets
 from app.tracker import Tracker
-from calibration.person import Mapper
+from calibration.person import PersonModel
 from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
 
@@ -40,7 +40,7 @@ def main(video: str, targets: str, pixels: str, millimetres: str) -> None:
     profile = offline.calibrate(frames, {frame: point for frame, point in targets_px.items() if frame < half}, screen)
     degree_px = pixels_per_degree(screen, profile.validation.distance_mm)
     with closing(Tracker()) as tracker:
-        tracker.use(Mapper(profile.looks, screen, tracker.network))
+        tracker.use(PersonModel(profile.samples, screen, tracker.network))
         samples = [sample for frame in frames if (sample := tracker.track(frame).sample) and sample.frame in targets_px]
     errors = np.array([s.raw_point_px - targets_px[s.frame] for s in samples if s.raw_point_px is not None]) / degree_px
     noise, at = errors - median_filter(errors, (WINDOW, 1), mode="nearest"), np.arange(len(errors))

@@ -31,8 +31,8 @@ from app.sources.files import open_footage
 from app.sources.frame import Frame
 from app.targets import read_targets
 from app.tracker import Tracker
-from calibration.person import Mapper
-from calibration.profile import Look
+from calibration.person import PersonModel
+from calibration.profile import CalibrationSample
 from calibration.screen import Screen, describe_screen
 from models.geometry import Array
 
@@ -45,7 +45,7 @@ STAGES = {
     "Head pose": "models.observe.estimate_head_pose",
     "Eye patches": "models.observe.cut_patch",
     "ARE-Net": "models.network.GazeNetwork.infer",
-    "Calibrator": "calibration.mapping.mapper.Calibrator.predict",
+    "Calibrator": "calibration.mapping.mapper.GazeMapper.predict",
     "Filter": "app.smoothing.FixationFilter.update",
 }
 
@@ -63,10 +63,12 @@ def calibrated(
     tracker = Tracker()
     frames = (resized(frame, size) for frame in islice(open_footage(video).frames, 0, None, CALIBRATION_STRIDE))
     looks = [
-        Look(0, targets_px[f.number], seen) for f in frames if f.number in targets_px and (seen := tracker.sight(f))
+        CalibrationSample(0, targets_px[f.number], seen)
+        for f in frames
+        if f.number in targets_px and (seen := tracker.sight(f))
     ]
     start = time.perf_counter()
-    tracker.use(Mapper(looks, screen, tracker.network))
+    tracker.use(PersonModel(looks, screen, tracker.network))
     return tracker, time.perf_counter() - start
 
 

@@ -26,7 +26,7 @@ from timing import time_frames
 from app.analysis.areas import Area, change_areas
 from app.analysis.viewings import Stimulus
 from app.recording.recorder import Recorder
-from app.sample import Sample
+from app.sample import GazeSample
 from app.session import Session
 from app.sources.demo import INTERVAL_MS, DemoCamera
 from app.streams.hub import Streams
@@ -62,7 +62,9 @@ def write_study(folder: Path, profile: Profile, tracker: Tracker, people: int, i
         points_px = np.repeat(rng.uniform(0, (1920, 1080), (samples * images // 10, 2)), 10, axis=0)
         for frame, point_px in enumerate((points_px + rng.normal(0, 12, points_px.shape)).tolist()):
             pose = np.zeros(3)
-            recorder.write(Sample(frame * INTERVAL_MS, frame, "tracked", point_px, point_px, 0.6, pose[:2], pose, pose))
+            recorder.write(
+                GazeSample(frame * INTERVAL_MS, frame, "tracked", point_px, point_px, 0.6, pose[:2], pose, pose)
+            )
         for number, stimulus in enumerate(stimuli):
             recorder.keep_picture(stimulus.file, picture if person == 0 else b"")
             recorder.log(onset(number * seconds * 1000, stimulus, profile.screen))

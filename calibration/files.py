@@ -18,7 +18,7 @@ def check_version(json_text: str | bytes, newest: int, path: Path) -> None:
         raise UserError(f"The file {path} comes from a newer Gaze Tracker, so update this one.")
 
 
-def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
+def write_atomic(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Whatever happens, `path` holds its old content or the new."""
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:

@@ -12,26 +12,26 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from calibration.files import check_version, write_whole
+from calibration.files import check_version, write_atomic
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.errors import UserError
+from models.face_crop import FaceCrop
 from models.geometry import Array, same_shape
 from models.landmarks import LANDMARK_COUNT
-from models.sighting import Sighting
 
 VERSION = 1
 OWNER_ONLY = 0o600
-MOST_BYTES = 1 << 30
+MAX_BYTES = 1 << 30
 """Unpacked."""
 
 
-class Look(NamedTuple):
+class CalibrationSample(NamedTuple):
     """One frame of someone being shown a target."""
 
     time_ms: float
     target_px: Array
-    sighting: Sighting
+    face: FaceCrop
 
 
 class _Header(BaseModel):
@@ -49,11 +49,11 @@ class Profile:
     screen: Screen
     camera: str
     validation: Validation
-    looks: list[Look]
+    samples: list[CalibrationSample]
 
     @property
     def frame_size(self) -> tuple[int, int]:
-        return self.looks[0].sighting.frame_size
+        return self.samples[0].face.frame_size
 
     def check_screen(self, screen: Screen) -> None:
         made_for = self.screen
@@ -69,9 +69,9 @@ class Profile:
             self.check_screen(screen)
             return self
         factors = screen.size_px / own.size_px
-        looks = [look._replace(target_px=look.target_px * factors) for look in self.looks]
+        looks = [look._replace(target_px=look.target_px * factors) for look in self.samples]
         own = own.model_copy(update={"width_px": screen.width_px, "height_px": screen.height_px})
-        return replace(self, screen=own, validation=self.validation.scaled(factors[0]), looks=looks)
+        return replace(self, screen=own, validation=self.validation.scaled(factors[0]), samples=looks)
 
     def check_camera(self, name: str) -> None:
         """Files have no name."""
@@ -88,7 +88,7 @@ class Profile:
             )
 
     def save(self, path: Path) -> None:
-        sightings = [look.sighting for look in self.looks]
+        sightings = [look.face for look in self.samples]
         crops = [crop for sighting in sightings for crop in sighting.crops]
         header = _Header(
             version=VERSION,
@@ -102,15 +102,15 @@ class Profile:
         np.savez_compressed(
             packed,
             header=np.frombuffer(header.model_dump_json().encode(), np.uint8),
-            times_ms=[look.time_ms for look in self.looks],
-            targets_px=[look.target_px for look in self.looks],
+            times_ms=[look.time_ms for look in self.samples],
+            targets_px=[look.target_px for look in self.samples],
             landmarks_px=[sighting.landmarks_px for sighting in sightings],
             crop_origins_px=[sighting.crop_origins_px for sighting in sightings],
             crop_shapes=[crop.shape for crop in crops],
             crop_pixels=np.concatenate([crop.ravel() for crop in crops]),
         )
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, packed.getvalue(), OWNER_ONLY)
+        write_atomic(path, packed.getvalue(), OWNER_ONLY)
 
     @classmethod
     def load(cls, path: Path) -> "Profile":
@@ -119,7 +119,7 @@ class Profile:
         file = path.open("rb")
         try:
             with zipfile.ZipFile(file) as archive:
-                if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
+                if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
                     raise UserError(f"The profile {path} unpacks to more than the limit of 1 GiB.")
             file.seek(0)
             with np.load(file) as stored:
@@ -144,7 +144,7 @@ class Profile:
         return cls(header.created, header.screen, header.camera, header.validation, looks)
 
 
-def _unpack_looks(stored: np.lib.npyio.NpzFile, frame_size: tuple[int, int]) -> list[Look]:
+def _unpack_looks(stored: np.lib.npyio.NpzFile, frame_size: tuple[int, int]) -> list[CalibrationSample]:
     shapes = stored["crop_shapes"]
     pieces = np.split(stored["crop_pixels"], np.cumsum(shapes.prod(axis=1))[:-1])
     crops = [piece.reshape(shape) for piece, shape in zip(pieces, shapes, strict=True)]
@@ -160,6 +160,6 @@ def _unpack_looks(stored: np.lib.npyio.NpzFile, frame_size: tuple[int, int]) -> 
     if not all(np.isfinite(column).all() for column in columns if isinstance(column, np.ndarray)):
         raise ValueError("It has values that are not numbers.")
     return [
-        Look(time_ms, target_px, Sighting(frame_size, landmarks_px, pair, origins_px))
+        CalibrationSample(time_ms, target_px, FaceCrop(frame_size, landmarks_px, pair, origins_px))
         for time_ms, target_px, landmarks_px, pair, origins_px in zip(*columns, strict=True)
     ]

@@ -13,7 +13,7 @@ GUESSED_DIAGONAL_MM = 540.0
 MIN_SIDE_PX, MAX_SIDE_PX = 100, 32768
 MIN_SIDE_MM, MAX_SIDE_MM = 60, 5000
 MIN_DISTANCE_MM = 150
-MOST_STRETCH = 0.35
+MAX_STRETCH = 0.35
 
 Size = tuple[float, float]
 Pixels = Annotated[int, Field(ge=MIN_SIDE_PX, le=MAX_SIDE_PX)]
@@ -61,7 +61,7 @@ def guess_size_mm(width_px: float, height_px: float) -> tuple[float, float]:
 def is_plausible(size_px: Size, size_mm: Size) -> bool:
     """Whether a screen of this size has about square pixels."""
     in_range = min(size_mm) >= MIN_SIDE_MM and max(size_mm) <= MAX_SIDE_MM
-    return in_range and abs(math.log(size_mm[0] * size_px[1] / (size_mm[1] * size_px[0]))) < MOST_STRETCH
+    return in_range and abs(math.log(size_mm[0] * size_px[1] / (size_mm[1] * size_px[0]))) < MAX_STRETCH
 
 
 def describe_screen(size_px: Size, size_mm: Size | None = None, distance_mm: float | None = None) -> Screen:

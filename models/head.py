@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 import assets
+from models.face_crop import FaceCrop
 from models.geometry import Array, Camera
 from models.landmarks import RIGID
-from models.sighting import Sighting
 
 GENERIC_FACE = assets.FOLDER / "face.csv"
 SHAPE_FRAMES = 60
@@ -59,7 +59,7 @@ def estimate_head_pose(landmarks_px: Array, face_mm: Array, camera: Camera) -> H
     return HeadPose(cv2.Rodrigues(rotation)[0], position.ravel())
 
 
-def fit_face(sightings: Sequence[Sighting]) -> Array:
+def fit_face(sightings: Sequence[FaceCrop]) -> Array:
     """One person's own shape, in the generic face's frame and at its size."""
     shapes = []
     for sighting in sightings[:: len(sightings) // SHAPE_FRAMES + 1]:

@@ -22,7 +22,7 @@ CUDA, PROCESSOR = "CUDAExecutionProvider", "CPUExecutionProvider"
 CUDA_OPTIONS = {"use_tf32": "0", "cudnn_conv_algo_search": "HEURISTIC"}
 """By default it rounds to ten bits, which shows as jitter, and pauses to try every algorithm for each batch size."""
 FATAL_ONLY = 4
-MOST_BYTES = 1 << 30
+MAX_BYTES = 1 << 30
 
 
 class EyeEstimates(NamedTuple):
@@ -45,7 +45,7 @@ class GazeNetwork:
         providers = [*[(CUDA, CUDA_OPTIONS)] * has_cuda, PROCESSOR]
         if has_cuda and find_spec("nvidia") and find_spec("nvidia.cudnn"):
             onnxruntime.preload_dlls()
-        if path.is_file() and path.stat().st_size > MOST_BYTES:
+        if path.is_file() and path.stat().st_size > MAX_BYTES:
             raise UserError(f"The network {path} is larger than the limit of 1 GiB.")
         try:
             weights = path.read_bytes()

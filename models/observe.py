@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import block_diag
 
+from models.face_crop import FaceCrop
 from models.geometry import Array, Camera, Image, to_angles
 from models.head import HeadPose, estimate_head_pose
 from models.landmarks import EYE_CORNERS, IRISES, LOWER_LIDS, UPPER_LIDS
 from models.network import GazeNetwork
 from models.normalize import EyeView, cut_patch
-from models.sighting import Sighting
 
 CORNERS_TO_PIVOT_MM = np.array([0.0, -1.5, 5.0])
 PIVOT_TO_IRIS_MM = 10.5
@@ -58,7 +58,7 @@ class Observation(NamedTuple):
         return Observation._make(field[frames] for field in self)
 
 
-def observe(sighting: Sighting, face_mm: Array, network: GazeNetwork) -> Observation:
+def observe(sighting: FaceCrop, face_mm: Array, network: GazeNetwork) -> Observation:
     camera = Camera.typical(*sighting.frame_size)
     pose = estimate_head_pose(sighting.landmarks_px, face_mm, camera)
     origins = camera.back_project(sighting.eye_centres_px, pose.to_camera(face_mm[EYE_CORNERS].mean(axis=1))[:, 2])
@@ -73,7 +73,7 @@ def observe(sighting: Sighting, face_mm: Array, network: GazeNetwork) -> Observa
     return Observation(pose.rotation, origins, rotations, head, iris_gaze, lids_mm, pixels_per_mm, patches, *estimates)
 
 
-def lone_shifts(observed: Observation, network: GazeNetwork) -> Array:
+def monocular_offsets(observed: Observation, network: GazeNetwork) -> Array:
     """How each eye's gaze (2, 2) shifts when the other cannot be seen, and the joint stream stops mixing them."""
     some = observed.select(np.arange(0, len(observed.head), len(observed.head) // LONE_FRAMES + 1))
     shifts = []

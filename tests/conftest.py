@@ -17,7 +17,7 @@ from app.targets import read_targets
 from app.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt
 from calibration.layout import CALIBRATION_TARGETS
-from calibration.profile import Look
+from calibration.profile import CalibrationSample
 from training.render.desk import Desk
 
 OUR_THREADS = "engine", "capture", "open gaze", "job"
@@ -107,7 +107,9 @@ def looks(footage, shared_tracker, screen):
     def read(name):
         targets_px = read_targets(footage / f"{name}.csv", screen)
         frames = open_footage(footage / name).frames
-        return [Look(frame.time_ms, targets_px[frame.number], shared_tracker.sight(frame)) for frame in frames]
+        return [
+            CalibrationSample(frame.time_ms, targets_px[frame.number], shared_tracker.sight(frame)) for frame in frames
+        ]
 
     return {name: read(name) for name in ("calibration", "test")}
 

@@ -65,7 +65,7 @@ def train(
     sets = [list(read_people(folder).values()) for folder in folders]
     with Progress(disable=os.environ.get("RANK", "0") != "0") as bar:
         task = bar.add_task("Training", total=steps)
-        for step, error_deg in training.fitting.train(sets, checkpoint, recipe, fine_tune):
+        for step, error_deg in training.train(sets, checkpoint, recipe, fine_tune):
             bar.update(task, completed=step, description=f"Training, {error_deg:4.1f}°")
 
 

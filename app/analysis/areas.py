@@ -12,14 +12,14 @@ import numpy as np
 from app.analysis.viewings import Stimulus, Viewing
 from app.places import TIME_IN_NAMES
 from app.tables import Table, read_columns
-from calibration.files import write_whole
+from calibration.files import write_atomic
 from models.errors import UserError
 from models.geometry import Array
 
 AREAS_FILE = "areas.csv"
 COLUMNS = "stimulus", "area", "x_px", "y_px"
-MOST_CORNERS = 1000
-MOST_AREAS = 10_000
+MAX_CORNERS = 1000
+MAX_AREAS = 10_000
 
 
 class Area(NamedTuple):
@@ -38,8 +38,8 @@ class Area(NamedTuple):
     @property
     def flaw(self) -> str:
         """Why this is not a shape, if it is not."""
-        if not 2 <= len(self.corners_px) <= MOST_CORNERS:
-            return f"needs 2 corners for a rectangle, or 3 to {MOST_CORNERS} for a polygon"
+        if not 2 <= len(self.corners_px) <= MAX_CORNERS:
+            return f"needs 2 corners for a rectangle, or 3 to {MAX_CORNERS} for a polygon"
         starts = self.outline_px
         edges, offsets = np.roll(starts, -1, axis=0) - starts, starts[:, None] - starts
         sides = edges[:, 0] * offsets[..., 1] - edges[:, 1] * offsets[..., 0]
@@ -76,8 +76,8 @@ def read_areas(path: Path) -> list[Area]:
         if not (stimulus and name) or np.isnan(corner_px).any():
             raise UserError(f"Line {line} of {path} lacks its stimulus, its area's name or a coordinate.")
         found.setdefault((_plain(stimulus), _plain(name)), (stimulus, name, []))[2].append(corner_px)
-    if len(found) > MOST_AREAS:
-        raise UserError(f"The file {path} has more areas than the limit of {MOST_AREAS:,}.")
+    if len(found) > MAX_AREAS:
+        raise UserError(f"The file {path} has more areas than the limit of {MAX_AREAS:,}.")
     if len(corners_px) and corners_px.max() <= 1:
         raise UserError(f"The corners in {path} all lie between 0 and 1, but they must be in the image's pixels.")
     areas = [Area(stimulus, name, np.array(corners)) for stimulus, name, corners in found.values()]
@@ -96,8 +96,8 @@ def change_areas(path: Path, remove: Area | None, add: Area | None) -> list[Area
             raise UserError(f"The area “{add.name}” {flaw}.")
         areas.append(add)
     if path.exists() and (typed := path.read_bytes()) != _encode(before):  # It may hold notes that are not read.
-        write_whole(path.with_stem(f"{path.stem} until {datetime.now():{TIME_IN_NAMES}}"), typed)
-    write_whole(path, _encode(areas))
+        write_atomic(path.with_stem(f"{path.stem} until {datetime.now():{TIME_IN_NAMES}}"), typed)
+    write_atomic(path, _encode(areas))
     return areas
 
 

@@ -11,12 +11,12 @@ from calibration.validation.quality import to_degrees
 from models.geometry import Array
 
 WINDOW_MS = 100.0
-SHORTEST_MS = 60.0
-SHORTEST_BLINK_MS = 50.0
+MIN_MS = 60.0
+MIN_BLINK_MS = 50.0
 """The first frame of a glance down is marked as a blink too."""
 DEVIATIONS = 2.8
 """The threshold, in standard deviations of the noise."""
-LEAST_THRESHOLD_DEG = 1.0
+MIN_THRESHOLD_DEG = 1.0
 MOVING = 1.3
 """A step this many thresholds long is not yet at rest."""
 LARGE_SACCADE_DEG, WOBBLE_MS = 5.0, 40.0
@@ -32,7 +32,7 @@ def detect(times_ms: Array, points_deg: Array, deviations: float = DEVIATIONS) -
         return np.empty((0, 2), int)
     steps = np.diff(points_deg, axis=0, prepend=points_deg[:1])
     noise_deg = np.hypot(*np.median(np.abs(steps[joined]), axis=0)) / np.sqrt(2) / MEDIAN_STEP
-    threshold_deg = max(deviations * noise_deg, LEAST_THRESHOLD_DEG)
+    threshold_deg = max(deviations * noise_deg, MIN_THRESHOLD_DEG)
     lasting_ms, places = durations_ms(times_ms), np.nan_to_num(points_deg)
     change = _change(places, joined, max(round(WINDOW_MS / max(float(np.median(lasting_ms)), 0.1)), 1))
     peaks = (change > threshold_deg) & (change > np.append(0, change[:-1])) & (change >= np.append(change[1:], 0))
@@ -49,7 +49,7 @@ def detect(times_ms: Array, points_deg: Array, deviations: float = DEVIATIONS) -
     inside = np.flatnonzero(valid & near & ~moving & (times_ms - leaps_ms > WOBBLE_MS))
     _, firsts, counts = np.unique(segments[inside], return_index=True, return_counts=True)
     first, last = inside[firsts], inside[firsts + counts - 1]
-    return np.column_stack([first, last + 1])[times_ms[last] + lasting_ms[last] - times_ms[first] >= SHORTEST_MS]
+    return np.column_stack([first, last + 1])[times_ms[last] + lasting_ms[last] - times_ms[first] >= MIN_MS]
 
 
 def find_fixations(recording: Recording) -> Array:
@@ -67,7 +67,7 @@ def find_blinks(recording: Recording) -> Array:
     continued = np.append(False, shut[1:] & shut[:-1] & follows_on(recording.times_ms))[: len(shut)]
     starts, lasts = np.flatnonzero(shut & ~continued), np.flatnonzero(shut & ~np.append(continued[1:], False))
     runs = _timed(recording.times_ms, starts, lasts + 1)
-    return runs[runs[:, 1] >= SHORTEST_BLINK_MS]
+    return runs[runs[:, 1] >= MIN_BLINK_MS]
 
 
 def medians(points: Array, starts: np.ndarray, ends: np.ndarray) -> Array:

@@ -11,8 +11,8 @@ from models.geometry import Array, Image
 
 CELLS_ALONG = 96
 SMOOTHING_DEG = 1.0
-LONGEST_SIDE_PX = 7680
-MOST_OPACITY = 0.75
+MAX_SIDE_PX = 7680
+MAX_OPACITY = 0.75
 
 
 def count_dwell(size_px: Array, points_px: Array, lasting_ms: Array) -> Array:
@@ -71,11 +71,11 @@ class Heatmap:
         return "".join(["x_px,y_px,dwell_ms,density\n", *lines]).encode()
 
     def png(self) -> bytes:
-        size = np.ceil(self.size_px * min(LONGEST_SIDE_PX / self.size_px.max(), 1)).astype(int)
+        size = np.ceil(self.size_px * min(MAX_SIDE_PX / self.size_px.max(), 1)).astype(int)
         return cv2.imencode(".png", colour(self.density, *size))[1].tobytes()
 
     def over(self, picture: Image) -> Image:
         """The BGR `picture`, left clear where nobody looked."""
         levels = _levels(self.density, *picture.shape[1::-1])
-        opacity = (MOST_OPACITY * np.minimum(np.arange(256) / 64, 1)).astype(np.float32)[levels]
+        opacity = (MAX_OPACITY * np.minimum(np.arange(256) / 64, 1)).astype(np.float32)[levels]
         return cv2.blendLinear(cv2.applyColorMap(levels, cv2.COLORMAP_INFERNO), picture, opacity, 1 - opacity)

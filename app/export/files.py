@@ -16,7 +16,7 @@ from app.places import safe_name, unique
 from app.recording.format import INFO_FILE
 from app.recording.summary import HEATMAP_FILES
 from app.tables import Table
-from calibration.files import write_whole
+from calibration.files import write_atomic
 from models.errors import UserError
 
 PICTURE_PX = 1920
@@ -38,7 +38,7 @@ def export(results: Results, kind: Format, folder: Path, rate_hz: float = USUAL_
     # Made before any is written, so that a bad recording leaves no half of a dataset.
     for name, content in list(files[kind]):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_whole(folder / name, content)
+        write_atomic(folder / name, content)
 
 
 def _table_files(results: Results) -> Files:

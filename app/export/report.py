@@ -14,12 +14,12 @@ from app.analysis.results import AreaResult, Results, for_reading, size_warnings
 from app.analysis.viewings import Stimulus, by_participant
 from app.export.methods import describe_methods
 from app.tables import Table, show
-from calibration.files import write_whole
+from calibration.files import write_atomic
 from models.errors import UserError
 from models.geometry import Image
 
 PICTURE_PX = 960
-MOST_STIMULI = 2000
+MAX_STIMULI = 2000
 SUMMARY = (
     "Area",
     "Participants who looked",
@@ -33,8 +33,8 @@ SUMMARY = (
 def write_report(results: Results, path: Path) -> None:
     if path.is_dir() or (path.exists() and path.suffix.lower() not in (".html", ".htm")):
         raise UserError(f"{path} exists and is not an HTML file, so it will not be replaced.")
-    if len(results.viewings) > MOST_STIMULI:
-        raise UserError(f"A report holds at most {MOST_STIMULI:,} stimuli, so choose fewer recordings.")
+    if len(results.viewings) > MAX_STIMULI:
+        raise UserError(f"A report holds at most {MAX_STIMULI:,} stimuli, so choose fewer recordings.")
     pages = Environment(
         loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
@@ -49,7 +49,7 @@ def write_report(results: Results, path: Path) -> None:
         sections=[_section(results, stimulus) for stimulus in results.viewings],
     )
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, text.encode(errors="replace"))
+    write_atomic(path, text.encode(errors="replace"))
 
 
 def _section(results: Results, stimulus: Stimulus) -> dict[str, object]:

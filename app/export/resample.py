@@ -6,7 +6,7 @@ from app.recording.format import Recording, follows_on
 from models.errors import UserError
 from models.geometry import Array
 
-MOST_ROWS = 20_000_000
+MAX_ROWS = 20_000_000
 
 
 def resample(recording: Recording, interval_ms: float) -> Array:
@@ -14,8 +14,8 @@ def resample(recording: Recording, interval_ms: float) -> Array:
     times_ms, values = recording.times_ms, np.hstack([recording.raw_points_px, recording.points_px])
     if len(times_ms) < 2:
         raise UserError(f"The recording {recording.folder} has too few samples to export.")
-    if np.ptp(times_ms) / interval_ms > MOST_ROWS:
-        raise UserError(f"The recording {recording.folder} would have more rows than the limit of {MOST_ROWS:,}.")
+    if np.ptp(times_ms) / interval_ms > MAX_ROWS:
+        raise UserError(f"The recording {recording.folder} would have more rows than the limit of {MAX_ROWS:,}.")
     grid_ms = np.arange(np.ceil(times_ms[0] / interval_ms), times_ms[-1] // interval_ms + 1) * interval_ms
     before = (np.searchsorted(times_ms, grid_ms, "right") - 1).clip(0, len(times_ms) - 2)
     shares = ((grid_ms - times_ms[before]) / np.maximum(np.diff(times_ms)[before], 1e-9))[:, None]

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from app.tables import read_columns
-from calibration.files import check_version, write_whole
+from calibration.files import check_version, write_atomic
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.errors import UserError
@@ -18,7 +18,7 @@ from models.geometry import Array
 
 VERSION = 2
 GAZE_FILE, EVENTS_FILE, INFO_FILE, STIMULI_FOLDER = "gaze.csv", "events.csv", "recording.json", "stimuli"
-MOST_INFO_BYTES = 64 << 20
+MAX_INFO_BYTES = 64 << 20
 GAP_MS, GAP_INTERVALS = 250.0, 3.0
 """An interval longer than both is a gap in the data, not a long look."""
 LONE_SAMPLE_MS = 1000 / 30
@@ -44,7 +44,7 @@ class RecordingInfo(BaseModel):
     dropped_frames: int | None = None
 
     def save(self, folder: Path) -> None:
-        write_whole(folder / INFO_FILE, self.model_dump_json(indent=1).encode())
+        write_atomic(folder / INFO_FILE, self.model_dump_json(indent=1).encode())
 
 
 class Event(NamedTuple):
@@ -116,7 +116,7 @@ def _read_info(folder: Path) -> RecordingInfo:
     path = folder / INFO_FILE
     if not path.is_file():
         raise UserError(f"There is no recording at {folder}: {INFO_FILE} is missing.")
-    if path.stat().st_size > MOST_INFO_BYTES:
+    if path.stat().st_size > MAX_INFO_BYTES:
         raise UserError(f"The file {path} is larger than the limit of 64 MiB.")
     try:
         text = path.read_text("utf-8-sig", "replace")

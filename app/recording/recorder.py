@@ -12,9 +12,9 @@ from app.events import RecordingSaved
 from app.recording.format import EVENTS_FILE, GAZE_FILE, INFO_FILE, STIMULI_FOLDER, Clock, Event, RecordingInfo
 from app.recording.journal import Journal
 from app.recording.summary import SUMMARY_FILES, summarize
-from app.sample import Sample
+from app.sample import GazeSample
 from app.tables import encode_rows
-from calibration.files import write_whole
+from calibration.files import write_atomic
 from calibration.profile import Profile
 from calibration.validation.result import Validation
 from models.errors import UserError
@@ -73,7 +73,7 @@ class Recorder:
     def is_due(self, time_ms: float) -> bool:
         return bool(self._origin and self._seconds is not None and time_ms - self._origin[0] >= 1000 * self._seconds)
 
-    def write(self, sample: Sample) -> None:
+    def write(self, sample: GazeSample) -> None:
         # An open file takes rows even after its folder has gone, or been locked.
         if not os.access(self.folder, os.W_OK):
             raise OSError(errno.EACCES, "It has been moved or made read-only", str(self.folder))
@@ -107,7 +107,7 @@ class Recorder:
 
     def keep_picture(self, name: str, content: bytes) -> None:
         (self.folder / STIMULI_FOLDER).mkdir(exist_ok=True)
-        write_whole(self.folder / STIMULI_FOLDER / name, content)
+        write_atomic(self.folder / STIMULI_FOLDER / name, content)
 
     def finish(self) -> RecordingSaved:
         try:

@@ -10,7 +10,7 @@ from app.analysis.viewings import whole_screen
 from app.events import RecordingSaved
 from app.recording.format import read_recording
 from app.tables import Table
-from calibration.files import write_whole
+from calibration.files import write_atomic
 
 HEATMAP_FILES = "heatmap.csv", "heatmap.png"
 FIXATIONS_FILE, BLINKS_FILE = "fixations.csv", "blinks.csv"
@@ -29,6 +29,6 @@ def summarize(folder: Path, afresh: bool = False) -> RecordingSaved:
     }
     for name, content in contents.items():
         if afresh or not (folder / name).exists():
-            write_whole(folder / name, content())
+            write_atomic(folder / name, content())
     tracked = np.isfinite(recording.points_px[:, 0]).sum() / max(len(recording.times_ms), 1)
     return RecordingSaved(folder, heatmap, recording.times_ms.max(initial=0) / 1000, float(tracked))

@@ -13,7 +13,7 @@ from app.sources.frame import Frame
 from models.errors import UserError
 
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm"}
-LONGEST_SIDE_PX = 16384
+MAX_SIDE_PX = 16384
 NOMINAL_INTERVAL_MS = 1000 / 30
 """Stills have no times of their own."""
 
@@ -44,9 +44,9 @@ def _stills(folder: Path) -> Footage:
         # OpenCV's imread cannot open accented paths on Windows.
         with suppress(cv2.error):
             image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
-            if image is not None and max(image.shape) <= LONGEST_SIDE_PX:
+            if image is not None and max(image.shape) <= MAX_SIDE_PX:
                 return Frame(number, number * NOMINAL_INTERVAL_MS, image, still=True)
-        raise UserError(f"The image {path} is damaged, or has a side over the limit of {LONGEST_SIDE_PX} pixels.")
+        raise UserError(f"The image {path} is damaged, or has a side over the limit of {MAX_SIDE_PX} pixels.")
 
     ordered = natsorted(sorted(images), key=lambda path: path.stem, alg=ns.IGNORECASE)
     return Footage(map(read, range(len(ordered)), ordered), len(ordered))

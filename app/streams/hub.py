@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from app.sample import Sample
+from app.sample import GazeSample
 from app.streams.lsl import LslOutlet
 from app.streams.open_gaze import OpenGazeServer
 from app.streams.open_gaze_client import Facts
@@ -10,14 +10,14 @@ from app.streams.requests import Request
 from calibration.profile import Profile
 from calibration.screen import Screen
 
-MOST_WAITING_REQUESTS = 4096
+MAX_WAITING_REQUESTS = 4096
 
 
 class Streams:
     def __init__(self) -> None:
         self.lsl: LslOutlet | None = None
         self.open_gaze: OpenGazeServer | None = None
-        self.requests: deque[Request] = deque(maxlen=MOST_WAITING_REQUESTS)
+        self.requests: deque[Request] = deque(maxlen=MAX_WAITING_REQUESTS)
 
     def switch_lsl(self, on: bool, network: bool = False) -> None:
         outlet, self.lsl = self.lsl, None
@@ -33,7 +33,7 @@ class Streams:
         if port is not None and screen:
             self.open_gaze = OpenGazeServer(port, Facts(screen, can_draw), self.requests.append)
 
-    def publish(self, sample: Sample, frame_size: tuple[int, int], profile: Profile | None) -> None:
+    def publish(self, sample: GazeSample, frame_size: tuple[int, int], profile: Profile | None) -> None:
         if self.lsl and profile:
             self.lsl.publish(sample, profile.screen)
         if server := self.open_gaze:

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from app.clock import now_ms
-from app.sample import Sample
+from app.sample import GazeSample
 from calibration.screen import Screen
 from models.errors import UserError
 
@@ -67,7 +67,7 @@ class LslOutlet:
                 self.close()
                 raise UserError("This system cannot keep LSL on this machine, so open it to the network.") from error
 
-    def publish(self, sample: Sample, screen: Screen) -> None:
+    def publish(self, sample: GazeSample, screen: Screen) -> None:
         values = [np.nan] * (len(CHANNELS) - 1) + [0.0]
         if sample.point_px is not None and sample.raw_point_px is not None:
             values = [*sample.point_px, *sample.raw_point_px, *sample.point_px / screen.size_px, sample.confidence or 0]

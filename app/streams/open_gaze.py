@@ -5,15 +5,15 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from app.sample import Sample
+from app.sample import GazeSample
 from app.streams.open_gaze_client import Client, Facts
 from app.streams.open_gaze_messages import Fields, Records, encode, parse
 from app.streams.requests import Request
 from models.errors import UserError
 
-MOST_CLIENTS = 16
-LONGEST_LINE = 4096
-MOST_UNREAD_BYTES = 1 << 20
+MAX_CLIENTS = 16
+MAX_LINE = 4096
+MAX_UNREAD_BYTES = 1 << 20
 """A client this far behind is disconnected."""
 COMMAND_INTERVAL_S = 0.002
 """Faster commands wait in the system's buffer."""
@@ -25,7 +25,7 @@ class OpenGazeServer:
         self._clients: dict[asyncio.StreamWriter, Client] = {}
         self._loop = asyncio.new_event_loop()
         try:
-            starting = asyncio.start_server(self._serve, "127.0.0.1", port, limit=LONGEST_LINE)
+            starting = asyncio.start_server(self._serve, "127.0.0.1", port, limit=MAX_LINE)
             self._server = self._loop.run_until_complete(starting)
         except OSError as error:
             self._loop.close()
@@ -35,7 +35,7 @@ class OpenGazeServer:
         self._thread = threading.Thread(target=self._loop.run_forever, name="open gaze", daemon=True)
         self._thread.start()
 
-    def publish(self, sample: Sample) -> None:
+    def publish(self, sample: GazeSample) -> None:
         groups = self._records.describe(sample, self.facts.screen)
         if self._clients:
             self._loop.call_soon_threadsafe(self._tell_all, lambda client: client.record(groups))
@@ -59,7 +59,7 @@ class OpenGazeServer:
         await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()}, return_exceptions=True)
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        if len(self._clients) < MOST_CLIENTS:
+        if len(self._clients) < MAX_CLIENTS:
             self._clients[writer] = client = Client(self.facts, self._ask)
             with suppress(OSError, ValueError):  # The second is a line over the limit.
                 while (line := await reader.readline()) and not writer.is_closing():
@@ -79,7 +79,7 @@ class OpenGazeServer:
             self._tell(writer, line(client))
 
     def _tell(self, writer: asyncio.StreamWriter, line: bytes) -> None:
-        if writer.transport.get_write_buffer_size() > MOST_UNREAD_BYTES:
+        if writer.transport.get_write_buffer_size() > MAX_UNREAD_BYTES:
             writer.transport.abort()
         elif line and not writer.is_closing():
             writer.write(line)

@@ -12,8 +12,8 @@ from calibration.layout import CALIBRATION_TARGETS
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 
-MOST_SWITCHES, MOST_TARGETS, MOST_WAITING_MARKERS = 64, 64, 256
-LONGEST_TARGET_S = 30.0
+MAX_SWITCHES, MAX_TARGETS, MAX_WAITING_MARKERS = 64, 64, 256
+MAX_TARGET_S = 30.0
 NO_MARKER = "0"
 PRODUCT = f"Gaze Tracker {version('arenet-gaze-tracker')}"
 USUAL_TARGETS = [(float(x), float(y)) for x, y in CALIBRATION_TARGETS]
@@ -34,7 +34,7 @@ class Client:
         self._facts, self._ask = facts, ask
         self._switches: dict[str, bool] = {}
         self._targets, self._times_s = list(USUAL_TARGETS), {"CALIBRATE_DELAY": 0.8, "CALIBRATE_TIMEOUT": 1.25}
-        self._markers: deque[str] = deque(maxlen=MOST_WAITING_MARKERS)
+        self._markers: deque[str] = deque(maxlen=MAX_WAITING_MARKERS)
         self._lasting_marker = NO_MARKER
 
     def record(self, groups: dict[str, Fields]) -> bytes:
@@ -57,17 +57,17 @@ class Client:
     def _set(self, name: str, given: dict[str, str]) -> None:
         if _is_switch(name):
             on = bool(int(given["STATE"]))
-            if len(self._switches) >= MOST_SWITCHES and name not in self._switches:
+            if len(self._switches) >= MAX_SWITCHES and name not in self._switches:
                 raise ValueError
             self._switches[name] = on
             if name == "CALIBRATE_START":
                 self._start_calibration(on)
         elif name in self._times_s:
-            self._times_s[name] = _within(given["VALUE"], LONGEST_TARGET_S)
+            self._times_s[name] = _within(given["VALUE"], MAX_TARGET_S)
         elif name in ("CALIBRATE_CLEAR", "CALIBRATE_RESET"):
             self._targets = list(USUAL_TARGETS) if name == "CALIBRATE_RESET" else []
         elif name == "CALIBRATE_ADDPOINT":
-            if len(self._targets) >= MOST_TARGETS:
+            if len(self._targets) >= MAX_TARGETS:
                 raise ValueError
             self._targets.append((_within(given["X"], 1), _within(given["Y"], 1)))
         elif name == "USER_DATA":

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from app.sample import Sample
+from app.sample import GazeSample
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.geometry import Array
@@ -70,7 +70,7 @@ class Records:
         self._blink_s: float | None = None
         self._last: Array | None = None
 
-    def describe(self, sample: Sample, screen: Screen) -> dict[str, Fields]:
+    def describe(self, sample: GazeSample, screen: Screen) -> dict[str, Fields]:
         self._count += 1
         self._start_ms = sample.time_ms if self._start_ms is None else self._start_ms
         time_s = float(sample.time_ms - self._start_ms) / 1000

@@ -11,13 +11,13 @@ from app.routine import ARRIVAL_MS
 from app.streams.open_gaze import OpenGazeServer
 from app.streams.open_gaze_messages import calibration_result
 from app.streams.requests import RemoteCalibration
-from app.tracker import Tracked
-from calibration.person import Mapper
-from calibration.profile import Look, Profile
+from app.tracker import FrameResult
+from calibration.person import PersonModel
+from calibration.profile import CalibrationSample, Profile
 from models.network import GazeNetwork
 
-LEAST_HOLD_MS = 500.0
-MOST_LOOKS_PER_TARGET = 40
+MIN_HOLD_MS = 500.0
+MAX_LOOKS_PER_TARGET = 40
 
 
 def calibrate_for_client(
@@ -26,7 +26,7 @@ def calibrate_for_client(
     camera: str,
     network: GazeNetwork,
     show: Callable[[TargetShown], None],
-) -> Generator[None, Tracked, tuple[Profile, Mapper]]:
+) -> Generator[None, FrameResult, tuple[Profile, PersonModel]]:
     """Send it each frame until it returns. The client gets a result however it ends, or it would wait for ever."""
     screen, targets, validation = server.facts.screen, np.array(asked.targets), None
     delay_ms, looks = max(asked.delay_ms, ARRIVAL_MS), []
@@ -36,14 +36,14 @@ def calibrate_for_client(
             show(TargetShown((x, y), f"Target {number} of {len(targets)}"))
             server.announce({"ID": "CALIB_START_PT", **point})
             start_ms = (yield).frame.time_ms + delay_ms
-            while (now_ms := (tracked := (yield)).frame.time_ms) < start_ms + max(asked.hold_ms, LEAST_HOLD_MS):
-                if now_ms >= start_ms and tracked.sighting:
-                    seen.append(Look(now_ms, target_px, tracked.sighting))
-            looks += seen[-MOST_LOOKS_PER_TARGET:]
+            while (now_ms := (tracked := (yield)).frame.time_ms) < start_ms + max(asked.hold_ms, MIN_HOLD_MS):
+                if now_ms >= start_ms and tracked.face:
+                    seen.append(CalibrationSample(now_ms, target_px, tracked.face))
+            looks += seen[-MAX_LOOKS_PER_TARGET:]
             server.announce({"ID": "CALIB_RESULT_PT", **point})
         show(TargetShown(None, WAIT))
-        mapper = Mapper(looks, screen, network)
-        server.facts.validation = validation = mapper.cross_validate(consecutive=True)
-        return Profile(datetime.now().astimezone(), screen, camera, validation, looks), mapper
+        person = PersonModel(looks, screen, network)
+        server.facts.validation = validation = person.cross_validate(consecutive=True)
+        return Profile(datetime.now().astimezone(), screen, camera, validation, looks), person
     finally:
         server.announce(calibration_result(targets, validation, screen))

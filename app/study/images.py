@@ -21,8 +21,8 @@ FORMATS = "JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF"
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif"}
 UNREADABLE_SUFFIXES = {".heic", ".heif", ".svg", ".psd"}
 """Meant as images, so they are named and not passed over."""
-MOST_PIXELS = 250_000_000
-MOST_IMAGES = 2000
+MAX_PIXELS = 250_000_000
+MAX_IMAGES = 2000
 QUARTER_TURNS = {5, 6, 7, 8}
 ORIENTATION = 0x0112
 
@@ -39,8 +39,8 @@ class ImageStore:
         if not folder.is_dir():
             raise UserError(f"There is no folder of images at {folder}.")
         paths = [p for p in folder.iterdir() if p.suffix.lower() in SUFFIXES | UNREADABLE_SUFFIXES and p.name[0] != "."]
-        if not 0 < len(paths) <= MOST_IMAGES:
-            raise UserError(f"The folder {folder} must hold 1 to {MOST_IMAGES:,} images, and has {len(paths):,}.")
+        if not 0 < len(paths) <= MAX_IMAGES:
+            raise UserError(f"The folder {folder} must hold 1 to {MAX_IMAGES:,} images, and has {len(paths):,}.")
         self._folder = self._folder or TemporaryDirectory(prefix="gaze-tracker-")
         (kept := Path(self._folder.name) / screen.resolution).mkdir(exist_ok=True)
         stimuli, faults = [], []
@@ -68,7 +68,7 @@ def _name(path: Path) -> str:
 
 
 def _prepare(path: Path, screen: Screen, folder: Path) -> Stimulus:
-    Image.MAX_IMAGE_PIXELS = MOST_PIXELS
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS
     bombs = warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning)
     with bombs, path.open("rb") as file, Image.open(file, formats=FORMATS) as stored:
         lossy, longest = stored.format in ("JPEG", "MPO"), max(screen.width_px, screen.height_px)

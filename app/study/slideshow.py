@@ -10,7 +10,7 @@ from app.recording.format import Event
 from calibration.screen import Screen
 
 CROSS_MS = 1000.0
-SHORTEST_VIEWING_MS = 200.0
+MIN_VIEWING_MS = 200.0
 """A key pressed sooner was meant for the image before."""
 
 
@@ -58,7 +58,7 @@ class Slideshow:
             self._log(Event(time_ms, "cross") if cross else onset(time_ms, stimulus, self._screen))
 
     def press_key(self, time_ms: float) -> None:
-        if self._drawn_ms is not None and time_ms - self._drawn_ms > SHORTEST_VIEWING_MS:
+        if self._drawn_ms is not None and time_ms - self._drawn_ms > MIN_VIEWING_MS:
             self._key_ms = min(self._key_ms, time_ms)
 
     def _is_due(self, time_ms: float) -> bool:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from app.ui.theme import FIRST, NEUTRAL, SECOND
 
 if TYPE_CHECKING:
-    from app.tracker import Tracked
+    from app.tracker import FrameResult
     from calibration.screen import Screen
     from calibration.validation.result import Validation
     from models.geometry import Image
@@ -57,10 +57,10 @@ class CameraView(Picture):
 
     def __init__(self) -> None:
         super().__init__("Camera view")
-        self._tracked: Tracked | None = None
+        self._tracked: FrameResult | None = None
         self._message = ""
 
-    def show_frame(self, tracked: Tracked) -> None:
+    def show_frame(self, tracked: FrameResult) -> None:
         self._tracked = tracked
         self.update()
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 from app.ui.theme import button, label, stack
 
 FRAME_MS = 33
-LONGEST_MS = 2**31 - 1
+MAX_MS = 2**31 - 1
 
 
 class Player(QWidget):
@@ -27,7 +27,7 @@ class Player(QWidget):
     def set_length(self, length_ms: float) -> None:
         """It starts at the end, where everything is shown."""
         self.set_playing(False)
-        self.slider.setMaximum(min(int(length_ms) + 1, LONGEST_MS))
+        self.slider.setMaximum(min(int(length_ms) + 1, MAX_MS))
         self.slider.setPageStep(self.slider.maximum() // 20)
         self.slider.setValue(self.slider.maximum())
         self._show_time()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 
 from app.analysis.heatmap import count_dwell, smooth
 from app.recording.format import durations_ms
-from app.sample import Sample
+from app.sample import GazeSample
 from app.ui.theme import FIRST, NEUTRAL, SECOND
 from calibration.profile import Profile
 from calibration.validation.quality import pixels_per_degree
@@ -53,7 +53,7 @@ class LivePlots(pg.GraphicsLayoutWidget):
         self._rows.clear()
         self._uncounted, self.dwell_ms = 0, np.zeros_like(self.dwell_ms)
 
-    def add(self, sample: Sample) -> None:
+    def add(self, sample: GazeSample) -> None:
         x, y = (np.nan, np.nan) if sample.point_px is None else sample.point_px
         self._rows.append((sample.time_ms, x, y))
         self._uncounted += 1

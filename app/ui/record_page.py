@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from calibration.profile import Profile
 
 REFRESH_MS = 100
-LONGEST_S = 24 * 3600
+MAX_S = 24 * 3600
 
 
 class RecordPage(Page):
@@ -34,7 +34,7 @@ class RecordPage(Page):
         self.plots: LivePlots | None = None
         self.title, self._profile, self.advice = label(role="title"), label(), label(role="banner")
         self._drift = label()
-        self.seconds = QSpinBox(suffix=" s", maximum=LONGEST_S, singleStep=10)
+        self.seconds = QSpinBox(suffix=" s", maximum=MAX_S, singleStep=10)
         self.seconds.setSpecialValueText("Until stopped")
         self.folder = FolderField(settings, "folder", "Folder for recordings", places.recordings_folder())
         self.dot, self.live = (

@@ -14,7 +14,7 @@ from app.ui.theme import Page, button, label, say
 if TYPE_CHECKING:
     from calibration.profile import Profile
 
-LONGEST_NAME = 60
+MAX_NAME = 60
 
 
 class ResultPage(Page):
@@ -23,7 +23,7 @@ class ResultPage(Page):
         self._simulated = False
         self.view, self.title, self.verdict = ValidationView(), label(role="title"), label(role="banner")
         self.accuracy, self.precision, self._note = label(), label(), label()
-        self.name = QLineEdit(maxLength=LONGEST_NAME)
+        self.name = QLineEdit(maxLength=MAX_NAME)
         self.accept, self.redo, self.discard = button("&Accept"), button("&Redo"), button("&Discard")
         self.escape = self.discard
         figures, naming = QFormLayout(), QFormLayout()

@@ -13,8 +13,8 @@ from app.ui.pictures import CameraView
 from app.ui.theme import Page, button, label, say
 from models.errors import UserError
 
-LONGEST_NAME = 60
-LONGEST_S = 24 * 3600
+MAX_NAME = 60
+MAX_S = 24 * 3600
 
 
 class StudyPage(Page):
@@ -22,15 +22,15 @@ class StudyPage(Page):
         super().__init__()
         self.view, self.advice = CameraView(), label(role="banner")
         self.advice.setMinimumHeight(58)
-        self.name, self.over = QLineEdit(maxLength=LONGEST_NAME), QComboBox()
+        self.name, self.over = QLineEdit(maxLength=MAX_NAME), QComboBox()
         self.over.addItem("A folder of images", "images")
         self.over.addItem("The desktop", "desktop")
         self.images = FolderField(settings, "study/images", "Folder of images")
         self.folder = FolderField(
             settings, "study/folder", "Folder for this study", places.recordings_folder() / "Study"
         )
-        self.seconds = QDoubleSpinBox(suffix=" s", decimals=1, maximum=LONGEST_S, value=5)
-        self.length = QDoubleSpinBox(suffix=" s", decimals=0, maximum=LONGEST_S, singleStep=10)
+        self.seconds = QDoubleSpinBox(suffix=" s", decimals=1, maximum=MAX_S, value=5)
+        self.length = QDoubleSpinBox(suffix=" s", decimals=0, maximum=MAX_S, singleStep=10)
         self.seconds.setSpecialValueText("Until a key")
         self.length.setSpecialValueText("Until stopped")
         self.shuffled, self.screenshots = QCheckBox("S&huffle for each participant"), QCheckBox("&Keep screenshots")

@@ -13,7 +13,7 @@ from app.engine import CameraChoice, Engine
 from app.ui.permissions import ask_for_camera
 from app.ui.shell import Shell
 from app.ui.surfaces import Surfaces
-from app.ui.wishes import Wishes
+from app.ui.wishes import Controller
 
 if TYPE_CHECKING:
     from app.study.plan import Plan
@@ -34,7 +34,7 @@ class Window(Shell):
         self._tracking_on: Screen | None = None
         self.surfaces = Surfaces(lambda: self.setup.monitors.monitor)
         self._engine = Engine(self._reported.emit, model)
-        self._wishes = Wishes(self, self.surfaces, self._engine)
+        self._controller = Controller(self, self.surfaces, self._engine)
         self._reported.connect(self._hear)
         self.setup.monitors.changed.connect(self._follow_monitor)
         # Once the first paint is done, since loading holds Python's lock for long stretches.
@@ -70,7 +70,7 @@ class Window(Shell):
             case events.Slide():
                 surfaces.show_slide(event)
             case events.Calibrated(profile) if surfaces.showing_targets:
-                self.result.show_profile(profile, surfaces.simulated, named=self._wishes.participant is None)
+                self.result.show_profile(profile, surfaces.simulated, named=self._controller.participant is None)
                 self.go(self.result)
             case events.DriftCorrected(shift_px):
                 self.recorder.show_drift(shift_px)

@@ -17,11 +17,11 @@ from models.errors import UserError
 
 if TYPE_CHECKING:
     from app.session import Session
-    from app.take import Take
+    from app.take import LiveRecording
     from calibration.screen import Screen
 
 
-class Wishes:
+class Controller:
     def __init__(self, shell: Shell, surfaces: Surfaces, engine: Engine) -> None:
         self._shell, self._surfaces, self._engine = shell, surfaces, engine
         self.participant: Plan | None = None
@@ -96,7 +96,7 @@ class Wishes:
         if screen := self._screen():
             self._engine.order(lambda session: action(session, screen))
 
-    def _tell(self, action: Callable[[Take], object]) -> None:
+    def _tell(self, action: Callable[[LiveRecording], object]) -> None:
         self._engine.order(lambda session: session.with_take(action))
 
     def _run_participant(self, again: bool) -> None:

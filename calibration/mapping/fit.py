@@ -29,7 +29,7 @@ DISAGREEMENT_ALLOWANCE = 3.0
 TEMPERATURE = 4.0
 FRAME_REJECTION, TARGET_REJECTION = 4.5, 8.0
 """In robust standard deviations, from the target's other frames and from the fit. A whole target is dear to lose."""
-LEAST_SCATTER_MM = 12.0
+MIN_SCATTER_MM = 12.0
 NUDGE = 1e-4
 
 
@@ -67,7 +67,7 @@ def fit_geometry(observed: Observation, targets_mm: Array, groups: Groups, scree
 
 def _trust(misses_mm: Array, groups: Groups) -> Array:
     """Tukey's biweight. It must reach zero: a blink lies so far out that any weight would flatten the gains."""
-    scatter = np.maximum(1.48 * np.median(np.abs(misses_mm), axis=0), LEAST_SCATTER_MM)
+    scatter = np.maximum(1.48 * np.median(np.abs(misses_mm), axis=0), MIN_SCATTER_MM)
     usual_mm = group_medians(misses_mm, groups)[groups]
 
     def biweight(distances_mm: Array, rejection: float) -> Array:

@@ -10,16 +10,16 @@ from models.observe import Observation
 Groups = NDArray[np.intp]
 """Each frame's group, numbered from 0 with no gaps."""
 
-MOST_GROUPS = 25
+MAX_GROUPS = 25
 REACH = 0.12
 """Targets nearer than this share of their whole span count as one region."""
-MOST_SPLIT_GROUPS, MOST_POSES = 40, 10
+MAX_SPLIT_GROUPS, MAX_POSES = 40, 10
 HEAD_TURN, HEAD_SHIFT_MM = np.radians(15), 110.0
 
 
 def group_targets(targets: Array) -> Groups:
     """A group for each fixed target, or for each region that a moving one passes through."""
-    return _cluster(targets, REACH * float(np.linalg.norm(np.ptp(targets, axis=0))), MOST_GROUPS)
+    return _cluster(targets, REACH * float(np.linalg.norm(np.ptp(targets, axis=0))), MAX_GROUPS)
 
 
 def split_by_head(groups: Groups, observed: Observation) -> Groups:
@@ -27,8 +27,8 @@ def split_by_head(groups: Groups, observed: Observation) -> Groups:
     poses = np.hstack([observed.head.mean(axis=1) / HEAD_TURN, observed.origins_camera_mm.mean(axis=1) / HEAD_SHIFT_MM])
     split, count = np.empty_like(groups), 0
     for members in (groups == group for group in range(groups.max() + 1)):
-        room = MOST_SPLIT_GROUPS - count - (groups.max() - groups[members][0])
-        split[members] = count + _cluster(poses[members], 1, min(room, MOST_POSES))
+        room = MAX_SPLIT_GROUPS - count - (groups.max() - groups[members][0])
+        split[members] = count + _cluster(poses[members], 1, min(room, MAX_POSES))
         count = split[members].max() + 1
     return split
 

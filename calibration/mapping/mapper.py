@@ -13,15 +13,15 @@ from models.errors import UserError
 from models.geometry import Array
 from models.observe import Observation
 
-FEWEST_TARGETS = 3
+MIN_TARGETS = 3
 SHUT_MM = 2.0
 """No eye this narrow can be read."""
 BLINK_SHARE = 0.7
 """Of the narrowest opening with which this person looked at a target."""
-LEAST_FAMILIAR = 0.4
+MIN_FAMILIAR = 0.4
 HIDDEN_RATIO, HIDDEN_SHARPNESS = 1.4, 12
 PLAUSIBLE_DISTANCE_MM = 200, 3000
-MOST_STRAYS = 2
+MAX_STRAYS = 2
 STRAY_FACTOR, STRAY_DEG = 3.0, 4.0
 
 
@@ -53,18 +53,18 @@ def opening_mm(observed: Observation) -> Array:
     return ((observed.opening_mm + by_landmarks) / 2 * observed.reliability).sum(axis=-1)
 
 
-class Calibrator:
+class GazeMapper:
     def __init__(
-        self, observed: Observation, targets_px: Array, screen: Screen, lone_shifts: Array | float = 0.0
+        self, observed: Observation, targets_px: Array, screen: Screen, monocular_offsets: Array | float = 0.0
     ) -> None:
         """Fit to frames of someone shown `targets_px` (frames, 2). `lone_shifts` come from `models.observe`."""
         readable = _readable(observed, group_targets(targets_px))
         observed, targets_mm = observed.select(readable), screen.to_mm(targets_px[readable])
-        if not readable.any() or (groups := group_targets(targets_mm)).max() + 1 < FEWEST_TARGETS:
-            raise UserError(f"There is nothing to fit: open eyes were seen at fewer than {FEWEST_TARGETS} targets.")
+        if not readable.any() or (groups := group_targets(targets_mm)).max() + 1 < MIN_TARGETS:
+            raise UserError(f"There is nothing to fit: open eyes were seen at fewer than {MIN_TARGETS} targets.")
         target_groups, groups = groups, split_by_head(groups, observed)
         fit = fit_geometry(observed, targets_mm, groups, screen)
-        self.screen, self.lone_shifts = screen, lone_shifts
+        self.screen, self.monocular_offsets = screen, monocular_offsets
         self._usual_doubts_deg = np.median(observed.doubt_deg, axis=0)
         self._rays = fit.model.beside_still_eyes()
         points_mm, eye_parts_mm = self.cast(observed)
@@ -73,7 +73,7 @@ class Calibrator:
         fitted_distance_mm = np.average(fit.model.eyes_mm(observed)[0, :, :, 2].mean(axis=1), weights=fit.weights)
         self.distance_mm = screen.distance_mm or float(np.clip(fitted_distance_mm, *PLAUSIBLE_DISTANCE_MM))
         strays = _stray_groups(fit.held_out_misses_mm, target_groups, self.distance_mm)
-        self.stray_targets_px = screen.to_px(
+        self.outlier_targets_px = screen.to_px(
             np.array([targets_mm[target_groups == g].mean(axis=0) for g in strays]).reshape(-1, 2)
         )
         """Targets that disagree with all the others, and are worth showing again."""
@@ -83,7 +83,7 @@ class Calibrator:
         reliability = observed.reliability * (1 - hidden)
         observed = observed._replace(
             reliability=reliability / reliability.sum(axis=1, keepdims=True),
-            network_gaze=observed.network_gaze - hidden[:, ::-1, None] * self.lone_shifts,
+            network_gaze=observed.network_gaze - hidden[:, ::-1, None] * self.monocular_offsets,
         )
         points_mm, eye_parts_mm = self.cast(observed)
         correction_mm, familiarity = self._correction.predict(observed, eye_parts_mm, hidden)
@@ -93,7 +93,7 @@ class Calibrator:
             self.screen.to_px(points_mm + correction_mm),
             (opening := opening_mm(observed)) < self._blink_mm,
             confidence,
-            familiarity > LEAST_FAMILIAR,
+            familiarity > MIN_FAMILIAR,
             opening,
         )
 
@@ -118,7 +118,7 @@ def _readable(observed: Observation, groups: Groups) -> np.ndarray:
 def _stray_groups(held_out_misses_mm: Array, groups: Groups, distance_mm: float) -> list[int]:
     misses = np.hypot(*group_medians(held_out_misses_mm, groups).T)
     limit = max(STRAY_FACTOR * np.median(misses), distance_mm * np.radians(STRAY_DEG))
-    return [group for group in misses.argsort()[-MOST_STRAYS:] if misses[group] > limit]
+    return [group for group in misses.argsort()[-MAX_STRAYS:] if misses[group] > limit]
 
 
 def _narrowest_look_mm(observed: Observation, groups: Groups, weights: Array) -> float:

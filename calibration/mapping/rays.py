@@ -15,7 +15,7 @@ USUAL_DOUBT_DEG = 6.0
 LID_RADIUS_MM = 12.0
 EYE_SIGNS = np.array([[1.0], [-1.0]])
 SIZE_SPREAD = {"user": 0.04, "system": 0.06, "guess": 0.25}
-LEAST_APPROACH = 0.2
+MIN_APPROACH = 0.2
 """A ray that grazes or misses the plane is treated as meeting it at this cosine."""
 
 SCREEN_TURN, SCREEN_CENTRE, LOG_SIZE, LOG_FOCAL = slice(0, 3), slice(3, 6), slice(6, 7), slice(7, 8)
@@ -95,7 +95,7 @@ class RayModel:
         # Under a longer lens the eye lies nearer the optical axis than assumed, and its view turns with it.
         rays[..., :2] -= observed.view_rotations[..., 2, :2] * self._view_error
         rays, eyes = rays @ self._to_screen, self.eyes_mm(observed)
-        hits = eyes[..., :2] + rays[..., :2] * eyes[..., 2:] / np.maximum(-rays[..., 2:], LEAST_APPROACH)
+        hits = eyes[..., :2] + rays[..., :2] * eyes[..., 2:] / np.maximum(-rays[..., 2:], MIN_APPROACH)
         return hits * [-1, 1]
 
 

@@ -5,21 +5,21 @@ from contextlib import suppress
 import numpy as np
 
 from calibration.mapping.groups import group_targets
-from calibration.mapping.mapper import STRAY_FACTOR, Calibrator, Prediction
+from calibration.mapping.mapper import STRAY_FACTOR, GazeMapper, Prediction
 from calibration.validation.quality import average, measure_targets
 from calibration.validation.result import FAIR_DEG, GOOD_DEG, Method, TargetResult, Validation
 from models.errors import UserError
 from models.geometry import Array
 from models.observe import Observation
 
-LEAST_TRACKED = 0.5
+MIN_TRACKED = 0.5
 FEW_PIXELS_PER_MM = 1.0
 HEAD_MOVED_MM, HEAD_TURNED_DEG = 35.0, 8.0
 HARD_TO_READ_DEG = 7.0
 
 
 def validate(
-    calibrator: Calibrator, fitted: Observation, observed: Observation, targets_px: Array, shown: int, drift_px: Array
+    calibrator: GazeMapper, fitted: Observation, observed: Observation, targets_px: Array, shown: int, drift_px: Array
 ) -> Validation:
     """At `shown` new targets, from consecutive frames. `fitted` are the calibration's frames, to tell what changed."""
     prediction = calibrator.predict(observed)
@@ -27,13 +27,15 @@ def validate(
     return _judge("new targets", calibrator, prediction, targets_px, fitted, observed, True, shown)
 
 
-def cross_validate(calibrator: Calibrator, observed: Observation, targets_px: Array, consecutive: bool) -> Validation:
+def cross_validate(calibrator: GazeMapper, observed: Observation, targets_px: Array, consecutive: bool) -> Validation:
     """At each of the calibration's own targets, by a whole new fit to the others."""
     groups = group_targets(targets_px)
     merged = Prediction.nothing(len(groups))
     for held in (groups == group for group in range(groups.max() + 1)):
         with suppress(UserError):  # Too few targets remain: this one stays untracked.
-            others = Calibrator(observed.select(~held), targets_px[~held], calibrator.screen, calibrator.lone_shifts)
+            others = GazeMapper(
+                observed.select(~held), targets_px[~held], calibrator.screen, calibrator.monocular_offsets
+            )
             merged.fill(held, others.predict(observed.select(held)))
     # The others' fit knows nothing of how narrow the eyes are at this target, so blinks are the full fit's to judge.
     merged.blinking[:] = (merged.confidence == 0) | calibrator.predict(observed).blinking
@@ -42,7 +44,7 @@ def cross_validate(calibrator: Calibrator, observed: Observation, targets_px: Ar
 
 def _judge(
     method: Method,
-    calibrator: Calibrator,
+    calibrator: GazeMapper,
     prediction: Prediction,
     targets_px: Array,
     fitted: Observation,
@@ -58,7 +60,7 @@ def _judge(
         gaze = prediction.points_px[frames] - targets_px[frames] + centre
         results.append(TargetResult(target_px=centre.round(1).tolist(), gaze_px=gaze.round(1).tolist()))
     errors_px, errors_deg, steps_px, steps_deg, _ = measure_targets(results, screen, calibrator.distance_mm).T
-    lost = seen.mean() < LEAST_TRACKED or len(errors_deg) < 0.75 * max(shown, len(results))
+    lost = seen.mean() < MIN_TRACKED or len(errors_deg) < 0.75 * max(shown, len(results))
     error_deg = np.inf if lost else errors_deg.mean()
     return Validation(
         method=method,

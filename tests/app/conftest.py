@@ -9,7 +9,7 @@ from app import events, offline
 from app.analysis.viewings import Stimulus
 from app.recording.format import Event
 from app.recording.recorder import Recorder
-from app.sample import Sample
+from app.sample import GazeSample
 from app.session import Session
 from app.sources.demo import DemoCamera
 from app.sources.frame import Frame
@@ -122,7 +122,7 @@ def start_recording(demo_profile, tmp_path_factory):
         recorder = Recorder(folder, demo_profile, network, "", "capture", participant=participant)
         for number, point in enumerate(points):
             state = "blink" if point is None else "tracked"
-            recorder.write(Sample(5000 + interval_ms * number, 7 + number, state, point, point))
+            recorder.write(GazeSample(5000 + interval_ms * number, 7 + number, state, point, point))
         for time_ms, image in (shown or {}).items():
             stimulus = image and Stimulus(*image)
             at_ms = 5000 + time_ms

@@ -15,16 +15,16 @@ def blank(frame):
 def test_nine_targets_take_about_twenty_seconds_and_others_validate_them(sitting):
     profile = sitting.calibrate()
     assert sitting.shown[:9] == list(map(tuple, CALIBRATION_TARGETS)) and len(set(sitting.shown)) == len(sitting.shown)
-    assert 15 < (profile.looks[-1].time_ms - profile.looks[0].time_ms) / 1000 < 22
+    assert 15 < (profile.samples[-1].time_ms - profile.samples[0].time_ms) / 1000 < 22
     checked = {result.target_px for result in profile.validation.targets}
-    assert len(checked) == 5 and not checked & {tuple(look.target_px.round(1)) for look in profile.looks}
+    assert len(checked) == 5 and not checked & {tuple(look.target_px.round(1)) for look in profile.samples}
     assert profile.validation.verdict == "good"
 
 
 def test_a_target_missed_is_asked_again(sitting):
     profile = sitting.calibrate(lambda frame: blank(frame) if len(sitting.shown) == 3 else frame)
     assert sitting.shown[9] == sitting.shown[2]
-    assert len({tuple(look.target_px) for look in profile.looks}) == 9
+    assert len({tuple(look.target_px) for look in profile.samples}) == 9
 
 
 @pytest.mark.parametrize("looks_at", [CALIBRATION_TARGETS[1], CALIBRATION_TARGETS[6]], ids=["stays", "elsewhere"])
@@ -44,7 +44,7 @@ def test_with_nobody_there_it_stops_and_says_why(sitting):
 @pytest.mark.parametrize("points", [13, 25])
 def test_longer_calibrations_use_every_target(rendered, points):
     profile = rendered.calibrate(points=points)
-    assert len({tuple(look.target_px) for look in profile.looks}) == points
+    assert len({tuple(look.target_px) for look in profile.samples}) == points
     assert len(set(rendered.shown)) == points + 5 and profile.validation.verdict == "good"
 
 

@@ -12,16 +12,16 @@ def profile(profile_path):
 
 
 def test_a_profile_keeps_its_evidence_exactly(profile, looks):
-    for stored, original in zip(profile.looks, looks["calibration"], strict=True):
+    for stored, original in zip(profile.samples, looks["calibration"], strict=True):
         assert np.array_equal(stored.target_px, original.target_px)
-        assert np.array_equal(stored.sighting.landmarks_px, original.sighting.landmarks_px)
-        assert np.array_equal(stored.sighting.crop_origins_px, original.sighting.crop_origins_px)
-        assert all(map(np.array_equal, stored.sighting.crops, original.sighting.crops))
+        assert np.array_equal(stored.face.landmarks_px, original.face.landmarks_px)
+        assert np.array_equal(stored.face.crop_origins_px, original.face.crop_origins_px)
+        assert all(map(np.array_equal, stored.face.crops, original.face.crops))
 
 
 def test_only_its_owner_can_read_it_and_it_holds_only_the_eyes(profile, profile_path):
     assert profile_path.stat().st_mode & 0o077 == 0
-    assert max(crop.size for look in profile.looks for crop in look.sighting.crops) < 640 * 480 / 50
+    assert max(crop.size for look in profile.samples for crop in look.face.crops) < 640 * 480 / 50
 
 
 def test_damage_anywhere_is_refused_or_harmless(profile, profile_path, tmp_path):

@@ -31,9 +31,9 @@ def test_head_and_gaze_match_the_rendered_truth(watch, desk, turn):
 
 def test_a_still_owes_nothing_to_the_one_before(watch, desk):
     scene = desk.scene(np.array([600, 400]))
-    first = watch(scene).sighting.landmarks_px
+    first = watch(scene).face.landmarks_px
     watch(desk.scene(np.array([600, 400]), np.array([25, 10, 0])))
-    assert np.array_equal(watch(scene).sighting.landmarks_px, first)
+    assert np.array_equal(watch(scene).face.landmarks_px, first)
 
 
 def test_e_net_prefers_the_eye_that_it_can_see(tracker, watch, desk):

@@ -11,7 +11,7 @@ from training.printing import progress
 
 PUBLISHED = mpiigaze, ut, eyediap
 RENDERED = Layout("A rendered set", "files such as 000000.npy", "gaze-train render")
-FEWEST_PAIRS = 4
+MIN_PAIRS = 4
 
 
 def read_people(folder: Path) -> dict[str, Pairs]:
@@ -21,8 +21,8 @@ def read_people(folder: Path) -> dict[str, Pairs]:
     for dataset in PUBLISHED:
         if found := dataset.find_people(folder):
             people = {path.name: dataset.read_person(path) for path in progress(found, dataset.LAYOUT.name)}
-            if few := [name for name, pairs in people.items() if len(pairs) < FEWEST_PAIRS]:
-                raise dataset.LAYOUT.fault(f"Person {few[0]} in {folder} has fewer than {FEWEST_PAIRS} frames")
+            if few := [name for name, pairs in people.items() if len(pairs) < MIN_PAIRS]:
+                raise dataset.LAYOUT.fault(f"Person {few[0]} in {folder} has fewer than {MIN_PAIRS} frames")
             return people
     layouts = ". ".join(map(str, (RENDERED, *(dataset.LAYOUT for dataset in PUBLISHED))))
     raise UserError(f"There is no dataset in {folder}. {layouts}.")

@@ -22,7 +22,7 @@ FRAMES_PER_LIGHTING = 4
 PEOPLE_PER_SHARD = 250
 SCREEN_SHARE = 0.6
 """These frames look somewhere round the camera, wherever the head faces. The rest look anywhere from the head."""
-MOST_EYE_TURN_DEG = 40
+MAX_EYE_TURN_DEG = 40
 TRAINING_STREAM = 0
 """Seeds are (stream, person). Simulated people for tests and the demo come from other streams."""
 
@@ -75,7 +75,7 @@ def _sample_scene(rng: np.random.Generator, person: Person, lighting: Lighting, 
     eye_in_head = np.radians([-5, 0] + (rng.beta(1.8, 1.8, 2) * 2 - 1) * [33, 42])
     gaze = rotation @ to_direction(eye_in_head)
     at_screen = to_direction(np.radians(rng.normal([-8, 0], [11, 15])))
-    if rng.random() < SCREEN_SHARE and angle_between_deg(at_screen, -rotation[:, 2]) < MOST_EYE_TURN_DEG:
+    if rng.random() < SCREEN_SHARE and angle_between_deg(at_screen, -rotation[:, 2]) < MAX_EYE_TURN_DEG:
         gaze = at_screen
     return Scene(
         person,

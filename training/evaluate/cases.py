@@ -10,10 +10,10 @@ import cv2
 import numpy as np
 
 from calibration.screen import Screen, describe_screen
+from models.face_crop import FaceCrop
 from models.geometry import Array
 from models.landmarks import Landmarker
 from models.network import GazeNetwork
-from models.sighting import Sighting
 from training.datasets.pairs import Layout
 from training.evaluate.variants import Frames, Variant
 
@@ -46,7 +46,7 @@ def read_cases(folder: Path) -> Iterator[Case]:
         def read(images: Path, table: Path) -> Frames:
             rows, paths = np.loadtxt(table, delimiter=",", skiprows=1), sorted(images.iterdir())
             pictures = (cv2.imread(str(paths[int(number)])) for number in rows[:, 0])
-            return Frames([Sighting.cut(image, landmarker.find(image)) for image in pictures], rows[:, 1:])
+            return Frames([FaceCrop.cut(image, landmarker.find(image)) for image in pictures], rows[:, 1:])
 
         for description in descriptions:
             with LAYOUT.reading(case := description.parent):

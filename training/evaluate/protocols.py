@@ -20,8 +20,8 @@ from training.printing import print_table
 People = dict[str, Pairs]
 
 FORESTS = "RF"
-MOST_LEFT_OUT = 60
-MOST_FOREST_PAIRS = 60_000
+MAX_LEFT_OUT = 60
+MAX_FOREST_PAIRS = 60_000
 PAPER_PEOPLE = {
     "Single Eye": (4.9, 7.1, 5.8, 6.5, 5.9, 6.4, 5.6, 7.6, 6.6, 7.7, 6.0, 6.0, 6.1, 6.9, 5.5),
     "AR-Net": (4.0, 4.4, 5.9, 6.8, 3.7, 6.1, 4.3, 5.8, 6.0, 7.1, 6.5, 5.5, 5.6, 6.8, 6.2),
@@ -64,7 +64,7 @@ def fit_methods(people: list[Pairs], recipe: Recipe, folder: Path) -> dict[str, 
 
 
 def fit_forests(people: list[Pairs], seed: int) -> Estimator:
-    stride = sum(map(len, people)) // MOST_FOREST_PAIRS + 1
+    stride = sum(map(len, people)) // MAX_FOREST_PAIRS + 1
     forests = PoseForests(filmed([person[::stride] for person in people]), seed)
     return lambda patches, head: (forests.predict(patches, head), None)
 
@@ -87,7 +87,7 @@ def _folds(people: People, tested: People | None) -> Iterator[tuple[str, list[Pa
     if tested:
         yield "everyone", list(people.values()), list(tested.values())
         return
-    if not 2 <= len(people) <= MOST_LEFT_OUT:
-        raise UserError(f"Leaving one person out takes 2 to {MOST_LEFT_OUT} people, not {len(people)}: give --test.")
+    if not 2 <= len(people) <= MAX_LEFT_OUT:
+        raise UserError(f"Leaving one person out takes 2 to {MAX_LEFT_OUT} people, not {len(people)}: give --test.")
     for name, held in people.items():
         yield f"without-{name}", [pairs for pairs in people.values() if pairs is not held], [held]

@@ -8,10 +8,10 @@ import numpy as np
 
 from calibration.layout import CALIBRATION_TARGETS
 from calibration.screen import Screen, describe_screen
+from models.face_crop import FaceCrop
 from models.geometry import Array, Camera, Image, angle_between_deg
 from models.landmarks import Landmarker
 from models.network import GazeNetwork
-from models.sighting import Sighting
 from training.evaluate.variants import Frames, Variant
 from training.render.desk import Desk
 from training.render.scene import Scene
@@ -74,7 +74,7 @@ def film_sitting(index: int, landmarker: Landmarker) -> Sitting:
         return [desk.scene(*pose) for pose in poses]
 
     def sight(images: list[Image], shares: Array) -> Frames:
-        return Frames([Sighting.cut(image, landmarker.find(image)) for image in images], shares * desk.screen_px)
+        return Frames([FaceCrop.cut(image, landmarker.find(image)) for image in images], shares * desk.screen_px)
 
     nine, tested = np.repeat(CALIBRATION_TARGETS, 3, axis=0), rng.uniform(0.03, 0.97, (TEST_FRAMES, 2))
     plans = {

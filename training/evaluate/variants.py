@@ -9,19 +9,19 @@ from unittest.mock import patch
 import numpy as np
 
 from calibration.mapping import appearance
-from calibration.mapping.mapper import Calibrator, Prediction
+from calibration.mapping.mapper import GazeMapper, Prediction
 from calibration.screen import Screen
+from models.face_crop import FaceCrop
 from models.geometry import Array
 from models.head import fit_face, generic_face
 from models.network import GazeNetwork
-from models.observe import Observation, lone_shifts, observe
-from models.sighting import Sighting
+from models.observe import Observation, monocular_offsets, observe
 
 
 class Frames(NamedTuple):
     """A sighting is None where no face was found."""
 
-    sightings: Sequence[Sighting | None]
+    sightings: Sequence[FaceCrop | None]
     targets_px: Array
 
     @property
@@ -51,9 +51,9 @@ class Variant:
 
         changed = patch.dict(vars(appearance), self.settings)
         fitted = see(frames)
-        shifts = 0.0 if self.alter is _without_network else lone_shifts(fitted, network)
+        shifts = 0.0 if self.alter is _without_network else monocular_offsets(fitted, network)
         with changed:
-            calibrator = Calibrator(fitted, frames.targets_px[frames.found], screen, shifts)
+            calibrator = GazeMapper(fitted, frames.targets_px[frames.found], screen, shifts)
 
         def predict(tested: Frames) -> Prediction:
             whole = Prediction.nothing(len(tested.sightings))

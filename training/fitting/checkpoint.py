@@ -11,7 +11,7 @@ import torch
 from google.protobuf.message import DecodeError
 from matplotlib.figure import Figure
 
-from calibration.files import write_whole
+from calibration.files import write_atomic
 from models.errors import UserError
 from training.fitting.recipe import Recipe
 from training.network.arenet import ARENet
@@ -33,7 +33,7 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
 def write_checkpoint(path: Path, state: dict[str, Any]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     torch.save(state, packed := io.BytesIO())
-    write_whole(path, packed.getvalue())
+    write_atomic(path, packed.getvalue())
     _write_curves(path, np.array(state["curve"]))
 
 
@@ -58,7 +58,7 @@ def load_network(path: Path) -> ARENet:
 def _write_curves(checkpoint: Path, curve: np.ndarray) -> None:
     """`curve` has a row of step, loss and error for every step."""
     rows = "".join(f"{step:.0f},{loss:.5f},{error:.3f}\n" for step, loss, error in curve)
-    write_whole(checkpoint.with_suffix(".curves.csv"), f"step,loss,error_deg\n{rows}".encode())
+    write_atomic(checkpoint.with_suffix(".curves.csv"), f"step,loss,error_deg\n{rows}".encode())
     steps, *values = np.array([part.mean(axis=0) for part in np.array_split(curve, min(len(curve), CURVE_POINTS))]).T
     figure = Figure((9, 3.5), layout="constrained")
     for axes, name, series in zip(figure.subplots(1, 2), ("Loss", "Training error, °"), values, strict=True):

@@ -11,7 +11,7 @@ from models.geometry import Array
 from training.reconstruction.method import Method, Scaling, nearest
 
 SHRINKAGE = 0.003
-MOST_LEARNED_FROM = 300
+MAX_LEARNED_FROM = 300
 BALANCES = 0.0, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1
 LOCAL_EXEMPLARS, LOCAL_DIMENSIONS = 60, 20
 
@@ -20,7 +20,7 @@ LOCAL_EXEMPLARS, LOCAL_DIMENSIONS = 60, 20
 def _kernel(appearances: bytes, gazes: bytes, width: float) -> Array:
     """Cached by content, since every candidate in a fold needs the same one."""
     points = np.frombuffer(gazes).reshape(-1, 2)
-    some = np.random.default_rng(0).permutation(len(points))[:MOST_LEARNED_FROM]
+    some = np.random.default_rng(0).permutation(len(points))[:MAX_LEARNED_FROM]
     return learn_metric(
         np.frombuffer(appearances).reshape(len(points), -1)[some], points[some], width, width, SHRINKAGE
     )

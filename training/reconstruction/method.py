@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from models.geometry import Array
 
 FOLDS = 10
-MOST_HELD_OUT = 40
+MAX_HELD_OUT = 40
 """Of each fold."""
 
 
@@ -72,4 +72,4 @@ def _folds(count: int, groups: Array | None) -> Iterator[tuple[np.ndarray, np.nd
     order = np.random.default_rng(0).permutation(count)
     folds = np.arange(count) % FOLDS if groups is None else np.unique(groups, return_inverse=True)[1][order] % 3
     for fold in np.unique(folds):
-        yield order[folds != fold], order[folds == fold][:MOST_HELD_OUT]
+        yield order[folds != fold], order[folds == fold][:MAX_HELD_OUT]

@@ -11,7 +11,7 @@ import pylsl
 import pytest
 
 from app.clock import now_ms
-from app.sample import Sample
+from app.sample import GazeSample
 from app.streams.lsl import THIS_MACHINE, LslOutlet
 from models.errors import UserError
 
@@ -27,8 +27,8 @@ def find_inlet():
 def test_an_inlet_gets_labelled_samples_stamped_at_capture(screen):
     with closing(LslOutlet(network=False)) as outlet:
         inlet, point, captured = find_inlet(), np.array([480.0, 810.0]), pylsl.local_clock() - 5
-        outlet.publish(Sample(now_ms() - 5000, 0, "tracked", point, point + 1, 0.5), screen)
-        outlet.publish(Sample(now_ms(), 1, "blink"), screen)
+        outlet.publish(GazeSample(now_ms() - 5000, 0, "tracked", point, point + 1, 0.5), screen)
+        outlet.publish(GazeSample(now_ms(), 1, "blink"), screen)
         values, stamp = inlet.pull_sample(30)
         assert values == [480, 810, 481, 811, 0.25, 0.75, 0.5] and stamp == pytest.approx(captured, abs=0.5)
         assert np.isnan(inlet.pull_sample(30)[0][:6]).all()

@@ -12,7 +12,7 @@ from pygaze._eyetracker.opengaze import OpenGazeTracker
 from app import events
 from app.clock import now_ms
 from app.recording.format import read_recording
-from app.sample import Sample
+from app.sample import GazeSample
 from app.streams import open_gaze
 from app.streams.hub import Streams
 from app.study.plan import Plan
@@ -97,14 +97,14 @@ def test_a_calibration_with_nobody_there_still_answers(seat, desk, streams):
 def test_records_hold_only_what_was_asked_for_and_mark_lost_gaze(streams):
     client, lines = connect(streams, "POG_BEST", "DATA")
     with client, lines:
-        for sample in (Sample(0, 0, "tracked", POINT, POINT), Sample(33, 1, "blink")):
+        for sample in (GazeSample(0, 0, "tracked", POINT, POINT), GazeSample(33, 1, "blink")):
             streams.publish(sample, (640, 480), None)
         assert lines.readline() == b'<REC BPOGX="0.25000" BPOGY="0.75000" BPOGV="1" />\r\n'
         assert b'BPOGV="0"' in lines.readline()
 
 
 def test_a_client_that_never_reads_is_dropped_and_the_others_miss_nothing(streams, monkeypatch):
-    monkeypatch.setattr(open_gaze, "MOST_UNREAD_BYTES", 10_000)
+    monkeypatch.setattr(open_gaze, "MAX_UNREAD_BYTES", 10_000)
     groups = (
         "POG_FIX",
         "POG_LEFT",
@@ -119,7 +119,7 @@ def test_a_client_that_never_reads_is_dropped_and_the_others_miss_nothing(stream
     (deaf, deaf_lines), (good, lines) = connect(streams, *groups), connect(streams, "COUNTER", "DATA")
     with deaf, deaf_lines, good, lines:
         for count in range(1, 100_000):
-            streams.publish(Sample(now_ms(), count, "tracked", POINT, POINT), (640, 480), None)
+            streams.publish(GazeSample(now_ms(), count, "tracked", POINT, POINT), (640, 480), None)
             assert lines.readline() == b'<REC CNT="%d" />\r\n' % count
             if len(streams.open_gaze._clients) == 1:
                 return
@@ -144,7 +144,7 @@ def test_a_babbling_client_neither_grows_memory_nor_stops_the_others(streams, ba
         for count in range(1, 300):
             with suppress(OSError):
                 noisy.send(babble)
-            streams.publish(Sample(now_ms(), count, "blink"), (640, 480), None)
+            streams.publish(GazeSample(now_ms(), count, "blink"), (640, 480), None)
             assert lines.readline() == b'<REC CNT="%d" />\r\n' % count
     peak_bytes = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

@@ -54,7 +54,7 @@ def test_each_kind_of_image_keeps_its_colour(prepare, tmp_path, name, mode, colo
 
 
 def test_every_image_that_cannot_be_shown_is_named(prepare, images, monkeypatch):
-    monkeypatch.setattr(module, "MOST_PIXELS", 1_500_000)
+    monkeypatch.setattr(module, "MAX_PIXELS", 1_500_000)
     (images / "2 tall.jpg").write_bytes((images / "2 tall.jpg").read_bytes()[:2000])
     (images / "3 phone.HEIC").write_bytes(b"")
     with pytest.raises(UserError, match="“1 wide.png”, “2 tall.jpg”, “3 phone.HEIC”. "):

@@ -15,16 +15,16 @@ KILLER = """
 import dataclasses, json, mmap, os, random, signal, sys, time, types
 from pathlib import Path
 from app.recording.recorder import Recorder
-from app.sample import Sample
+from app.sample import GazeSample
 from calibration.profile import Profile
 
 root, old = Path(sys.argv[1]), Profile.load(Path(sys.argv[2]))
-new, written = dataclasses.replace(old, camera="New", looks=old.looks[:-1]), mmap.mmap(-1, 4)
+new, written = dataclasses.replace(old, camera="New", samples=old.samples[:-1]), mmap.mmap(-1, 4)
 
 def work(name):
     recorder = Recorder(root / name, old, types.SimpleNamespace(sha256="", device=""), "", "capture")
     for row in range(600):
-        recorder.write(Sample(20.0 * row, row, "tracked", *[(100 + 300 * (row // 30 % 5), 500)] * 2))
+        recorder.write(GazeSample(20.0 * row, row, "tracked", *[(100 + 300 * (row // 30 % 5), 500)] * 2))
         written[:] = (row + 1).to_bytes(4)
         time.sleep(0.00005)
     recorder.finish()
@@ -53,7 +53,7 @@ print(json.dumps(acknowledged))
 def test_no_row_is_lost_and_no_profile_is_half_written(command, profile_path, tmp_path):
     done = command("-c", KILLER, tmp_path, profile_path, program=Path(sys.executable))
     assert done.returncode == 0, done.stderr
-    acknowledged, looks = json.loads(done.stdout), len(Profile.load(profile_path).looks)
+    acknowledged, looks = json.loads(done.stdout), len(Profile.load(profile_path).samples)
     assert len(acknowledged) == 100 and min(acknowledged) < 600 == max(acknowledged)
     for number, rows in enumerate(acknowledged):
         folder = tmp_path / str(number)
@@ -63,7 +63,7 @@ def test_no_row_is_lost_and_no_profile_is_half_written(command, profile_path, tm
         assert np.loadtxt(folder / "heatmap.csv", delimiter=",", skiprows=1)[:, 2].sum() >= 20 * len(times_ms)
         assert len((folder / "fixations.csv").read_text().splitlines()) - 1 >= rows // 30
         profile = Profile.load(tmp_path / f"{number}.gazeprofile")
-        assert (profile.camera, len(profile.looks)) in (("", looks), ("New", looks - 1))
+        assert (profile.camera, len(profile.samples)) in (("", looks), ("New", looks - 1))
 
 
 def test_the_heatmap_command_completes_a_recording_whose_last_line_was_torn(command, start_recording):

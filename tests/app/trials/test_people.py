@@ -10,8 +10,8 @@ from app import events
 from app.sources.files import open_footage
 from app.sources.frame import Frame
 from calibration.layout import CALIBRATION_TARGETS
-from calibration.person import Mapper
-from calibration.profile import Look
+from calibration.person import PersonModel
+from calibration.profile import CalibrationSample
 from models.errors import UserError
 from training.render.desk import Desk
 
@@ -21,7 +21,7 @@ OWN_PX, OTHERS_PX = np.array([400, 300]), np.array([1600, 900])
 @pytest.fixture
 def play(tracker, looks, screen):
     """The last sample of each stretch of video, and all the samples."""
-    tracker.use(Mapper(looks["calibration"], screen, tracker.network))
+    tracker.use(PersonModel(looks["calibration"], screen, tracker.network))
 
     def run(*images):
         frames = (Frame(n, 33.0 * n, image) for n, image in enumerate(np.repeat(images, 4, axis=0)))
@@ -74,11 +74,11 @@ def test_real_people_are_told_apart_after_every_absence(real_data, tracker, scre
 
     targets_px = np.loadtxt(real_data / "cases" / own / "calibration.csv", delimiter=",", skiprows=1)[:, 1:]
     looks = [
-        Look(0, targets_px[frame.number], seen)
+        CalibrationSample(0, targets_px[frame.number], seen)
         for frame in frames(own, "calibration")[::3]
         if (seen := tracker.sight(frame))
     ]
-    tracker.use(Mapper(looks, screen, tracker.network))
+    tracker.use(PersonModel(looks, screen, tracker.network))
     time_ms = 0
     for case in (later, *others):
         refused = []
@@ -90,7 +90,7 @@ def test_real_people_are_told_apart_after_every_absence(real_data, tracker, scre
 
 def test_a_drift_check_vouches_for_a_face_that_has_changed(rendered, tracker, profile_path, screen):
     rendered.session.load(profile_path, screen)
-    tracker.mapper.likeness._least_score = 2
+    tracker.person.face_matcher._least_score = 2
     assert rendered.run(2)[-1].state == "other_face"
     rendered.session.correct_drift()
     rendered.wait_for(events.DriftCorrected)
@@ -118,8 +118,8 @@ def test_the_same_from_footage_is_poor(tracker, looks, screen, conduct):
     rng, own = np.random.default_rng(0), looks["calibration"]
     places = [CONDUCT[conduct](target, rng) for target in CALIBRATION_TARGETS]
     starts = [3 * (place == CALIBRATION_TARGETS).all(axis=1).argmax() for place in places]
-    mixed = [look._replace(sighting=own[starts[at // 3] + at % 3].sighting) for at, look in enumerate(own)]
-    assert Mapper(mixed, screen, tracker.network).cross_validate(consecutive=False).verdict == "poor"
+    mixed = [look._replace(face=own[starts[at // 3] + at % 3].face) for at, look in enumerate(own)]
+    assert PersonModel(mixed, screen, tracker.network).cross_validate(consecutive=False).verdict == "poor"
 
 
 def test_a_calibration_with_shut_eyes_is_stopped(sitting, desk):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from calibration.layout import CALIBRATION_TARGETS
 from calibration.mapping.groups import group_targets
-from calibration.mapping.mapper import Calibrator
-from calibration.person import Mapper
+from calibration.mapping.mapper import GazeMapper
+from calibration.person import PersonModel
 from calibration.validation.quality import separation_deg
 from models.errors import UserError
 from models.normalize import EyeView
@@ -54,7 +54,7 @@ def test_geometry_follows_a_moved_head_wherever_the_camera_is(screen, centre, se
     truth_px = rng.uniform(0, 1, (20, 2)) * screen.size_px
     seats, turns = seat + rng.uniform(-60, 60, (20, 3)), rng.uniform(-0.15, 0.15, (20, 3))
     moved = ideal_observations(truth_px, screen, centre_mm, seats, turns)
-    points_px = Calibrator(fitted, targets_px, screen).predict(moved).points_px
+    points_px = GazeMapper(fitted, targets_px, screen).predict(moved).points_px
     assert np.mean([separation_deg(*pair, screen, 600) for pair in zip(points_px, truth_px, strict=True)]) < 2
 
 
@@ -73,7 +73,7 @@ def test_fixed_targets_are_groups_and_a_moving_one_is_cut_into_regions(screen):
 
 @pytest.fixture
 def judge(looks, screen, tracker):
-    return lambda calibration: Mapper(calibration, screen, tracker.network).validate(looks["test"], 0, np.zeros(2))
+    return lambda calibration: PersonModel(calibration, screen, tracker.network).validate(looks["test"], 0, np.zeros(2))
 
 
 def test_a_rendered_person_is_tracked_at_new_targets(looks, judge):
@@ -83,22 +83,22 @@ def test_a_rendered_person_is_tracked_at_new_targets(looks, judge):
 
 def test_a_target_that_was_not_looked_at_is_found_and_does_little_harm(looks, judge, screen, tracker):
     honest = looks["calibration"]
-    spoiled = [*honest[:3], *(look._replace(sighting=honest[24].sighting) for look in honest[3:6]), *honest[6:]]
-    strays_px = Mapper(spoiled, screen, tracker.network).calibrator.stray_targets_px
+    spoiled = [*honest[:3], *(look._replace(face=honest[24].face) for look in honest[3:6]), *honest[6:]]
+    strays_px = PersonModel(spoiled, screen, tracker.network).mapper.outlier_targets_px
     assert strays_px == pytest.approx(honest[3].target_px[None])
     assert judge(spoiled).accuracy_deg < judge(honest).accuracy_deg + 0.7
 
 
 def test_staring_at_one_place_is_judged_poor(looks, screen, tracker):
     honest = looks["calibration"]
-    staring = [look._replace(sighting=honest[number % 3].sighting) for number, look in enumerate(honest)]
-    validation = Mapper(staring, screen, tracker.network).cross_validate(consecutive=False)
+    staring = [look._replace(face=honest[number % 3].face) for number, look in enumerate(honest)]
+    validation = PersonModel(staring, screen, tracker.network).cross_validate(consecutive=False)
     assert validation.verdict == "poor" and validation.cause
 
 
 def test_targets_never_seen_count_against_the_verdict(looks, screen, tracker):
     assert (
-        Mapper(looks["calibration"], screen, tracker.network).validate(looks["test"][:2], 5, np.zeros(2)).verdict
+        PersonModel(looks["calibration"], screen, tracker.network).validate(looks["test"][:2], 5, np.zeros(2)).verdict
         == "poor"
     )
 
@@ -110,17 +110,17 @@ def test_two_targets_are_nothing_to_fit(looks, judge):
 
 def test_a_covered_eye_gives_way_to_the_other(looks, screen, tracker):
     def cover(look):
-        left, right = look.sighting.crops
+        left, right = look.face.crops
         skin = np.random.default_rng(0).normal(left.mean(), 2, left.shape).astype(np.uint8)
-        return look._replace(sighting=replace(look.sighting, crops=(skin, right)))
+        return look._replace(face=replace(look.face, crops=(skin, right)))
 
-    mapper = Mapper(looks["calibration"], screen, tracker.network)
-    validation = mapper.validate(list(map(cover, looks["test"])), 0, np.zeros(2))
+    person = PersonModel(looks["calibration"], screen, tracker.network)
+    validation = person.validate(list(map(cover, looks["test"])), 0, np.zeros(2))
     assert validation.tracked == 1 and validation.accuracy_deg < 3
 
 
 def test_a_batch_gives_what_single_frames_give(looks, screen, tracker):
-    mapper = Mapper(looks["calibration"], screen, tracker.network)
-    frames = [observe(look.sighting, mapper.face_mm, tracker.network) for look in looks["test"]]
-    singly = [mapper.calibrator.predict(Observation.stack([frame])).points_px[0] for frame in frames]
-    assert mapper.calibrator.predict(Observation.stack(frames)).points_px == pytest.approx(np.array(singly), abs=0.01)
+    person = PersonModel(looks["calibration"], screen, tracker.network)
+    frames = [observe(look.face, person.face_mm, tracker.network) for look in looks["test"]]
+    singly = [person.mapper.predict(Observation.stack([frame])).points_px[0] for frame in frames]
+    assert person.mapper.predict(Observation.stack(frames)).points_px == pytest.approx(np.array(singly), abs=0.01)

@@ -72,8 +72,8 @@ def test_eyediap_is_normalised_as_the_renderer_would_draw_it(desk, tmp_path, ses
             view = EyeView.facing(scene.eye_centre_mm(eye), scene.head_rotation)
             assert pair["gaze"][eye] == pytest.approx(view.angles(scene.gaze(eye)), abs=0.01)
             assert pair["head"][eye] == pytest.approx(view.angles(-scene.head_rotation[:, 2]), abs=0.01)
-            likeness = cv2.matchTemplate(equalize(drawn), pair["patches"][eye], cv2.TM_CCOEFF_NORMED)
-            assert np.abs(np.subtract(cv2.minMaxLoc(likeness)[3], (7, 5))).max() <= 4 and likeness.max() > 0.7
+            face_matcher = cv2.matchTemplate(equalize(drawn), pair["patches"][eye], cv2.TM_CCOEFF_NORMED)
+            assert np.abs(np.subtract(cv2.minMaxLoc(face_matcher)[3], (7, 5))).max() <= 4 and face_matcher.max() > 0.7
 
 
 def test_a_folder_with_no_dataset_is_told_every_layout(tmp_path):

@@ -32,21 +32,21 @@ def test_rolling_a_patch_rolls_its_label_the_same_way():
 def test_a_run_learns_resumes_exactly_and_writes_its_curves(people, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "CHECKPOINT_STEPS", 20)
     recipe = Recipe(width=8, steps=50, groups=8)
-    whole = list(training.fitting.train([people], tmp_path / "whole.pt", recipe))
-    list(islice(training.fitting.train([people], tmp_path / "cut.pt", recipe), 25))
-    assert list(training.fitting.train([people], tmp_path / "cut.pt", recipe)) == whole[20:]
+    whole = list(training.train([people], tmp_path / "whole.pt", recipe))
+    list(islice(training.train([people], tmp_path / "cut.pt", recipe), 25))
+    assert list(training.train([people], tmp_path / "cut.pt", recipe)) == whole[20:]
     assert whole[-1][1] < 0.8 * whole[0][1]
     rows = list(csv.DictReader((tmp_path / "cut.curves.csv").read_text().splitlines()))
     assert [float(row["error_deg"]) for row in rows] == pytest.approx([error for _, error in whole], abs=1e-3)
     assert (tmp_path / "cut.curves.png").exists()
     with pytest.raises(UserError, match="width was 8"):
-        next(training.fitting.train([people], tmp_path / "cut.pt", Recipe()))
+        next(training.train([people], tmp_path / "cut.pt", Recipe()))
 
 
 def test_the_papers_shape_learns(people, tmp_path, monkeypatch):
     monkeypatch.setitem(training.PEAK_RATES, Preset.PAPER, 3e-3)
     recipe = Recipe(preset=Preset.PAPER, width=4, steps=120, groups=2, plain=True)
-    errors = [error for _, error in training.fitting.train([[filmed(people[:1])]], tmp_path / "run.pt", recipe)]
+    errors = [error for _, error in training.train([[filmed(people[:1])]], tmp_path / "run.pt", recipe)]
     assert np.mean(errors[-10:]) < 0.8 * np.mean(errors[:10])
 
 

@@ -13,14 +13,14 @@ CROP_SIZE = np.array([0.8, 0.64])
 
 
 @dataclass(frozen=True)
-class Sighting:
+class FaceCrop:
     frame_size: tuple[int, int]
     landmarks_px: Array
     crops: tuple[Image, Image]
     crop_origins_px: Array
 
     @classmethod
-    def cut(cls, image: Image, landmarks_px: Array | None) -> "Sighting | None":
+    def cut(cls, image: Image, landmarks_px: Array | None) -> "FaceCrop | None":
         """None when there is no face, or an eye lies outside the BGR `image`."""
         if landmarks_px is None:
             return None

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from models.face_crop import FaceCrop
 from models.geometry import Array, Camera, unit
 from models.head import align, generic_face
 from models.landmarks import EYE_CORNERS, RIGID
-from models.sighting import Sighting
 
 SHAPE_POINTS = np.array([*RIGID, *EYE_CORNERS.ravel(), 98, 327, 2, 70, 300, 105, 334, 107, 336, 172, 397, 58, 288])
 """The rigid points, and the eyes' corners, nostrils, brows and jaw."""
@@ -19,7 +19,7 @@ TEXTURE_SIZE = 44, 38
 KEPT, RECENT = 45, 30
 SHAPE_WEIGHT = 0.1
 """Per millimetre, against the textures' correlation."""
-MARGIN, LEAST_SCORE = 0.4, 0.3
+MARGIN, MIN_SCORE = 0.4, 0.3
 SAME_TEXTURE = 0.85
 
 
@@ -29,7 +29,7 @@ class _Signature(NamedTuple):
     """(2, n): the skin, lids and brow round each eye, without their lighting."""
 
     @classmethod
-    def of(cls, sighting: Sighting) -> "_Signature":
+    def of(cls, sighting: FaceCrop) -> "_Signature":
         landmarks_px, centres_px = sighting.landmarks_px, sighting.eye_centres_px
         pose, points = align(landmarks_px, generic_face(), Camera.typical(*sighting.frame_size))
         cell_px = np.linalg.norm(np.subtract(*landmarks_px[EYE_CORNERS[:, 1]])) / CELLS_BETWEEN_OUTER_CORNERS
@@ -53,8 +53,8 @@ class _Signature(NamedTuple):
         return texture, texture - SHAPE_WEIGHT * distance_mm
 
 
-class Likeness:
-    def __init__(self, sightings: Sequence[Sighting]) -> None:
+class FaceMatcher:
+    def __init__(self, sightings: Sequence[FaceCrop]) -> None:
         self._kept = kept = [_Signature.of(each) for each in sightings[:: len(sightings) // KEPT + 1]]
         self._recent: deque[_Signature] = deque(maxlen=RECENT)
         # Someone who looked unlike themselves from target to target is given more room.
@@ -62,15 +62,15 @@ class Likeness:
         own = [
             one.against(kept[at + apart :] + kept[: max(at + 1 - apart, 0)] or kept)[1] for at, one in enumerate(kept)
         ]
-        self._least_score = max(float(np.median(own)) - MARGIN, LEAST_SCORE)
+        self._least_score = max(float(np.median(own)) - MARGIN, MIN_SCORE)
 
-    def learn(self, sighting: Sighting) -> None:
+    def learn(self, sighting: FaceCrop) -> None:
         """Remember how the person looks now, as the light and their posture change."""
         self._recent.append(_Signature.of(sighting))
 
-    def matches(self, sighting: Sighting) -> bool:
+    def matches(self, sighting: FaceCrop) -> bool:
         return _Signature.of(sighting).against([*self._kept, *self._recent])[1] > self._least_score
 
-    def has_same_eye(self, sighting: Sighting) -> bool:
+    def has_same_eye(self, sighting: FaceCrop) -> bool:
         """Enough for a face that was the person's a frame ago. A hand over the other eye bends the landmarks."""
         return _Signature.of(sighting).against([*self._kept, *self._recent])[0] > SAME_TEXTURE
