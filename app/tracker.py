@@ -14,10 +14,10 @@ from app.sources.frame import Frame
 from calibration.mapping.mapper import GazeMapper
 from calibration.person import PersonModel
 from models.face_crop import FaceCrop
-from models.geometry import Array, same_shape, to_angles
+from models.geometry import Array, same_aspect_ratio, to_angles
 from models.head import generic_face
 from models.landmarks import Landmarker
-from models.network import SHIPPED_WEIGHTS, GazeNetwork
+from models.network import SHIPPED_WEIGHTS, load_network
 from models.observe import Observation, observe
 
 
@@ -32,7 +32,7 @@ class FrameResult(NamedTuple):
 class Tracker:
     def __init__(self, model: Path | None = None) -> None:
         cv2.setNumThreads(1)  # Its pool costs more than it saves on images this small.
-        self.network = GazeNetwork(model or SHIPPED_WEIGHTS)
+        self.network = load_network(model or SHIPPED_WEIGHTS)
         self._landmarker = Landmarker()
         self.use(None)
 
@@ -55,7 +55,7 @@ class Tracker:
         )
         if person is None:
             sample = None
-        elif not same_shape(frame.image.shape[1::-1], person.frame_size):
+        elif not same_aspect_ratio(frame.image.shape[1::-1], person.frame_size):
             sample = GazeSample(frame.time_ms, frame.number, "wrong_shape")
         elif observation is None:
             sample = GazeSample(frame.time_ms, frame.number, "other_face" if seen else "no_face")

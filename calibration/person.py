@@ -13,9 +13,9 @@ from models.errors import UserError
 from models.face_crop import FaceCrop
 from models.face_matcher import FaceMatcher
 from models.geometry import Array
-from models.head import fit_face
+from models.head import fit_face_shape
 from models.network import GazeNetwork
-from models.observe import Observation, monocular_offsets, observe
+from models.observe import Observation, measure_monocular_offsets, observe
 
 
 class PersonModel:
@@ -26,9 +26,11 @@ class PersonModel:
             raise UserError("The frames changed size during the calibration.")
         self._network, self.frame_size = network, looks[0].face.frame_size
         self.face_matcher = FaceMatcher([look.face for look in looks])
-        self.face_mm = fit_face([look.face for look in looks])
+        self.face_mm = fit_face_shape([look.face for look in looks])
         self._observed, self._targets_px = self._observe(looks)
-        self.mapper = GazeMapper(self._observed, self._targets_px, screen, monocular_offsets(self._observed, network))
+        self.mapper = GazeMapper(
+            self._observed, self._targets_px, screen, measure_monocular_offsets(self._observed, network)
+        )
 
     def validate(self, looks: Sequence[CalibrationSample], targets_shown: int, drift_px: Array) -> Validation:
         if not looks:

@@ -17,7 +17,7 @@ from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.errors import UserError
 from models.face_crop import FaceCrop
-from models.geometry import Array, same_shape
+from models.geometry import Array, same_aspect_ratio
 from models.landmarks import LANDMARK_COUNT
 
 VERSION = 1
@@ -65,7 +65,7 @@ class Profile:
         """For its own monitor at another resolution of the same shape, on which every target keeps its place."""
         own = self.screen
         rescaled = own.name and own.name == screen.name and own.resolution != screen.resolution
-        if not (rescaled and same_shape(own.size_px.tolist(), screen.size_px.tolist())):
+        if not (rescaled and same_aspect_ratio(own.size_px.tolist(), screen.size_px.tolist())):
             self.check_screen(screen)
             return self
         factors = screen.size_px / own.size_px
@@ -81,7 +81,7 @@ class Profile:
     def check_frame_size(self, size: Sequence[int]) -> None:
         """Another resolution of the same shape shows the same view. Another shape does not."""
         (width, height), (own_width, own_height) = size, self.frame_size
-        if not same_shape(size, self.frame_size):
+        if not same_aspect_ratio(size, self.frame_size):
             raise UserError(
                 f"This profile was made from {own_width}×{own_height} frames, and these are {width}×{height}, "
                 "so calibrate again with this camera."

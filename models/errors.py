@@ -6,6 +6,9 @@ class UserError(Exception):
 
 
 def explain(error: UserError | OSError) -> str:
+    """The sentence that tells a user what went wrong."""
     if isinstance(error, UserError):
         return str(error)
-    return f"Cannot use {error.filename or 'the disk'}: {(error.strerror or str(error)).lower()}."
+    place = error.filename or "the disk"
+    reason = error.strerror or str(error)
+    return f"Cannot use {place}: {reason.lower()}."

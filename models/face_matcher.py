@@ -1,4 +1,12 @@
-"""How much a face resembles the one that was calibrated. It tells people at one desk apart, and identifies nobody."""
+"""Whether a face resembles the one that was calibrated. It tells people at one desk apart, and identifies nobody.
+
+A face is reduced to a signature: its shape, and the texture round each eye. Against a set of known signatures,
+
+    score = best correlation of either eye's texture − SHAPE_PENALTY_PER_MM × RMS distance to the nearest shape
+
+and the face matches if its score is not far below what the person's own calibration frames score against each other.
+The thresholds were set on three real people and five simulated ones.
+"""
 
 from collections import deque
 from collections.abc import Sequence
@@ -8,69 +16,128 @@ import cv2
 import numpy as np
 
 from models.face_crop import FaceCrop
-from models.geometry import Array, Camera, unit
-from models.head import align, generic_face
+from models.geometry import Array, Image, unit
+from models.head import measure_face_shape
 from models.landmarks import EYE_CORNERS, RIGID
 
-SHAPE_POINTS = np.array([*RIGID, *EYE_CORNERS.ravel(), 98, 327, 2, 70, 300, 105, 334, 107, 336, 172, 397, 58, 288])
-"""The rigid points, and the eyes' corners, nostrils, brows and jaw."""
+NOSTRILS = 98, 327, 2
+BROWS = 70, 300, 105, 334, 107, 336
+JAW = 172, 397, 58, 288
+SHAPE_LANDMARKS = np.array([*RIGID, *EYE_CORNERS.ravel(), *NOSTRILS, *BROWS, *JAW])
+
 CELLS_BETWEEN_OUTER_CORNERS = 90
-TEXTURE_SIZE = 44, 38
-KEPT, RECENT = 45, 30
-SHAPE_WEIGHT = 0.1
-"""Per millimetre, against the textures' correlation."""
-MARGIN, MIN_SCORE = 0.4, 0.3
-SAME_TEXTURE = 0.85
+"""The texture's resolution. It follows the face's size, so that the distance from the camera does not matter."""
+TEXTURE_SIZE_CELLS = 44, 38
+FINE_BLUR_CELLS = 1.5
+"""Detail finer than this is mostly sensor noise."""
+COARSE_BLUR_CELLS = 5
+"""Detail coarser than this is mostly lighting."""
+BLACK_LEVEL = np.float32(10)
+"""Grey levels added before taking the logarithm, so that noise in the shadows is not magnified."""
+
+MAX_CALIBRATION_SIGNATURES = 45
+MAX_RECENT_SIGNATURES = 30
+USUAL_TARGET_COUNT = 9
+
+SHAPE_PENALTY_PER_MM = 0.1
+SCORE_MARGIN = 0.4
+"""How far a match may fall below the person's usual score, to allow for new light and posture."""
+MIN_SCORE = 0.3
+"""A floor on the threshold, so that a very varied calibration does not let everyone in."""
+SAME_EYE_CORRELATION = 0.85
+
+
+class FaceMatcher:
+    """Compares faces with the frames of one person's calibration, and with their most recent frames."""
+
+    def __init__(self, faces: Sequence[FaceCrop]) -> None:
+        stride = len(faces) // MAX_CALIBRATION_SIGNATURES + 1
+        self._calibrated = [_signature(face) for face in faces[::stride]]
+        self._recent: deque[_Signature] = deque(maxlen=MAX_RECENT_SIGNATURES)
+        self._threshold = max(_usual_score(self._calibrated) - SCORE_MARGIN, MIN_SCORE)
+
+    def learn(self, face: FaceCrop) -> None:
+        """Remember how the person looks now, as the light and their posture change."""
+        self._recent.append(_signature(face))
+
+    def matches(self, face: FaceCrop) -> bool:
+        """Whether both shape and texture are the person's."""
+        return self._compare(face).score > self._threshold
+
+    def has_same_eye(self, face: FaceCrop) -> bool:
+        """Whether one eye's texture is clearly the person's, whatever the shape.
+
+        A hand over the other eye bends the landmarks, so this is the test for a face that was theirs a frame ago.
+        """
+        return self._compare(face).correlation > SAME_EYE_CORRELATION
+
+    def _compare(self, face: FaceCrop) -> "_Similarity":
+        return _similarity(_signature(face), [*self._calibrated, *self._recent])
 
 
 class _Signature(NamedTuple):
     shape_mm: Array
+    """(landmarks, 3), in the head's frame."""
     textures: Array
-    """(2, n): the skin, lids and brow round each eye, without their lighting."""
-
-    @classmethod
-    def of(cls, sighting: FaceCrop) -> "_Signature":
-        landmarks_px, centres_px = sighting.landmarks_px, sighting.eye_centres_px
-        pose, points = align(landmarks_px, generic_face(), Camera.typical(*sighting.frame_size))
-        cell_px = np.linalg.norm(np.subtract(*landmarks_px[EYE_CORNERS[:, 1]])) / CELLS_BETWEEN_OUTER_CORNERS
-        cosine, sine = unit(centres_px[0] - centres_px[1]) * cell_px
-        turn, textures = np.array([[cosine, -sine], [sine, cosine]]), []
-        for crop, centre_px in zip(sighting.crops, centres_px - sighting.crop_origins_px, strict=True):
-            warp, flags = (
-                np.column_stack([turn, centre_px - turn @ TEXTURE_SIZE / 2]),
-                cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            )
-            light = np.log(cv2.warpAffine(crop, warp, TEXTURE_SIZE, None, flags, cv2.BORDER_REPLICATE) + np.float32(10))
-            detail = (cv2.GaussianBlur(light, (0, 0), 1.5) - cv2.GaussianBlur(light, (0, 0), 5))[::2, ::2].ravel()
-            textures.append(detail - detail.mean() + 1e-9)
-        return cls(pose.to_head(points[SHAPE_POINTS]), unit(np.array(textures)))
-
-    def against(self, others: Sequence["_Signature"]) -> tuple[float, float]:
-        """The best correlation of either eye's texture, and that less a charge for the nearest shape's distance."""
-        shapes_mm, textures = map(np.array, zip(*others, strict=True))
-        texture = float((textures * self.textures).sum(axis=2).max())
-        distance_mm = np.sqrt(((shapes_mm - self.shape_mm) ** 2).sum(axis=2).mean(axis=1).min())
-        return texture, texture - SHAPE_WEIGHT * distance_mm
+    """(2, cells): the skin, lids and brow round each eye. Each row has a mean of zero and a length of one."""
 
 
-class FaceMatcher:
-    def __init__(self, sightings: Sequence[FaceCrop]) -> None:
-        self._kept = kept = [_Signature.of(each) for each in sightings[:: len(sightings) // KEPT + 1]]
-        self._recent: deque[_Signature] = deque(maxlen=RECENT)
-        # Someone who looked unlike themselves from target to target is given more room.
-        apart = max(len(kept) // 9, 1)
-        own = [
-            one.against(kept[at + apart :] + kept[: max(at + 1 - apart, 0)] or kept)[1] for at, one in enumerate(kept)
-        ]
-        self._least_score = max(float(np.median(own)) - MARGIN, MIN_SCORE)
+class _Similarity(NamedTuple):
+    correlation: float
+    """Of the two textures that are most alike."""
+    shape_distance_mm: float
+    """To the nearest shape."""
 
-    def learn(self, sighting: FaceCrop) -> None:
-        """Remember how the person looks now, as the light and their posture change."""
-        self._recent.append(_Signature.of(sighting))
+    @property
+    def score(self) -> float:
+        return self.correlation - SHAPE_PENALTY_PER_MM * self.shape_distance_mm
 
-    def matches(self, sighting: FaceCrop) -> bool:
-        return _Signature.of(sighting).against([*self._kept, *self._recent])[1] > self._least_score
 
-    def has_same_eye(self, sighting: FaceCrop) -> bool:
-        """Enough for a face that was the person's a frame ago. A hand over the other eye bends the landmarks."""
-        return _Signature.of(sighting).against([*self._kept, *self._recent])[0] > SAME_TEXTURE
+def _signature(face: FaceCrop) -> _Signature:
+    left_outer_px, right_outer_px = face.landmarks_px[EYE_CORNERS[:, 1]]
+    cell_px = np.linalg.norm(left_outer_px - right_outer_px) / CELLS_BETWEEN_OUTER_CORNERS
+    left_centre_px, right_centre_px = face.eye_centres_px
+    # The texture's rows run along the line between the eyes, so that the head's roll does not matter.
+    cosine, sine = unit(left_centre_px - right_centre_px) * cell_px
+    cells_to_px = np.array([[cosine, -sine], [sine, cosine]])
+
+    centres_in_crop_px = face.eye_centres_px - face.crop_origins_px
+    textures = [
+        _texture(crop, centre_px, cells_to_px) for crop, centre_px in zip(face.crops, centres_in_crop_px, strict=True)
+    ]
+    return _Signature(measure_face_shape(face)[SHAPE_LANDMARKS], unit(np.array(textures)))
+
+
+def _texture(crop: Image, centre_px: Array, cells_to_px: Array) -> Array:
+    """The band-passed log brightness round one eye. The logarithm turns lighting into an offset, which then drops out."""
+    corner_px = centre_px - cells_to_px @ TEXTURE_SIZE_CELLS / 2
+    upright = cv2.warpAffine(
+        crop,
+        np.column_stack([cells_to_px, corner_px]),
+        TEXTURE_SIZE_CELLS,
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    log_brightness = np.log(upright + BLACK_LEVEL)
+    fine = cv2.GaussianBlur(log_brightness, (0, 0), FINE_BLUR_CELLS)
+    coarse = cv2.GaussianBlur(log_brightness, (0, 0), COARSE_BLUR_CELLS)
+    detail = (fine - coarse)[::2, ::2].ravel()
+    return detail - detail.mean() + 1e-9  # A blank crop must still have a length to divide by.
+
+
+def _similarity(signature: _Signature, known: Sequence[_Signature]) -> _Similarity:
+    known_textures = np.array([each.textures for each in known])
+    known_shapes_mm = np.array([each.shape_mm for each in known])
+    correlations = (known_textures * signature.textures).sum(axis=2)
+    mean_squares_mm2 = ((known_shapes_mm - signature.shape_mm) ** 2).sum(axis=2).mean(axis=1)
+    return _Similarity(float(correlations.max()), float(np.sqrt(mean_squares_mm2.min())))
+
+
+def _usual_score(signatures: list[_Signature]) -> float:
+    """The median score of a calibration's frames against those of its other targets."""
+    frames_per_target = max(len(signatures) // USUAL_TARGET_COUNT, 1)
+    scores = []
+    for index, signature in enumerate(signatures):
+        far_enough = [other for at, other in enumerate(signatures) if abs(at - index) >= frames_per_target]
+        scores.append(_similarity(signature, far_enough or signatures).score)
+    return float(np.median(scores))

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Image = NDArray[Any]
-"""Of uint8. OpenCV's types cannot say so."""
+"""An array of uint8 pixels. OpenCV's type hints do not allow a narrower type."""
 
 TYPICAL_DIAGONAL_VIEW_DEG = 68.0
+ASPECT_RATIO_TOLERANCE = 0.01
 
 
 @dataclass(frozen=True)
@@ -26,44 +27,66 @@ class Camera:
     @classmethod
     @lru_cache
     def typical(cls, width_px: int, height_px: int) -> "Camera":
-        """A webcam's usual lens, since none reports its own."""
+        """A camera with a webcam's usual lens, since no webcam reports its own."""
+        half_diagonal_px = np.hypot(width_px, height_px) / 2
         half_view = np.radians(TYPICAL_DIAGONAL_VIEW_DEG / 2)
-        return cls(width_px, height_px, float(np.hypot(width_px, height_px) / 2 / np.tan(half_view)))
+        return cls(width_px, height_px, float(half_diagonal_px / np.tan(half_view)))
 
     @cached_property
     def matrix(self) -> Array:
-        centre_x, centre_y = (self.width_px - 1) / 2, (self.height_px - 1) / 2
+        """The intrinsic matrix (3, 3), from the camera's frame to homogeneous pixels."""
+        centre_x = (self.width_px - 1) / 2
+        centre_y = (self.height_px - 1) / 2
         return np.array([[self.focal_px, 0, centre_x], [0, self.focal_px, centre_y], [0, 0, 1]])
 
     @cached_property
     def inverse(self) -> Array:
+        """The inverse of the intrinsic matrix."""
         return np.linalg.inv(self.matrix)
 
     def back_project(self, points_px: Array, depth_mm: Array) -> Array:
-        """Points (..., 2) at depths (...) to the camera's frame (..., 3)."""
-        return (points_px @ self.inverse[:, :2].T + self.inverse[:, 2]) * depth_mm[..., None]
+        """The points (..., 3) in the camera's frame that are seen at `points_px` (..., 2), at depths (...)."""
+        at_unit_depth = points_px @ self.inverse[:, :2].T + self.inverse[:, 2]
+        return at_unit_depth * depth_mm[..., None]
 
 
-def same_shape(first: Sequence[float], second: Sequence[float]) -> bool:
-    """Whether two widths and heights have one ratio."""
-    return abs(first[0] * second[1] / (first[1] * second[0]) - 1) <= 0.01
+def image_size(image: Image) -> tuple[int, int]:
+    """An image's width and height, in that order."""
+    height, width = image.shape[:2]
+    return width, height
+
+
+def same_aspect_ratio(first: Sequence[float], second: Sequence[float]) -> bool:
+    """Whether two sizes, each a width and a height, have the same shape."""
+    first_width, first_height = first
+    second_width, second_height = second
+    quotient = first_width * second_height / (first_height * second_width)
+    return abs(quotient - 1) <= ASPECT_RATIO_TOLERANCE
 
 
 def unit(vectors: Array) -> Array:
+    """Vectors (..., n) scaled to a length of one."""
     return vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
 
 
 def to_direction(angles: Array) -> Array:
     """(pitch, yaw) in radians (..., 2) to unit vectors (..., 3). Zero looks into the camera."""
-    sine, cosine = np.sin(angles), np.cos(angles)
-    return -np.stack([cosine[..., 0] * sine[..., 1], sine[..., 0], cosine[..., 0] * cosine[..., 1]], axis=-1)
+    pitch, yaw = angles[..., 0], angles[..., 1]
+    level = np.cos(pitch)
+    return -np.stack([level * np.sin(yaw), np.sin(pitch), level * np.cos(yaw)], axis=-1)
 
 
 def to_angles(directions: Array) -> Array:
     """Vectors (..., 3) to (pitch, yaw) in radians (..., 2): up and the person's right are positive."""
-    x, y, z = directions[..., 0], directions[..., 1], directions[..., 2]
-    return np.stack([np.arctan2(-y, np.hypot(x, z)), np.arctan2(-x, -z)], axis=-1)
+    x = directions[..., 0]
+    y = directions[..., 1]
+    z = directions[..., 2]
+    pitch = np.arctan2(-y, np.hypot(x, z))
+    yaw = np.arctan2(-x, -z)
+    return np.stack([pitch, yaw], axis=-1)
 
 
 def angle_between_deg(first: Array, second: Array) -> Array:
-    return np.degrees(np.arccos(np.clip((unit(first) * unit(second)).sum(axis=-1), -1, 1)))
+    """The angles (...) between two arrays of vectors (..., 3) of any length."""
+    cosine = (unit(first) * unit(second)).sum(axis=-1)
+    return np.degrees(np.arccos(np.clip(cosine, -1, 1)))

@@ -13,20 +13,25 @@ from models.geometry import Array, Camera
 from models.landmarks import RIGID
 
 GENERIC_FACE = assets.FOLDER / "face.csv"
-SHAPE_FRAMES = 60
+MAX_SHAPE_FRAMES = 60
+NO_DISTORTION = np.zeros(4)
 
 
 @dataclass(frozen=True)
 class HeadPose:
-    """From the head's frame to the camera's."""
+    """The rigid motion from the head's frame to the camera's."""
 
     rotation: Array
+    """(3, 3)"""
     position_mm: Array
+    """(3,)"""
 
     def to_camera(self, points_head_mm: Array) -> Array:
+        """Points (..., 3) of the head's frame, in the camera's."""
         return points_head_mm @ self.rotation.T + self.position_mm
 
     def to_head(self, points_camera_mm: Array) -> Array:
+        """Points (..., 3) of the camera's frame, in the head's."""
         return (points_camera_mm - self.position_mm) @ self.rotation
 
 
@@ -36,33 +41,42 @@ def generic_face() -> Array:
     return np.loadtxt(GENERIC_FACE, delimiter=",", skiprows=1)
 
 
+def estimate_head_pose(landmarks_px: Array, shape_mm: Array, camera: Camera) -> HeadPose:
+    """The pose in which the rigid points of a face with `shape_mm` (478, 3) project onto their landmarks."""
+    seen_px = landmarks_px[RIGID, :2].astype(float)
+    _, rotation_vector, position_mm = cv2.solvePnP(
+        shape_mm[RIGID], seen_px, camera.matrix, NO_DISTORTION, flags=cv2.SOLVEPNP_SQPNP
+    )
+    rotation, _ = cv2.Rodrigues(rotation_vector)
+    return HeadPose(rotation, position_mm.ravel())
+
+
+def fit_face_shape(faces: Sequence[FaceCrop]) -> Array:
+    """One person's own landmarks (478, 3) in the head's frame: the median over frames spread through `faces`."""
+    stride = len(faces) // MAX_SHAPE_FRAMES + 1
+    return np.median([measure_face_shape(face) for face in faces[::stride]], axis=0)
+
+
+def measure_face_shape(face: FaceCrop) -> Array:
+    """One frame's landmarks (478, 3), turned and scaled to lie on the generic face (Kabsch's algorithm).
+
+    One camera cannot tell a large face from a near one, so every face gets the generic face's size.
+    """
+    points = lift(face.landmarks_px, face.camera)
+    seen_centre = points[RIGID].mean(axis=0)
+    generic_centre_mm = generic_face()[RIGID].mean(axis=0)
+    seen = points[RIGID] - seen_centre
+    generic_mm = generic_face()[RIGID] - generic_centre_mm
+
+    left, singular_values, right = np.linalg.svd(seen.T @ generic_mm)
+    left[:, 2] *= np.sign(np.linalg.det(left @ right))  # A head can turn, but never be reflected.
+    rotation = left @ right
+    depth_mm = (generic_mm * generic_mm).sum() / singular_values.sum()
+    pose = HeadPose(rotation, depth_mm * seen_centre - rotation @ generic_centre_mm)
+    return pose.to_head(depth_mm * points)
+
+
 def lift(landmarks_px: Array, camera: Camera) -> Array:
-    """Landmarks as points in the camera's frame, for a face whose rigid points lie at a mean depth of 1."""
+    """Landmarks as points (478, 3) in the camera's frame, for a face whose rigid points lie at a mean depth of 1."""
     relief_px = landmarks_px[:, 2] - landmarks_px[RIGID, 2].mean()
     return camera.back_project(landmarks_px[:, :2], 1 + relief_px / camera.focal_px)
-
-
-def align(landmarks_px: Array, face_mm: Array, camera: Camera) -> tuple[HeadPose, Array]:
-    """A rough pose from the landmarks' own depths (Kabsch), and the landmarks in 3D at the face's size."""
-    points = lift(landmarks_px, camera)
-    seen_centre, face_centre = points[RIGID].mean(axis=0), face_mm[RIGID].mean(axis=0)
-    seen, face = points[RIGID] - seen_centre, face_mm[RIGID] - face_centre
-    left, strengths, right = np.linalg.svd(seen.T @ face)
-    left[:, 2] *= np.sign(np.linalg.det(left @ right))
-    rotation, depth_mm = left @ right, (face * face).sum() / strengths.sum()
-    return HeadPose(rotation, depth_mm * seen_centre - rotation @ face_centre), depth_mm * points
-
-
-def estimate_head_pose(landmarks_px: Array, face_mm: Array, camera: Camera) -> HeadPose:
-    seen_px = landmarks_px[RIGID, :2].astype(float)
-    _, rotation, position = cv2.solvePnP(face_mm[RIGID], seen_px, camera.matrix, np.zeros(4), flags=cv2.SOLVEPNP_SQPNP)
-    return HeadPose(cv2.Rodrigues(rotation)[0], position.ravel())
-
-
-def fit_face(sightings: Sequence[FaceCrop]) -> Array:
-    """One person's own shape, in the generic face's frame and at its size."""
-    shapes = []
-    for sighting in sightings[:: len(sightings) // SHAPE_FRAMES + 1]:
-        pose, points = align(sighting.landmarks_px, generic_face(), Camera.typical(*sighting.frame_size))
-        shapes.append(pose.to_head(points))
-    return np.median(shapes, axis=0)

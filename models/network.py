@@ -1,75 +1,47 @@
-"""ARE-Net in ONNX Runtime."""
+"""What the tracker needs of a gaze network, and the one place where a network is loaded."""
 
-import hashlib
-import os
-from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
+from typing import NamedTuple, Protocol
 
 import assets
-from models.errors import UserError
 from models.geometry import Array, Image
-from models.normalize import PATCH_HEIGHT, PATCH_WIDTH
-
-# ONNX Runtime reads this once, on import. Without it, it stores a device identifier and sends usage data.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-import onnxruntime
 
 SHIPPED_WEIGHTS = assets.FOLDER / "arenet.onnx"
-CUDA, PROCESSOR = "CUDAExecutionProvider", "CPUExecutionProvider"
-CUDA_OPTIONS = {"use_tf32": "0", "cudnn_conv_algo_search": "HEURISTIC"}
-"""By default it rounds to ten bits, which shows as jitter, and pauses to try every algorithm for each batch size."""
-FATAL_ONLY = 4
-MAX_BYTES = 1 << 30
 
 
 class EyeEstimates(NamedTuple):
-    """Each field starts (batch, 2): the left eye, then the right."""
+    """What a network reads from pairs of eye patches. The second axis is the left eye and then the right."""
 
     gaze: Array
+    """(batch, 2, 2): pitch and yaw in radians, in each eye's view."""
     reliability: Array
-    doubt_deg: Array
+    """(batch, 2): the probability that this is the more accurate eye. Each pair sums to one."""
+    expected_error_deg: Array
+    """(batch, 2): the error that the network expects of itself, before calibration."""
     opening_mm: Array
+    """(batch, 2): the distance between the lids."""
     features: Array
+    """(batch, 2, any length): a description of the eye's appearance."""
 
 
-class GazeNetwork:
-    def __init__(self, path: Path = SHIPPED_WEIGHTS) -> None:
-        onnxruntime.set_default_logger_severity(FATAL_ONLY)
-        options = onnxruntime.SessionOptions()
-        # One pair is too little work to share out: more threads only spin.
-        options.intra_op_num_threads = 1
-        has_cuda = CUDA in onnxruntime.get_available_providers()
-        providers = [*[(CUDA, CUDA_OPTIONS)] * has_cuda, PROCESSOR]
-        if has_cuda and find_spec("nvidia") and find_spec("nvidia.cudnn"):
-            onnxruntime.preload_dlls()
-        if path.is_file() and path.stat().st_size > MAX_BYTES:
-            raise UserError(f"The network {path} is larger than the limit of 1 GiB.")
-        try:
-            weights = path.read_bytes()
-            self._session = onnxruntime.InferenceSession(weights, options, providers)
-        except Exception as error:  # ONNX Runtime's errors share no narrower base.
-            raise UserError(f"The network {path} is missing, damaged or too new for this ONNX Runtime.") from error
-        if not self._answers():
-            raise UserError(f"The network {path} does not have the inputs and outputs that gaze-train export gives.")
-        self.sha256 = hashlib.sha256(weights).hexdigest()
+class GazeNetwork(Protocol):
+    """Anything that estimates gaze from eye patches."""
+
+    @property
+    def sha256(self) -> str:
+        """The hash of the weights, which every recording stores."""
 
     @property
     def device(self) -> str:
-        """Where the session really runs. CUDA is listed as available even where it cannot start."""
-        return "GPU (CUDA)" if CUDA in self._session.get_providers() else "processor"
+        """Where it runs, in words that follow "on the"."""
 
     def infer(self, patches: Image, head: Array) -> EyeEstimates:
-        """`patches` (batch, 2, 36, 60), and the head's (pitch, yaw) in each eye's view (batch, 2, 2)."""
-        inputs = {"patches": patches.astype(np.float32), "head": head.astype(np.float32)}
-        return EyeEstimates(*self._session.run(EyeEstimates._fields, inputs))
+        """Read `patches` (batch, 2, 36, 60), given the head's pitch and yaw in each eye's view (batch, 2, 2)."""
 
-    def _answers(self) -> bool:
-        try:
-            found = self.infer(np.zeros((3, 2, PATCH_HEIGHT, PATCH_WIDTH), np.uint8), np.zeros((3, 2, 2)))
-        except Exception:
-            return False
-        shapes = [field.shape for field in found[:4]] == [(3, 2, 2), *[(3, 2)] * 3] and found.features.ndim == 3
-        return shapes and all(np.isfinite(field).all() for field in found)
+
+def load_network(path: Path | None = None) -> GazeNetwork:
+    """The network in a file, or the shipped one. Raises `UserError` if it cannot run."""
+    # Imported here so that reading recordings does not load ONNX Runtime.
+    from models.onnx_network import OnnxNetwork
+
+    return OnnxNetwork(path or SHIPPED_WEIGHTS)

@@ -56,11 +56,11 @@ def train(
     """Train ARE-Net. The curves are written beside the checkpoint."""
     from training.datasets.read import read_people
     from training.fitting import train as training
-    from training.fitting.checkpoint import load_network
+    from training.fitting.checkpoint import load_arenet
 
     shape = Recipe(preset=preset, variant=variant, width=width or WIDTHS[preset])
     if fine_tune:
-        shape = load_network(fine_tune).recipe
+        shape = load_arenet(fine_tune).recipe
     recipe = shape.model_copy(update={"steps": steps, "groups": groups, "seed": seed, "fine_tuning": bool(fine_tune)})
     sets = [list(read_people(folder).values()) for folder in folders]
     with Progress(disable=os.environ.get("RANK", "0") != "0") as bar:
@@ -72,10 +72,10 @@ def train(
 @cli.command()
 def export(checkpoint: Path, out: Out) -> None:
     """Write a checkpoint as one ONNX file, checked against torch."""
-    from training.fitting.checkpoint import load_network
+    from training.fitting.checkpoint import load_arenet
     from training.network import export as exporting
 
-    network = load_network(checkpoint)
+    network = load_arenet(checkpoint)
     out.parent.mkdir(parents=True, exist_ok=True)
     print(f"Wrote {out}. It differs from torch by at most {exporting.export(network, out):.1e}.")
 

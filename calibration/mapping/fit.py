@@ -42,7 +42,7 @@ class Fit(NamedTuple):
 
 
 def fit_geometry(observed: Observation, targets_mm: Array, groups: Groups, screen: Screen) -> Fit:
-    mean, spread = priors(screen, float(np.median(observed.doubt_deg)))
+    mean, spread = priors(screen, float(np.median(observed.expected_error_deg)))
     shares = equal_shares(groups)
     resting = np.average(cues(observed), axis=0, weights=shares)
     scores, nudges = np.zeros(len(mean)), NUDGE * np.eye(len(mean) + 1, len(mean), -1)

@@ -65,7 +65,7 @@ class GazeMapper:
         target_groups, groups = groups, split_by_head(groups, observed)
         fit = fit_geometry(observed, targets_mm, groups, screen)
         self.screen, self.monocular_offsets = screen, monocular_offsets
-        self._usual_doubts_deg = np.median(observed.doubt_deg, axis=0)
+        self._usual_doubts_deg = np.median(observed.expected_error_deg, axis=0)
         self._rays = fit.model.beside_still_eyes()
         points_mm, eye_parts_mm = self.cast(observed)
         self._correction = AppearanceCorrection(observed, groups, fit, eye_parts_mm, targets_mm - points_mm)
@@ -87,8 +87,8 @@ class GazeMapper:
         )
         points_mm, eye_parts_mm = self.cast(observed)
         correction_mm, familiarity = self._correction.predict(observed, eye_parts_mm, hidden)
-        doubt_deg = (observed.doubt_deg * observed.reliability).sum(axis=1)
-        confidence = np.sqrt(familiarity) / (1 + (doubt_deg / USUAL_DOUBT_DEG) ** 2)
+        expected_error_deg = (observed.expected_error_deg * observed.reliability).sum(axis=1)
+        confidence = np.sqrt(familiarity) / (1 + (expected_error_deg / USUAL_DOUBT_DEG) ** 2)
         return Prediction(
             self.screen.to_px(points_mm + correction_mm),
             (opening := opening_mm(observed)) < self._blink_mm,
@@ -99,7 +99,7 @@ class GazeMapper:
 
     def _hidden(self, observed: Observation) -> Array:
         """From 0 to 1 for each eye, as it gets harder to read than the other, beyond what is usual for this person."""
-        doubts = observed.doubt_deg / self._usual_doubts_deg
+        doubts = observed.expected_error_deg / self._usual_doubts_deg
         return 1 - 1 / (1 + (doubts / doubts[:, ::-1] / HIDDEN_RATIO) ** HIDDEN_SHARPNESS)
 
     def cast(self, observed: Observation) -> tuple[Array, Array]:

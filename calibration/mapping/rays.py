@@ -35,11 +35,11 @@ CUE_PRIORS = {
 }
 
 
-def priors(screen: Screen, doubt_deg: float) -> tuple[Array, Array]:
+def priors(screen: Screen, expected_error_deg: float) -> tuple[Array, Array]:
     """The parameters' means and spreads. The camera is most likely above the screen, but may be anywhere round it."""
     cue_gains = np.array(list(CUE_PRIORS.values()))
     # Where the network doubts itself, the landmarks are expected to do more of the work.
-    faith = min(USUAL_DOUBT_DEG / doubt_deg, 1)
+    faith = min(USUAL_DOUBT_DEG / expected_error_deg, 1)
     cue_gains[..., 0] *= np.array([[faith if cue.startswith("network") else 2 - faith] for cue in CUE_PRIORS])
     cue_gains = cue_gains.reshape(-1, 2)
     mean, spread = np.zeros((2, CUE_GAINS.start + len(cue_gains)))

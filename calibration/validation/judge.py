@@ -88,6 +88,6 @@ def _likely_cause(lost: bool, errors_deg: Array, fitted: Observation, observed: 
         return "One target is far off, so you may have looked away. Look at the very centre of each."
     if np.median(observed.pixels_per_mm) < FEW_PIXELS_PER_MM:
         return "Your eyes are only a few pixels wide in the picture. Sit closer to the camera."
-    if np.median(observed.doubt_deg.min(axis=1)) > HARD_TO_READ_DEG:
+    if np.median(observed.expected_error_deg.min(axis=1)) > HARD_TO_READ_DEG:
         return "Your eyes are hard to read. Light your face from the front, and tilt glasses to lose reflections."
     return "Your gaze did not match the targets closely. Keep your head still and look at the very centre of each."

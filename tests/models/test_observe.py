@@ -10,7 +10,7 @@ from app.sources.frame import Frame
 from models.errors import UserError
 from models.geometry import angle_between_deg, to_direction
 from models.landmarks import Landmarker
-from models.network import SHIPPED_WEIGHTS, GazeNetwork
+from models.network import SHIPPED_WEIGHTS, load_network
 
 
 @pytest.fixture
@@ -43,13 +43,13 @@ def test_e_net_prefers_the_eye_that_it_can_see(tracker, watch, desk):
         patches[hidden] = np.random.default_rng(0).integers(0, 256, (36, 60))
         estimates = tracker.network.infer(patches[None], observed.head[None])
         assert estimates.reliability[0, hidden] < 0.45
-        assert estimates.doubt_deg[0, hidden] > 1.5 * estimates.doubt_deg[0, 1 - hidden]
+        assert estimates.expected_error_deg[0, hidden] > 1.5 * estimates.expected_error_deg[0, 1 - hidden]
 
 
 def test_damaged_weights_are_named(tmp_path):
     (tmp_path / "cut.onnx").write_bytes(SHIPPED_WEIGHTS.read_bytes()[:1000])
     with pytest.raises(UserError, match="cut.onnx is missing, damaged"):
-        GazeNetwork(tmp_path / "cut.onnx")
+        load_network(tmp_path / "cut.onnx")
 
 
 def test_the_model_card_describes_the_shipped_weights():

@@ -7,8 +7,8 @@ import numpy as np
 from natsort import natsorted
 
 from models.geometry import Array, Camera, Image
+from models.landmark_cues import CORNERS_TO_PIVOT_MM
 from models.normalize import EyeView, cut_patch
-from models.observe import CORNERS_TO_PIVOT_MM
 from training.datasets.pairs import FILMED, Layout, Pairs
 
 LAYOUT = Layout(

@@ -10,7 +10,7 @@ import numpy as np
 import typer
 
 from models.geometry import Array
-from models.network import SHIPPED_WEIGHTS, GazeNetwork
+from models.network import SHIPPED_WEIGHTS, load_network
 from training.fitting.recipe import DEFAULT, WIDTHS, Preset, Recipe
 from training.options import Groups, PresetOption, Steps, Width
 from training.printing import print_table, progress
@@ -30,7 +30,7 @@ def cases(folder: Path, model: Model = SHIPPED_WEIGHTS, ablate: Ablate = False) 
     from training.evaluate.cases import read_cases
     from training.evaluate.variants import WHOLE, variants
 
-    network, loaded = GazeNetwork(model), list(progress(read_cases(folder), "Finding faces"))
+    network, loaded = load_network(model), list(progress(read_cases(folder), "Finding faces"))
     results = {name: [case.errors(variant, network) for case in loaded] for name, variant in variants(ablate).items()}
     means = {name: np.array([errors.mean() for errors, _ in found]) for name, found in results.items()}
     rows = {name: [*values, np.exp(np.log(values).mean())] for name, values in means.items()}
@@ -47,7 +47,7 @@ def simulated(
     from training.evaluate.simulated import FIRST_PERSON, TESTS, film_sitting
     from training.evaluate.variants import WHOLE, variants
 
-    network, confidences = GazeNetwork(model), []
+    network, confidences = load_network(model), []
     by_variant, by_trait = defaultdict(list), defaultdict(list)
     with closing(Landmarker()) as landmarker:
         for index in progress(range(FIRST_PERSON, FIRST_PERSON + people), "Filming"):
@@ -71,7 +71,7 @@ def mpiigaze(file: Path, model: Model = SHIPPED_WEIGHTS) -> None:
     """One person's single eyes from MPIIGaze: the network's mean error in degrees."""
     from training.evaluate.eyes import mpiigaze_errors_deg
 
-    errors = mpiigaze_errors_deg(file, GazeNetwork(model))
+    errors = mpiigaze_errors_deg(file, load_network(model))
     print_table("Error, °", errors, {file.stem: errors.values()})
 
 
@@ -81,7 +81,7 @@ def ut(folder: Path, model: Model = SHIPPED_WEIGHTS) -> None:
     from training.datasets.ut import read_views
     from training.evaluate.eyes import ut_errors_deg
 
-    network = GazeNetwork(model)
+    network = load_network(model)
     rows = {person.name: ut_errors_deg(person, network) for person in read_views(folder)}
     rows["mean"] = np.mean(list(rows.values()), axis=0)
     columns = [*(f"camera {camera}" for camera in range(len(rows["mean"]))), "mean"]

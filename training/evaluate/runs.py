@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from models.geometry import Array, Image
-from models.network import EyeEstimates, GazeNetwork
+from models.network import EyeEstimates, GazeNetwork, load_network
 from training.datasets.pairs import Pairs
 from training.evaluate.measures import Estimator
-from training.fitting.checkpoint import load_network
+from training.fitting.checkpoint import load_arenet
 from training.fitting.recipe import Recipe, Variant
 from training.fitting.train import train
 from training.network.export import export
@@ -24,9 +24,9 @@ def trained(people: list[Pairs], recipe: Recipe, folder: Path) -> GazeNetwork:
     if not exported.exists():
         for _ in progress(train([people], checkpoint, recipe), f"{folder.name}: {stem}", recipe.steps):
             pass
-        export(load_network(checkpoint), exported)
+        export(load_arenet(checkpoint), exported)
         checkpoint.unlink()
-    return GazeNetwork(exported)
+    return load_network(exported)
 
 
 def estimator(network: GazeNetwork, variant: Variant) -> Estimator:

@@ -13,9 +13,9 @@ from calibration.mapping.mapper import GazeMapper, Prediction
 from calibration.screen import Screen
 from models.face_crop import FaceCrop
 from models.geometry import Array
-from models.head import fit_face, generic_face
+from models.head import fit_face_shape, generic_face
 from models.network import GazeNetwork
-from models.observe import Observation, monocular_offsets, observe
+from models.observe import Observation, measure_monocular_offsets, observe
 
 
 class Frames(NamedTuple):
@@ -42,7 +42,7 @@ class Variant:
 
     def calibrate(self, frames: Frames, screen: Screen, network: GazeNetwork) -> Callable[[Frames], Prediction]:
         """A predictor. Frames with no gaze get the screen's centre, so that dropping frames gains nothing."""
-        face_mm = fit_face(list(filter(None, frames.sightings))) if self.own_face else generic_face()
+        face_mm = fit_face_shape(list(filter(None, frames.sightings))) if self.own_face else generic_face()
 
         def see(some: Frames) -> Observation:
             return self.alter(
@@ -51,7 +51,7 @@ class Variant:
 
         changed = patch.dict(vars(appearance), self.settings)
         fitted = see(frames)
-        shifts = 0.0 if self.alter is _without_network else monocular_offsets(fitted, network)
+        shifts = 0.0 if self.alter is _without_network else measure_monocular_offsets(fitted, network)
         with changed:
             calibrator = GazeMapper(fitted, frames.targets_px[frames.found], screen, shifts)
 

@@ -37,7 +37,7 @@ def write_checkpoint(path: Path, state: dict[str, Any]) -> None:
     _write_curves(path, np.array(state["curve"]))
 
 
-def load_network(path: Path) -> ARENet:
+def load_arenet(path: Path) -> ARENet:
     """From a checkpoint, or from an exported file, which keeps its weights under torch's names."""
     if path.suffix.lower() != ".onnx":
         saved = read_checkpoint(path)

@@ -15,7 +15,7 @@ from torch.utils.data import DataLoader, Dataset
 from models.errors import UserError
 from training.datasets.pairs import Pairs
 from training.fitting.augment import draw_batch
-from training.fitting.checkpoint import load_network, read_checkpoint, write_checkpoint
+from training.fitting.checkpoint import load_arenet, read_checkpoint, write_checkpoint
 from training.fitting.objective import objective
 from training.fitting.optimizer import Muon
 from training.fitting.recipe import Preset, Recipe
@@ -53,7 +53,7 @@ def train(
         _check_same_run(checkpoint, recipe, Recipe.model_validate(saved))
         network.load_state_dict(saved["network"])
     elif start_from:
-        network.load_state_dict(load_network(start_from).state_dict())
+        network.load_state_dict(load_arenet(start_from).state_dict())
     with _place() as (device, rank):
         network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         network.train(not recipe.fine_tuning)  # A small set would spoil the normalisations' statistics.

@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 import torch
 
-from models.network import GazeNetwork
+from models.network import load_network
 from models.normalize import PATCH_HEIGHT, PATCH_WIDTH
 from training.network.arenet import ARENet, Estimate
 
@@ -38,7 +38,7 @@ def export(network: ARENet, path: Path) -> float:
     onnx.helper.set_model_props(model, {"recipe": network.recipe.model_dump_json()})
     onnx.save(model, draft, "protobuf")
     with torch.no_grad():
-        pairs = zip(network(*inputs), GazeNetwork(draft).infer(patches, head), strict=True)
+        pairs = zip(network(*inputs), load_network(draft).infer(patches, head), strict=True)
         difference = max(float(np.abs(expected.numpy() - found).max()) for expected, found in pairs)
     if not difference < TOLERANCE:
         draft.unlink()

@@ -13,7 +13,7 @@ from app.analysis.viewings import analyse
 from app.export.report import write_report
 from app.places import profile_name, profile_path, safe_name
 from models.errors import UserError
-from models.network import SHIPPED_WEIGHTS, GazeNetwork
+from models.network import SHIPPED_WEIGHTS, load_network
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,7 @@ def test_a_bad_model_is_refused(tmp_path, fault, cause):
         file.write(model.SerializeToString())
         file.truncate({"cut": 9999, "huge": 2 << 30}.get(fault))
     with pytest.raises(UserError, match=cause):
-        GazeNetwork(path)
+        load_network(path)
 
 
 @given(

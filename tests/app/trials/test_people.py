@@ -90,7 +90,7 @@ def test_real_people_are_told_apart_after_every_absence(real_data, tracker, scre
 
 def test_a_drift_check_vouches_for_a_face_that_has_changed(rendered, tracker, profile_path, screen):
     rendered.session.load(profile_path, screen)
-    tracker.person.face_matcher._least_score = 2
+    tracker.person.face_matcher._threshold = 2
     assert rendered.run(2)[-1].state == "other_face"
     rendered.session.correct_drift()
     rendered.wait_for(events.DriftCorrected)

@@ -37,7 +37,7 @@ def ideal_observations(targets_px, screen, centre_mm, seats_mm, turns):
                 patches=np.zeros((2, 36, 60), np.uint8),
                 network_gaze=gaze,
                 reliability=np.full(2, 0.5),
-                doubt_deg=np.full(2, 3.0),
+                expected_error_deg=np.full(2, 3.0),
                 opening_mm=np.full(2, 9.0),
                 features=gaze - head,
             )

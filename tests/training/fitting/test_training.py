@@ -9,11 +9,11 @@ import pytest
 import torch
 
 from models.errors import UserError
-from models.network import SHIPPED_WEIGHTS, GazeNetwork
+from models.network import SHIPPED_WEIGHTS, load_network
 from training.datasets.rendered import HEIGHT, WIDTH, render_person
 from training.fitting import train as training
 from training.fitting.augment import _jitter, _roll, filmed
-from training.fitting.checkpoint import load_network
+from training.fitting.checkpoint import load_arenet
 from training.fitting.recipe import Preset, Recipe
 
 
@@ -55,7 +55,7 @@ def test_the_commands_go_from_nothing_to_one_onnx_file(gaze_train, tmp_path):
     gaze_train("train", tmp_path / "set", "--checkpoint", tmp_path / "run.pt", "--steps", 2, "--width", 8)
     gaze_train("export", tmp_path / "run.pt", "--out", tmp_path / "out/model.onnx")
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["model.onnx"]
-    estimates = GazeNetwork(tmp_path / "out/model.onnx").infer(np.zeros((1, 2, 36, 60), np.uint8), np.zeros((1, 2, 2)))
+    estimates = load_network(tmp_path / "out/model.onnx").infer(np.zeros((1, 2, 36, 60), np.uint8), np.zeros((1, 2, 2)))
     assert estimates.reliability.sum() == pytest.approx(1)
 
 
@@ -78,7 +78,7 @@ def test_the_shipped_weights_are_fine_tuned_on_a_mix_of_datasets(gaze_train, mpi
     gaze_train("train", *sets, "--fine-tune", SHIPPED_WEIGHTS, "--checkpoint", run, "--steps", 20, "--groups", 4)
     pairs = mpiigaze[1]["p00"]
     inputs = torch.tensor(pairs["patches"]).float(), torch.tensor(pairs["head"].copy())
-    before, after = GazeNetwork().infer(pairs["patches"], pairs["head"]).gaze, load_network(run)(*inputs).gaze.detach()
+    before, after = load_network().infer(pairs["patches"], pairs["head"]).gaze, load_arenet(run)(*inputs).gaze.detach()
     assert np.abs(after.numpy() - pairs["gaze"]).mean() < 0.8 * np.abs(before - pairs["gaze"]).mean()
 
 

@@ -3,7 +3,7 @@ import pytest
 import torch
 from torch import nn
 
-from training.fitting.checkpoint import load_network
+from training.fitting.checkpoint import load_arenet
 from training.fitting.recipe import Preset, Recipe, Variant
 from training.network.arenet import ARENet
 from training.network.export import export
@@ -44,5 +44,5 @@ def test_an_exported_network_loads_back_into_torch(inputs, preset, tmp_path):
     network = ARENet(Recipe(preset=preset, width=4))
     network(*inputs)  # Gives the normalisations statistics of their own.
     export(network, tmp_path / "model.onnx")
-    for found, expected in zip(load_network(tmp_path / "model.onnx")(*inputs), network(*inputs), strict=True):
+    for found, expected in zip(load_arenet(tmp_path / "model.onnx")(*inputs), network(*inputs), strict=True):
         assert np.allclose(found.detach(), expected.detach(), atol=1e-6)
