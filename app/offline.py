@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import closing, suppress
-from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
@@ -16,10 +15,11 @@ from app.sources.frame import Frame
 from app.sources.source import Source
 from app.tracker import Tracker
 from calibration.person import PersonModel
-from calibration.profile import CalibrationSample, Profile
+from calibration.profile import Profile
+from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from models.errors import UserError
-from models.geometry import Array
+from models.geometry import Array, image_size
 
 MAX_LOOKS = 900
 """More frames add time and size to a profile, and no accuracy."""
@@ -46,7 +46,7 @@ def calibrate(
             )
         person = PersonModel(looks, screen, tracker.network)
     validation = person.cross_validate(consecutive=not frame.still and len(wanted) == len(numbers))
-    return Profile(datetime.now().astimezone(), screen, "", validation, looks)
+    return Profile(screen, "", validation, looks)
 
 
 def process(source: Source, profile: Profile, folder: Path, model: Path | None, any_face: bool) -> RecordingSaved:
@@ -55,14 +55,14 @@ def process(source: Source, profile: Profile, folder: Path, model: Path | None, 
         tracker.use(PersonModel(profile.samples, profile.screen, tracker.network))
         if (first := next(source.frames, None)) is None:
             raise UserError("The source gave no frames.")
-        profile.check_frame_size(first.image.shape[1::-1])
+        profile.check_frame_size(image_size(first.image))
         clock: Clock = "capture" if source.camera else "nominal" if first.still else "video"
         recorder = Recorder(folder, profile, tracker.network, source.camera, clock, source.seconds)
         states: set[State] = set()
         try:
             for frame in chain([first], source.frames):
                 if not source.camera:
-                    profile.check_frame_size(frame.image.shape[1::-1])
+                    profile.check_frame_size(image_size(frame.image))
                 if sample := tracker.track(frame, any_face).sample:
                     recorder.write(sample)
                     states.add(sample.state)

@@ -22,7 +22,11 @@ class IdentityGuard:
     """A face that is followed smoothly stays the participant's. Any other must resemble theirs."""
 
     def __init__(self, landmarker: Landmarker, person: PersonModel) -> None:
-        self._landmarker, self._face_matcher, self._is_blinking = landmarker, person.face_matcher, person.is_blinking
+        self._landmarker, self._face_matcher, self._is_blinking = (
+            landmarker,
+            person.face_matcher,
+            lambda face: person.predict([face]).blinking[0],
+        )
         self._last: tuple[float, Array] | None = None
         self._learned_ms = -np.inf
 

@@ -1,7 +1,6 @@
 """A live calibration from first target to verdict."""
 
 from collections.abc import Callable, Generator, Iterable
-from datetime import datetime
 
 import numpy as np
 
@@ -10,7 +9,8 @@ from app.routine import READING_MS, TargetSequence
 from app.tracker import FrameResult
 from calibration.layout import CENTRE, LAYOUTS, VALIDATION_TARGETS
 from calibration.person import PersonModel
-from calibration.profile import CalibrationSample, Profile
+from calibration.profile import Profile
+from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.geometry import Array
@@ -44,7 +44,7 @@ def calibrate_live(
         show(TargetShown(None, WAIT))
         person = PersonModel(looks, screen, network)
     validation = yield from validate_live(person, np.zeros(2), show, READING_MS * moving_head)
-    return Profile(datetime.now().astimezone(), screen, camera, validation, looks), person
+    return Profile(screen, camera, validation, looks), person
 
 
 def validate_live(

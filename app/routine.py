@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from app.tracker import FrameResult
-from calibration.mapping.mapper import SHUT_MM, opening_mm
-from calibration.profile import CalibrationSample
+from calibration.mapping.eyelids import SHUT_MM, eye_opening_mm
+from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
@@ -64,7 +64,7 @@ class TargetSequence:
         if tracked.face and (observation := tracked.observation):
             look = CalibrationSample(now_ms, target * self._screen.size_px, tracked.face)
             gaze = observation.reliability @ (observation.network_gaze + observation.iris_gaze) / 2
-            self._glances.append(_Glance(look, gaze, bool(opening_mm(observation) > SHUT_MM)))
+            self._glances.append(_Glance(look, gaze, bool(eye_opening_mm(observation) > SHUT_MM)))
         held = [glance for glance in self._glances if now_ms - glance.look.time_ms <= HOLD_MS]
         gazes = np.array([glance.gaze for glance in held if glance.is_open])
         seen = len(gazes) >= max(MIN_FRAMES, 0.6 * len(held))

@@ -30,8 +30,10 @@ from app.tracker import FrameResult, Tracker
 from calibration.layout import CENTRE
 from calibration.person import PersonModel
 from calibration.profile import Profile
+from calibration.profile_file import load_profile, save_profile
 from calibration.screen import Screen
 from models.errors import UserError, explain
+from models.geometry import image_size
 
 Task = Generator[None, FrameResult, None]
 """Something that shows targets, and is sent each frame until it ends."""
@@ -125,7 +127,7 @@ class Session:
     def accept(self, path: Path) -> None:
         """Save the calibration just validated, and track with it."""
         if self._candidate:
-            self._candidate[0].save(path)
+            save_profile(self._candidate[0], path)
             self._use(profile_name(path), *self._candidate)
 
     def accept_for(self, plan: Plan) -> None:
@@ -135,10 +137,10 @@ class Session:
             self.record(plan, self._candidate[0].screen)
 
     def load(self, path: Path, screen: Screen | None = None) -> None:
-        profile = Profile.load(path)
+        profile = load_profile(path)
         profile.check_camera(self._camera.name)
         if self._last:
-            profile.check_frame_size(self._last.image.shape[1::-1])
+            profile.check_frame_size(image_size(self._last.image))
         self._refit(profile_name(path), profile.on_screen(screen) if screen else profile)
 
     def follow_screen(self, screen: Screen | None) -> None:

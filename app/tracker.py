@@ -51,7 +51,7 @@ class Tracker:
         person, seen = self.person, self.sight(frame)
         sighting = seen if any_face or frame.still or not self._participant else self._participant.find(frame, seen)
         observation = (
-            observe(sighting, person.face_mm if person else generic_face(), self.network) if sighting else None
+            observe(sighting, person.shape_mm if person else generic_face(), self.network) if sighting else None
         )
         if person is None:
             sample = None

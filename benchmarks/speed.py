@@ -32,7 +32,7 @@ from app.sources.frame import Frame
 from app.targets import read_targets
 from app.tracker import Tracker
 from calibration.person import PersonModel
-from calibration.profile import CalibrationSample
+from calibration.sample import CalibrationSample
 from calibration.screen import Screen, describe_screen
 from models.geometry import Array
 

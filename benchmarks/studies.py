@@ -35,6 +35,7 @@ from app.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt
 from app.ui.review_page import ReviewPage
 from calibration.profile import Profile
+from calibration.profile_file import load_profile
 
 STUDIES = {"1 × 1": (1, 1, 5), "1 hour": (1, 1, 3600), "50 × 20": (50, 20, 5), "500 × 20": (500, 20, 5)}
 """Participants, images, and seconds for each."""
@@ -129,7 +130,7 @@ def main() -> None:
         print(f"--help takes {time_command('--help'):.2f} s.\n")
         print(f"| Seconds | {' | '.join(COMMANDS)} | Open in review | Scrub a step |\n" + "| --- " * 8 + "|")
         for title, size in STUDIES.items():
-            write_study(root / title, Profile.load(root / "demo.gazeprofile"), tracker, *size)
+            write_study(root / title, load_profile(root / "demo.gazeprofile"), tracker, *size)
             seconds = [
                 time_command(*line.split(), root / title, "--out", root / f"{title} {line}") for line in COMMANDS
             ]

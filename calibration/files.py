@@ -14,12 +14,13 @@ class _Versioned(BaseModel):
 
 
 def check_version(json_text: str | bytes, newest: int, path: Path) -> None:
+    """Raise `UserError` if the JSON that was read from `path` has a format later than `newest`."""
     if _Versioned.model_validate_json(json_text).version > newest:
         raise UserError(f"The file {path} comes from a newer Gaze Tracker, so update this one.")
 
 
 def write_atomic(path: Path, content: bytes, mode: int = 0o666) -> None:
-    """Whatever happens, `path` holds its old content or the new."""
+    """Write a file so that, whatever happens, it holds either its old content or the new."""
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -28,6 +29,7 @@ def write_atomic(path: Path, content: bytes, mode: int = 0o666) -> None:
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
+        # The user knows the file by its own name, not by the draft's.
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)

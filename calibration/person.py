@@ -1,49 +1,72 @@
-"""Everything fitted to one person, derived afresh from a calibration's evidence."""
+"""Everything that is fitted to one person, derived afresh from a calibration's evidence."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.mapping.mapper import GazeMapper
-from calibration.profile import CalibrationSample
+from calibration.mapping.mapper import GazeMapper, Prediction
+from calibration.mapping.settings import DEFAULT_SETTINGS, MapperSettings
+from calibration.sample import CalibrationSample
 from calibration.screen import Screen
-from calibration.validation.judge import cross_validate, validate
+from calibration.validation import judge
 from calibration.validation.result import Validation
 from models.errors import UserError
 from models.face_crop import FaceCrop
 from models.face_matcher import FaceMatcher
 from models.geometry import Array
-from models.head import fit_face_shape
+from models.head import fit_face_shape, generic_face
 from models.network import GazeNetwork
 from models.observe import Observation, measure_monocular_offsets, observe
 
 
 class PersonModel:
-    def __init__(self, looks: Sequence[CalibrationSample], screen: Screen, network: GazeNetwork) -> None:
-        if not looks:
-            raise UserError("No face was found in any frame that has a target.")
-        if len({look.face.frame_size for look in looks}) > 1:
-            raise UserError("The frames changed size during the calibration.")
-        self._network, self.frame_size = network, looks[0].face.frame_size
-        self.face_matcher = FaceMatcher([look.face for look in looks])
-        self.face_mm = fit_face_shape([look.face for look in looks])
-        self._observed, self._targets_px = self._observe(looks)
-        self.mapper = GazeMapper(
-            self._observed, self._targets_px, screen, measure_monocular_offsets(self._observed, network)
-        )
+    """The shape of one person's face, a way to recognise it, and the mapping from their eyes to the screen."""
 
-    def validate(self, looks: Sequence[CalibrationSample], targets_shown: int, drift_px: Array) -> Validation:
-        if not looks:
+    def __init__(
+        self,
+        samples: Sequence[CalibrationSample],
+        screen: Screen,
+        network: GazeNetwork,
+        settings: MapperSettings = DEFAULT_SETTINGS,
+    ) -> None:
+        """Fit all three to a calibration. Raises `UserError` if it holds too little to fit."""
+        faces = [sample.face for sample in samples]
+        if not faces:
+            raise UserError("No face was found in any frame that has a target.")
+        if len({face.frame_size for face in faces}) > 1:
+            raise UserError("The frames changed size during the calibration.")
+        self._network = network
+        self.frame_size = faces[0].frame_size
+        self.face_matcher = FaceMatcher(faces)
+        self.shape_mm = fit_face_shape(faces) if settings.fits_face_shape else generic_face()
+
+        self._observed = self._observe_all(faces)
+        self._targets_px = _targets_px(samples)
+        offsets = measure_monocular_offsets(self._observed, network) if settings.fits_monocular_offsets else None
+        self.mapper = GazeMapper.fit(self._observed, self._targets_px, screen, settings, offsets)
+
+    def observe(self, face: FaceCrop) -> Observation:
+        """Measure one frame against this person's own face shape."""
+        return observe(face, self.shape_mm, self._network)
+
+    def predict(self, faces: Sequence[FaceCrop]) -> Prediction:
+        """Where on the screen the person looks in each of these frames."""
+        return self.mapper.predict(self._observe_all(faces))
+
+    def validate(self, samples: Sequence[CalibrationSample], targets_shown: int, drift_px: Array) -> Validation:
+        """Judge the calibration by consecutive frames at new targets, with `drift_px` added to every point."""
+        if not samples:
             raise UserError("Your open eyes were not seen at any target.")
-        return validate(self.mapper, self._observed, *self._observe(looks), targets_shown, drift_px)
+        observed = self._observe_all([sample.face for sample in samples])
+        return judge.validate(self.mapper, self._observed, observed, _targets_px(samples), targets_shown, drift_px)
 
     def cross_validate(self, consecutive: bool) -> Validation:
-        return cross_validate(self.mapper, self._observed, self._targets_px, consecutive)
+        """Judge the calibration by leaving out each of its targets. Only `consecutive` frames have a precision."""
+        return judge.cross_validate(self.mapper, self._observed, self._targets_px, consecutive)
 
-    def is_blinking(self, sighting: FaceCrop) -> bool:
-        observed = Observation.stack([observe(sighting, self.face_mm, self._network)])
-        return bool(self.mapper.predict(observed).blinking[0])
+    def _observe_all(self, faces: Sequence[FaceCrop]) -> Observation:
+        return Observation.stack([self.observe(face) for face in faces])
 
-    def _observe(self, looks: Sequence[CalibrationSample]) -> tuple[Observation, Array]:
-        observed = Observation.stack([observe(look.face, self.face_mm, self._network) for look in looks])
-        return observed, np.array([look.target_px for look in looks], float)
+
+def _targets_px(samples: Sequence[CalibrationSample]) -> Array:
+    return np.array([sample.target_px for sample in samples], float)

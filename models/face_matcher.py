@@ -109,7 +109,7 @@ def _signature(face: FaceCrop) -> _Signature:
 
 
 def _texture(crop: Image, centre_px: Array, cells_to_px: Array) -> Array:
-    """The band-passed log brightness round one eye. The logarithm turns lighting into an offset, which then drops out."""
+    """The band-passed log brightness round one eye. The logarithm makes lighting an offset, which drops out."""
     corner_px = centre_px - cells_to_px @ TEXTURE_SIZE_CELLS / 2
     upright = cv2.warpAffine(
         crop,

@@ -17,7 +17,7 @@ from app.targets import read_targets
 from app.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt
 from calibration.layout import CALIBRATION_TARGETS
-from calibration.profile import CalibrationSample
+from calibration.sample import CalibrationSample
 from training.render.desk import Desk
 
 OUR_THREADS = "engine", "capture", "open gaze", "job"

@@ -13,14 +13,14 @@ from app.export.report import write_report
 from app.recording.format import read_recording
 from app.sources.demo import DemoCamera
 from calibration.person import PersonModel
-from calibration.profile import Profile
+from calibration.profile_file import load_profile
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.gazeprofile")), ids=lambda path: path.stem)
 def test_a_profile_saved_under_other_weights_still_tracks(tracker, path):
-    profile, camera = Profile.load(path), DemoCamera(paced=False)
+    profile, camera = load_profile(path), DemoCamera(paced=False)
     tracker.use(PersonModel(profile.samples, profile.screen, tracker.network))
     points_px = [tracker.track(camera.read()).sample.raw_point_px for _ in range(20)]
     assert np.linalg.norm(np.mean(points_px, axis=0) - camera.gazes_px[camera.scanpath[0]]) < 100

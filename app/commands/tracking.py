@@ -37,6 +37,7 @@ def calibrate(
     from app import offline
     from app.sources.files import open_footage
     from app.targets import read_targets
+    from calibration.profile_file import save_profile
 
     if profile.is_dir() or (profile.exists() and profile.suffix != PROFILE_SUFFIX):
         raise UserError(f"{profile} exists and is not a {PROFILE_SUFFIX} file, so it will not be replaced.")
@@ -45,7 +46,7 @@ def calibrate(
     frames = open_footage(source, mirrored).frames
     with progress_bar() as bar:
         made = offline.calibrate(counted(bar, frames, "Calibrating", max(targets_px) + 1), targets_px, chosen, model)
-    made.save(profile)
+    save_profile(made, profile)
     _print_validation(made.validation)
     print(f"Profile: {profile}")
 
@@ -64,10 +65,10 @@ def process(
     from app import offline
     from app.recording.recorder import check_free
     from app.sources.source import open_source
-    from calibration.profile import Profile
+    from calibration.profile_file import load_profile
 
     check_free(out)
-    loaded = Profile.load(profile)
+    loaded = load_profile(profile)
     if screen:
         loaded.check_screen(parse_screen(screen))
     opened = open_source(source, mirrored, seconds, _tell)
@@ -136,8 +137,8 @@ def _tell(problem: str) -> None:
 
 def _print_validation(validation: Validation) -> None:
     print(f"Calibration: {validation.verdict}. {validation.cause}".strip())
-    print(f"Accuracy at {validation.method}: {validation.describe('accuracy')}")
-    print(f"Precision: {validation.describe('precision')}")
+    print(f"Accuracy at {validation.method}: {validation.describe_accuracy()}")
+    print(f"Precision: {validation.describe_precision()}")
 
 
 def _print_recording(saved: RecordingSaved) -> None:

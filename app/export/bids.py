@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 
+import numpy as np
+
 from app.analysis.fixations import find_blinks
 from app.analysis.results import Results
 from app.analysis.viewings import ENDINGS, Analysed
@@ -57,7 +59,8 @@ def _gaze_files(analysed: Analysed) -> Iterator[tuple[str, bytes]]:
     recording, info = analysed.recording, analysed.recording.info
     rate_hz = max(round(1000 / max(durations_ms(recording.times_ms)[-1:].sum(), 1)), 1)
     rows = resample(recording, 1000 / rate_hz)[:, :3]
-    errors_deg = measure_targets(info.validation.targets, info.screen, info.validation.distance_mm)[:, 1]
+    qualities = measure_targets(info.validation.targets, info.screen, info.validation.distance_mm)
+    errors_deg = np.array([quality.accuracy_deg for quality in qualities])
     errors = (
         {"AverageCalibrationError": errors_deg.mean(), "MaximalCalibrationError": errors_deg.max()}
         if len(errors_deg)

@@ -1,7 +1,6 @@
 """A calibration that an Open Gaze client runs: its own targets, for its own fixed times."""
 
 from collections.abc import Callable, Generator
-from datetime import datetime
 
 import numpy as np
 
@@ -13,7 +12,8 @@ from app.streams.open_gaze_messages import calibration_result
 from app.streams.requests import RemoteCalibration
 from app.tracker import FrameResult
 from calibration.person import PersonModel
-from calibration.profile import CalibrationSample, Profile
+from calibration.profile import Profile
+from calibration.sample import CalibrationSample
 from models.network import GazeNetwork
 
 MIN_HOLD_MS = 500.0
@@ -44,6 +44,6 @@ def calibrate_for_client(
         show(TargetShown(None, WAIT))
         person = PersonModel(looks, screen, network)
         server.facts.validation = validation = person.cross_validate(consecutive=True)
-        return Profile(datetime.now().astimezone(), screen, camera, validation, looks), person
+        return Profile(screen, camera, validation, looks), person
     finally:
         server.announce(calibration_result(targets, validation, screen))

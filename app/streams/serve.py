@@ -10,9 +10,9 @@ from app.session import Session
 from app.sources.source import Source, paced
 from app.streams.hub import Streams
 from app.tracker import Tracker
-from calibration.profile import Profile
+from calibration.profile_file import load_profile
 from models.errors import UserError
-from models.geometry import Array
+from models.geometry import Array, image_size
 
 
 class Outlets(NamedTuple):
@@ -36,9 +36,9 @@ def serve(
 
     def hear(event: events.Event) -> None:
         if isinstance(event, events.ProfileChosen) and event.profile:
-            say(f"{event.name}: {event.profile.validation.verdict}, {event.profile.validation.describe('accuracy')}.")
+            say(f"{event.name}: {event.profile.validation.verdict}, {event.profile.validation.describe_accuracy()}.")
 
-    profile, first_ms = Profile.load(path), None
+    profile, first_ms = load_profile(path), None
     with closing(Tracker(model)) as tracker, closing(Streams()) as streams, suppress(KeyboardInterrupt):
         session = Session(tracker, _Seat(source.camera), hear, streams)
         session.any_face = any_face
@@ -54,7 +54,7 @@ def serve(
         for frame in source.frames if source.camera else paced(source.frames):
             if first_ms is None:
                 first_ms = frame.time_ms
-                profile.check_frame_size(frame.image.shape[1::-1])
+                profile.check_frame_size(image_size(frame.image))
             if source.seconds is not None and frame.time_ms - first_ms > 1000 * source.seconds:
                 break
             try:

@@ -79,7 +79,7 @@ class RecordPage(Page):
 
         validation = profile.validation
         self._drift.hide()
-        self._profile.setText(f"{name}\n{validation.verdict.capitalize()}: {validation.describe('accuracy')}")
+        self._profile.setText(f"{name}\n{validation.verdict.capitalize()}: {validation.describe_accuracy()}")
         if self.plots:
             self.plots.hide()
             self.plots.deleteLater()

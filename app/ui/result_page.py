@@ -47,8 +47,8 @@ class ResultPage(Page):
         self.view.show_validation(validation, profile.screen)
         self.title.setText(f"{validation.verdict.capitalize()} calibration")
         say(self.verdict, validation.cause or "Your gaze matched the new targets closely.", validation.verdict)
-        self.accuracy.setText(validation.describe("accuracy"))
-        self.precision.setText(validation.describe("precision"))
+        self.accuracy.setText(validation.describe_accuracy())
+        self.precision.setText(validation.describe_precision())
         estimate = (
             f" Degrees rest on an estimated distance of {validation.distance_mm / 10:.0f} cm or a guessed screen size."
         )

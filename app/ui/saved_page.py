@@ -52,7 +52,7 @@ class SavedPage(Page):
         self.view.show_heatmap(picture, colour(np.linspace(0, 1, 256)[None], 256, 1))
         summary = f"{saved.seconds:.1f} seconds, with gaze in {saved.tracked:.0%} of the frames."
         if saved.validation_after:
-            summary += f" Accuracy afterwards: {saved.validation_after.describe('accuracy')}."
+            summary += f" Accuracy afterwards: {saved.validation_after.describe_accuracy()}."
         self.in_study = in_study
         self.again.setText("&Next participant" if in_study else "&Record again")
         self.again.setDefault(in_study)

@@ -1,4 +1,4 @@
-"""Frames of one target are near copies, so they are weighed and left out together."""
+"""Frames of one target are near copies of each other, so they are weighed and left out together, as a group."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,43 +8,66 @@ from models.geometry import Array
 from models.observe import Observation
 
 Groups = NDArray[np.intp]
-"""Each frame's group, numbered from 0 with no gaps."""
+"""Each frame's group (frames,), numbered from 0 with no gaps."""
 
-MAX_GROUPS = 25
-REACH = 0.12
-"""Targets nearer than this share of their whole span count as one region."""
-MAX_SPLIT_GROUPS, MAX_POSES = 40, 10
-HEAD_TURN, HEAD_SHIFT_MM = np.radians(15), 110.0
+MAX_TARGET_GROUPS = 25
+TARGET_REACH = 0.12
+"""Targets nearer to each other than this share of their whole span count as one region."""
+
+MAX_SPLIT_GROUPS = 40
+MAX_POSES_PER_TARGET = 10
+DISTINCT_HEAD_TURN = np.radians(15)
+DISTINCT_HEAD_SHIFT_MM = 110.0
 
 
 def group_targets(targets: Array) -> Groups:
-    """A group for each fixed target, or for each region that a moving one passes through."""
-    return _cluster(targets, REACH * float(np.linalg.norm(np.ptp(targets, axis=0))), MAX_GROUPS)
+    """A group for each fixed target (frames, 2), or for each region that a moving one passes through."""
+    span = float(np.linalg.norm(np.ptp(targets, axis=0)))
+    return _cluster(targets, TARGET_REACH * span, MAX_TARGET_GROUPS)
 
 
-def split_by_head(groups: Groups, observed: Observation) -> Groups:
-    """One target seen from clearly different head poses says as much as several targets."""
-    poses = np.hstack([observed.head.mean(axis=1) / HEAD_TURN, observed.origins_camera_mm.mean(axis=1) / HEAD_SHIFT_MM])
-    split, count = np.empty_like(groups), 0
-    for members in (groups == group for group in range(groups.max() + 1)):
-        room = MAX_SPLIT_GROUPS - count - (groups.max() - groups[members][0])
-        split[members] = count + _cluster(poses[members], 1, min(room, MAX_POSES))
-        count = split[members].max() + 1
+def split_by_head_pose(groups: Groups, observed: Observation) -> Groups:
+    """Split each group by the head's pose. One target seen from clearly different poses says as much as several."""
+    turns = observed.head.mean(axis=1) / DISTINCT_HEAD_TURN
+    shifts = observed.origins_camera_mm.mean(axis=1) / DISTINCT_HEAD_SHIFT_MM
+    poses = np.hstack([turns, shifts])
+
+    split = np.empty_like(groups)
+    next_number = 0
+    for group, members in enumerate(group_masks(groups)):
+        groups_to_come = count_groups(groups) - 1 - group
+        room = MAX_SPLIT_GROUPS - next_number - groups_to_come
+        split[members] = next_number + _cluster(poses[members], 1, min(room, MAX_POSES_PER_TARGET))
+        next_number = split[members].max() + 1
     return split
 
 
-def _cluster(points: Array, reach: float, most: int) -> Groups:
-    """Add the point farthest from every centre as a centre, until all are within reach of one."""
-    centres = points[:1]
-    while len(centres) < most and (gaps := cdist(points, centres).min(axis=1)).max() > reach:
-        centres = np.vstack([centres, points[gaps.argmax()]])
-    return cdist(points, centres).argmin(axis=1)
+def count_groups(groups: Groups) -> int:
+    """How many groups there are."""
+    return int(groups.max(initial=-1)) + 1
+
+
+def group_masks(groups: Groups) -> list[Array]:
+    """For each group in turn, a mask (frames,) of its members."""
+    return [groups == group for group in range(count_groups(groups))]
 
 
 def group_medians(values: Array, groups: Groups) -> Array:
-    return np.array([np.median(values[groups == group], axis=0) for group in range(groups.max() + 1)])
+    """The median (groups, ...) of each group's `values` (frames, ...)."""
+    return np.array([np.median(values[members], axis=0) for members in group_masks(groups)])
 
 
 def equal_shares(groups: Groups) -> Array:
-    """Weights under which every group counts once."""
+    """Weights (frames,) under which every group counts once."""
     return 1 / np.bincount(groups)[groups]
+
+
+def _cluster(points: Array, reach: float, max_clusters: int) -> Groups:
+    """Farthest-point clustering: the point farthest from every centre becomes one, until all are within reach."""
+    centres = points[:1]
+    while len(centres) < max_clusters:
+        distances = cdist(points, centres).min(axis=1)
+        if distances.max() <= reach:
+            break
+        centres = np.vstack([centres, points[distances.argmax()]])
+    return cdist(points, centres).argmin(axis=1)

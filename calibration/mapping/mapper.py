@@ -1,126 +1,170 @@
-"""One person's mapping from observations to the screen: geometry first, then reconstruction of what is left."""
+"""One person's mapping from observations to the screen: geometry first, then a correction of what it missed."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from calibration.mapping.appearance import AppearanceCorrection
-from calibration.mapping.fit import fit_geometry
-from calibration.mapping.groups import Groups, group_medians, group_targets, split_by_head
-from calibration.mapping.rays import USUAL_DOUBT_DEG, fuse
+from calibration.mapping.eyelids import eye_opening_mm, find_open_eyes, narrowest_opening_mm
+from calibration.mapping.fit import GeometryFit, fit_geometry
+from calibration.mapping.groups import Groups, count_groups, group_medians, group_targets, split_by_head_pose
+from calibration.mapping.priors import USUAL_EXPECTED_ERROR_DEG
+from calibration.mapping.rays import RayModel, fuse_eyes
+from calibration.mapping.settings import DEFAULT_SETTINGS, MapperSettings
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
 from models.observe import Observation
 
 MIN_TARGETS = 3
-SHUT_MM = 2.0
-"""No eye this narrow can be read."""
-BLINK_SHARE = 0.7
-"""Of the narrowest opening with which this person looked at a target."""
-MIN_FAMILIAR = 0.4
-HIDDEN_RATIO, HIDDEN_SHARPNESS = 1.4, 12
-PLAUSIBLE_DISTANCE_MM = 200, 3000
-MAX_STRAYS = 2
-STRAY_FACTOR, STRAY_DEG = 3.0, 4.0
+MIN_DISTANCE_MM = 200
+MAX_DISTANCE_MM = 3000
+
+MAX_OUTLIER_TARGETS = 2
+OUTLIER_FACTOR = 3.0
+"""A target is an outlier if its error is this many times the median target's, and over `MIN_OUTLIER_DEG`."""
+MIN_OUTLIER_DEG = 4.0
 
 
 class Prediction(NamedTuple):
-    """Each field has a row for each frame."""
+    """What the mapper makes of some frames. Each field has a row for each frame."""
 
     points_px: Array
-    blinking: np.ndarray
+    blinking: Array
     confidence: Array
     """From 0 to 1. It falls as the eyes get harder to read and as the head leaves its calibrated poses."""
-    in_range: np.ndarray
+    in_range: Array
     """Whether the head is near a pose that was calibrated."""
     opening_mm: Array
 
     @classmethod
-    def nothing(cls, frames: int) -> "Prediction":
+    def without_gaze(cls, frames: int) -> "Prediction":
+        """Frames that all count as blinks until they are filled in."""
         return cls(
-            np.zeros((frames, 2)), np.ones(frames, bool), np.zeros(frames), np.zeros(frames, bool), np.zeros(frames)
+            points_px=np.zeros((frames, 2)),
+            blinking=np.ones(frames, bool),
+            confidence=np.zeros(frames),
+            in_range=np.zeros(frames, bool),
+            opening_mm=np.zeros(frames),
         )
 
-    def fill(self, frames: np.ndarray, part: "Prediction") -> None:
+    def fill(self, frames: Array, part: "Prediction") -> None:
+        """Copy `part` into the rows that the index or mask `frames` selects."""
         for column, values in zip(self, part, strict=True):
             column[frames] = values
 
 
-def opening_mm(observed: Observation) -> Array:
-    """How far the eyes are open, by the network and by the landmarks, mostly of the eye that is easier to see."""
-    by_landmarks = observed.lids_mm[..., 0] - observed.lids_mm[..., 1]
-    return ((observed.opening_mm + by_landmarks) / 2 * observed.reliability).sum(axis=-1)
-
-
+@dataclass(frozen=True)
 class GazeMapper:
-    def __init__(
-        self, observed: Observation, targets_px: Array, screen: Screen, monocular_offsets: Array | float = 0.0
-    ) -> None:
-        """Fit to frames of someone shown `targets_px` (frames, 2). `lone_shifts` come from `models.observe`."""
-        readable = _readable(observed, group_targets(targets_px))
-        observed, targets_mm = observed.select(readable), screen.to_mm(targets_px[readable])
-        if not readable.any() or (groups := group_targets(targets_mm)).max() + 1 < MIN_TARGETS:
-            raise UserError(f"There is nothing to fit: open eyes were seen at fewer than {MIN_TARGETS} targets.")
-        target_groups, groups = groups, split_by_head(groups, observed)
-        fit = fit_geometry(observed, targets_mm, groups, screen)
-        self.screen, self.monocular_offsets = screen, monocular_offsets
-        self._usual_doubts_deg = np.median(observed.expected_error_deg, axis=0)
-        self._rays = fit.model.beside_still_eyes()
-        points_mm, eye_parts_mm = self.cast(observed)
-        self._correction = AppearanceCorrection(observed, groups, fit, eye_parts_mm, targets_mm - points_mm)
-        self._blink_mm = BLINK_SHARE * _narrowest_look_mm(observed, groups, fit.weights)
-        fitted_distance_mm = np.average(fit.model.eyes_mm(observed)[0, :, :, 2].mean(axis=1), weights=fit.weights)
-        self.distance_mm = screen.distance_mm or float(np.clip(fitted_distance_mm, *PLAUSIBLE_DISTANCE_MM))
-        strays = _stray_groups(fit.held_out_misses_mm, target_groups, self.distance_mm)
-        self.outlier_targets_px = screen.to_px(
-            np.array([targets_mm[target_groups == g].mean(axis=0) for g in strays]).reshape(-1, 2)
+    """Maps observations of one person to points on one screen. `fit` makes one."""
+
+    screen: Screen
+    settings: MapperSettings
+    rays: RayModel
+    """The fitted geometry, paired with its copy whose eyes stay still."""
+    appearance: AppearanceCorrection
+    monocular_offsets: Array
+    """(2, 2): how each eye's gaze shifts when the other cannot be seen."""
+    usual_expected_errors_deg: Array
+    """(2,): what the network expected of each eye during the calibration."""
+    blink_threshold_mm: float
+    distance_mm: float
+    """From the eyes to the screen: as measured, or else as fitted."""
+    outlier_targets_px: Array
+    """(n, 2): targets that disagree with all the others, and are worth showing again."""
+
+    @classmethod
+    def fit(
+        cls,
+        observed: Observation,
+        targets_px: Array,
+        screen: Screen,
+        settings: MapperSettings = DEFAULT_SETTINGS,
+        monocular_offsets: Array | None = None,
+    ) -> "GazeMapper":
+        """Fit to frames of someone who was shown `targets_px` (frames, 2). Too few raise `UserError`."""
+        is_open = find_open_eyes(observed, group_targets(targets_px), settings.blink_share)
+        observed = observed.select(is_open)
+        targets_mm = screen.to_mm(targets_px[is_open])
+        target_groups = _group_enough_targets(targets_mm)
+        groups = split_by_head_pose(target_groups, observed)
+
+        geometry = fit_geometry(observed, targets_mm, groups, screen, settings)
+        rays = geometry.model.paired_with_still_eyes()
+        points_mm, eye_parts_mm = _cast_rays(rays, observed)
+        distance_mm = screen.distance_mm or _fitted_distance_mm(geometry, observed)
+        return cls(
+            screen=screen,
+            settings=settings,
+            rays=rays,
+            appearance=AppearanceCorrection(observed, groups, geometry, eye_parts_mm, targets_mm - points_mm, settings),
+            monocular_offsets=np.zeros((2, 2)) if monocular_offsets is None else monocular_offsets,
+            usual_expected_errors_deg=np.median(observed.expected_error_deg, axis=0),
+            blink_threshold_mm=settings.blink_share * narrowest_opening_mm(observed, groups, geometry.weights),
+            distance_mm=distance_mm,
+            outlier_targets_px=screen.to_px(_outlier_targets_mm(geometry, targets_mm, target_groups, distance_mm)),
         )
-        """Targets that disagree with all the others, and are worth showing again."""
 
     def predict(self, observed: Observation) -> Prediction:
-        hidden = self._hidden(observed)
-        reliability = observed.reliability * (1 - hidden)
-        observed = observed._replace(
-            reliability=reliability / reliability.sum(axis=1, keepdims=True),
-            network_gaze=observed.network_gaze - hidden[:, ::-1, None] * self.monocular_offsets,
-        )
-        points_mm, eye_parts_mm = self.cast(observed)
-        correction_mm, familiarity = self._correction.predict(observed, eye_parts_mm, hidden)
+        """Map a stack of frames to the screen."""
+        hidden = self._hiddenness(observed)
+        observed = self._without_hidden_eyes(observed, hidden)
+        points_mm, eye_parts_mm = _cast_rays(self.rays, observed)
+        correction = self.appearance.predict(observed, eye_parts_mm, hidden)
+        if self.settings.corrects_appearance:
+            points_mm = points_mm + correction.shifts_mm
+
+        opening_mm = eye_opening_mm(observed)
         expected_error_deg = (observed.expected_error_deg * observed.reliability).sum(axis=1)
-        confidence = np.sqrt(familiarity) / (1 + (expected_error_deg / USUAL_DOUBT_DEG) ** 2)
         return Prediction(
-            self.screen.to_px(points_mm + correction_mm),
-            (opening := opening_mm(observed)) < self._blink_mm,
-            confidence,
-            familiarity > MIN_FAMILIAR,
-            opening,
+            points_px=self.screen.to_px(points_mm),
+            blinking=opening_mm < self.blink_threshold_mm,
+            confidence=np.sqrt(correction.familiarity) / (1 + (expected_error_deg / USUAL_EXPECTED_ERROR_DEG) ** 2),
+            in_range=correction.familiarity > self.settings.min_familiarity,
+            opening_mm=opening_mm,
         )
 
-    def _hidden(self, observed: Observation) -> Array:
-        """From 0 to 1 for each eye, as it gets harder to read than the other, beyond what is usual for this person."""
-        doubts = observed.expected_error_deg / self._usual_doubts_deg
-        return 1 - 1 / (1 + (doubts / doubts[:, ::-1] / HIDDEN_RATIO) ** HIDDEN_SHARPNESS)
+    def _hiddenness(self, observed: Observation) -> Array:
+        """From 0 to 1 for each eye (frames, 2), as it gets harder to read than the other, beyond what is usual."""
+        growth = observed.expected_error_deg / self.usual_expected_errors_deg
+        over_other_eye = growth / growth[:, ::-1]
+        return 1 - 1 / (1 + (over_other_eye / self.settings.hidden_ratio) ** self.settings.hidden_sharpness)
 
-    def cast(self, observed: Observation) -> tuple[Array, Array]:
-        """The geometry's points, and the part of them that is due to the eyes' turn in the head."""
-        points_mm, with_still_eyes_mm = fuse(self._rays.eye_points_mm(observed), observed)
-        return points_mm, points_mm - with_still_eyes_mm
-
-
-def _readable(observed: Observation, groups: Groups) -> np.ndarray:
-    """Frames whose eyes are open, and about as open as in the other frames of that target."""
-    openings = opening_mm(observed)
-    usual = np.array([np.quantile(openings[groups == group], 0.75) for group in range(groups.max() + 1)])
-    return openings > np.maximum(SHUT_MM, BLINK_SHARE * usual[groups])
+    def _without_hidden_eyes(self, observed: Observation, hidden: Array) -> Observation:
+        """Take away a hidden eye's weight, and the shift that its loss causes in the other eye's gaze."""
+        reliability = observed.reliability * (1 - hidden)
+        other_is_hidden = hidden[:, ::-1, None]
+        return observed._replace(
+            reliability=reliability / reliability.sum(axis=1, keepdims=True),
+            network_gaze=observed.network_gaze - other_is_hidden * self.monocular_offsets,
+        )
 
 
-def _stray_groups(held_out_misses_mm: Array, groups: Groups, distance_mm: float) -> list[int]:
-    misses = np.hypot(*group_medians(held_out_misses_mm, groups).T)
-    limit = max(STRAY_FACTOR * np.median(misses), distance_mm * np.radians(STRAY_DEG))
-    return [group for group in misses.argsort()[-MAX_STRAYS:] if misses[group] > limit]
+def _group_enough_targets(targets_mm: Array) -> Groups:
+    if len(targets_mm):
+        groups = group_targets(targets_mm)
+        if count_groups(groups) >= MIN_TARGETS:
+            return groups
+    raise UserError(f"There is nothing to fit: open eyes were seen at fewer than {MIN_TARGETS} targets.")
 
 
-def _narrowest_look_mm(observed: Observation, groups: Groups, weights: Array) -> float:
-    openings, trusted = opening_mm(observed), weights > 0
-    return min(float(np.median(openings[trusted & (groups == group)])) for group in set(groups[trusted]))
+def _cast_rays(rays: RayModel, observed: Observation) -> tuple[Array, Array]:
+    """The geometry's points (frames, 2), and the part of them that is due to the eyes' turn in the head."""
+    points_mm, with_still_eyes_mm = fuse_eyes(rays.eye_points_mm(observed), observed.reliability)
+    return points_mm, points_mm - with_still_eyes_mm
+
+
+def _fitted_distance_mm(geometry: GeometryFit, observed: Observation) -> float:
+    (eyes_mm,) = geometry.model.eye_positions_mm(observed)
+    distances_mm = eyes_mm[:, :, 2].mean(axis=1)
+    return float(np.clip(np.average(distances_mm, weights=geometry.weights), MIN_DISTANCE_MM, MAX_DISTANCE_MM))
+
+
+def _outlier_targets_mm(geometry: GeometryFit, targets_mm: Array, groups: Groups, distance_mm: float) -> Array:
+    """The places (n, 2) of the few targets that a fit to the others misses by far."""
+    errors_mm = np.linalg.norm(group_medians(geometry.held_out_residuals_mm, groups), axis=1)
+    limit_mm = max(OUTLIER_FACTOR * np.median(errors_mm), distance_mm * np.radians(MIN_OUTLIER_DEG))
+    worst_groups = errors_mm.argsort()[-MAX_OUTLIER_TARGETS:]
+    places_mm = [targets_mm[groups == group].mean(axis=0) for group in worst_groups if errors_mm[group] > limit_mm]
+    return np.reshape(places_mm, (-1, 2))

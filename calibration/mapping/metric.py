@@ -1,61 +1,86 @@
-"""A metric under which appearances lie as their gazes do (Yu, Zhou and Wu, CVPR 2016, Eqs. 9–19)."""
+"""A metric under which appearances lie as their gazes do (Yu, Zhou and Wu, CVPR 2016, Eqs. 9–19).
+
+The metric is a positive semidefinite kernel A, under which the squared distance of x from y is (x − y)ᵀ A (x − y).
+Each exemplar has an affinity to every other, once by gaze and once by appearance, and A is learned by projected
+gradient descent on the Kullback-Leibler divergence between the two.
+"""
 
 import numpy as np
 from scipy.special import log_softmax
 
 from models.geometry import Array
 
-STEPS = 40
+DESCENT_STEPS = 40
+STEP_GROWTH = 1.5
+"""After a step that lowered the cost."""
+STEP_CUT = 3
+"""After a step that did not, and was taken back."""
+
+
+def learn_metric(
+    appearances: Array, gazes: Array, gaze_width: float, appearance_width: float, shrinkage: float
+) -> Array:
+    """The kernel (d, d) for exemplars with `appearances` (n, d) and `gazes` (n, 2): Eqs. 14 and 17.
+
+    Unlike the paper's, it is pulled toward the Euclidean metric by `shrinkage`, since a calibration has few targets.
+    """
+    log_gaze_affinities = log_affinities(gazes, np.eye(gazes.shape[1]), gaze_width)
+    euclidean = np.eye(appearances.shape[1])
+
+    def cost_and_gradient(kernel: Array) -> tuple[float, Array]:
+        value, gradient = divergence(kernel, appearances, log_gaze_affinities, appearance_width)
+        departure = kernel - euclidean
+        cost = value / len(gazes) + shrinkage / 2 * (departure * departure).sum()
+        return cost, gradient / len(gazes) + shrinkage * departure
+
+    kernel = euclidean
+    step_size = 1.0
+    cost, gradient = cost_and_gradient(kernel)
+    for _ in range(DESCENT_STEPS):
+        trial = nearest_semidefinite(kernel - step_size * gradient)
+        trial_cost, trial_gradient = cost_and_gradient(trial)
+        if trial_cost < cost:
+            kernel = trial
+            cost = trial_cost
+            gradient = trial_gradient
+            step_size *= STEP_GROWTH
+        else:
+            step_size /= STEP_CUT
+    return kernel
 
 
 def log_affinities(points: Array, kernel: Array, width: float) -> Array:
-    """Eqs. 9–12: the log of each row's normalised affinities to the other `points` (n, d). The diagonal is −∞."""
+    """The log (n, n) of each of `points`' (n, d) normalised affinities to the others: Eqs. 9–12. The diagonal is −∞."""
     products = points @ kernel @ points.T
-    exponents = (products - (products.diagonal()[:, None] + products.diagonal()) / 2) / width
+    squared_lengths = products.diagonal()
+    half_squared_distances = (squared_lengths[:, None] + squared_lengths) / 2 - products
+    exponents = -half_squared_distances / width
     np.fill_diagonal(exponents, -np.inf)
     return log_softmax(exponents, axis=1)
 
 
 def divergence(kernel: Array, appearances: Array, log_gaze_affinities: Array, width: float) -> tuple[float, Array]:
-    """Eqs. 15 and 16: the divergence of the two spaces' affinities, and its gradient in the kernel."""
-    log_found = log_affinities(appearances, kernel, width)
-    others = ~np.eye(len(appearances), dtype=bool)
-    wanted = np.exp(log_gaze_affinities)
-    surplus = wanted - np.exp(log_found)
-    surplus += surplus.T
-    laplacian = np.diag(surplus.sum(axis=1)) - surplus
-    value = wanted[others] @ (log_gaze_affinities[others] - log_found[others])
+    """The divergence of the appearances' affinities from the gazes', and its gradient (d, d): Eqs. 15 and 16."""
+    log_appearance_affinities = log_affinities(appearances, kernel, width)
+    gaze_affinities = np.exp(log_gaze_affinities)
+    off_diagonal = ~np.eye(len(appearances), dtype=bool)
+    log_ratios = log_gaze_affinities[off_diagonal] - log_appearance_affinities[off_diagonal]
+    value = gaze_affinities[off_diagonal] @ log_ratios
+
+    # Eq. 16 sums an outer product for every pair, which a graph Laplacian does in one multiplication.
+    surplus = gaze_affinities - np.exp(log_appearance_affinities)
+    symmetric = surplus + surplus.T
+    laplacian = np.diag(symmetric.sum(axis=1)) - symmetric
     return float(value), appearances.T @ laplacian @ appearances / (2 * width)
 
 
 def nearest_semidefinite(matrix: Array) -> Array:
-    """Eqs. 18 and 19."""
+    """A symmetric matrix with its negative eigenvalues set to zero: Eqs. 18 and 19."""
     values, vectors = np.linalg.eigh(matrix)
     return (vectors * np.maximum(values, 0)) @ vectors.T
 
 
-def learn_metric(appearances: Array, gazes: Array, gaze_width: float, width: float, shrinkage: float) -> Array:
-    """Eqs. 14 and 17, pulled toward the Euclidean metric by `shrinkage`, since a calibration has few targets."""
-    log_wanted, euclidean = log_affinities(gazes, np.eye(gazes.shape[1]), gaze_width), np.eye(appearances.shape[1])
-
-    def cost(kernel: Array) -> tuple[float, Array]:
-        value, gradient = divergence(kernel, appearances, log_wanted, width)
-        pull = kernel - euclidean
-        return value / len(gazes) + shrinkage / 2 * (pull * pull).sum(), gradient / len(gazes) + shrinkage * pull
-
-    kernel, step = euclidean, 1.0
-    value, gradient = cost(kernel)
-    for _ in range(STEPS):
-        trial = nearest_semidefinite(kernel - step * gradient)
-        trial_value, trial_gradient = cost(trial)
-        if trial_value < value:
-            kernel, value, gradient, step = trial, trial_value, trial_gradient, step * 1.5
-        else:
-            step /= 3
-    return kernel
-
-
 def projection(kernel: Array) -> Array:
-    """The transpose of Eq. 8's C: rows times this lie apart by the learned distance."""
+    """The matrix (d, d) after which plain distances between rows are the learned ones: the transpose of Eq. 8's C."""
     values, vectors = np.linalg.eigh(kernel)
     return vectors * np.sqrt(np.maximum(values, 0))

@@ -1,104 +1,165 @@
-"""The geometry: each eye's ray starts at that eye and meets the screen's plane.
+"""The geometric model: a ray starts at each eye and meets the screen's plane.
 
-Everything that a calibration fits is one vector, and each entry has a physical prior.
+A frame gives each eye several cues to where it points. Each cue is measured from its resting value, which is its mean
+during the calibration. With Δ for that departure, the eye's pitch and yaw in its own view are
+
+    gaze = head + Δhead · head_gains + resting gaze + offset + (Δcues · cue_gains) × gain
+
+where the offset and the gain are each a value for both eyes, plus an asymmetry for the left and minus it for the
+right. That direction is turned into the screen's frame, where the eye lies at (x, y, z) from the screen's centre, and
+
+    point = (x, y) + z × (ray_x, ray_y) / −ray_z
+
+`priors.py` says what is believed of each parameter beforehand, and `fit.py` fits them.
 """
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from calibration.screen import Screen
 from models.geometry import Array, to_direction
 from models.observe import Observation
 
-BEZEL_MM = 15.0
-USUAL_DOUBT_DEG = 6.0
+EYE_CUES = "network pitch", "network yaw", "iris pitch", "iris yaw", "upper lid", "lower lid"
 LID_RADIUS_MM = 12.0
-EYE_SIGNS = np.array([[1.0], [-1.0]])
-SIZE_SPREAD = {"user": 0.04, "system": 0.06, "guess": 0.25}
+"""The eyeball's radius, by which a lid's height becomes an angle like the other cues."""
+ASYMMETRY_SIGNS = np.array([[1.0], [-1.0]])
+"""For the left eye and the right."""
 MIN_APPROACH = 0.2
 """A ray that grazes or misses the plane is treated as meeting it at this cosine."""
+TO_PERSONS_VIEW = np.array([-1, 1])
+"""The camera faces the person, so its x runs to their left, and the screen's to their right."""
 
-SCREEN_TURN, SCREEN_CENTRE, LOG_SIZE, LOG_FOCAL = slice(0, 3), slice(3, 6), slice(6, 7), slice(7, 8)
-OFFSET, EYE_OFFSET, HEAD_GAIN = slice(8, 10), slice(10, 12), slice(12, 16)
-GAIN, EYE_GAIN, CUE_GAINS = slice(16, 18), slice(18, 20), slice(20, None)
-"""`EYE_OFFSET` and `EYE_GAIN` are added for the left eye and taken away for the right."""
 
-CUE_PRIORS = {
-    # Each cue understates the eye's turn, so the means add up to more than one.
-    # The (mean, spread) of each cue's gain into pitch, and into yaw.
-    "network pitch": ((0.95, 0.25), (0.0, 0.08)),
-    "network yaw": ((0.0, 0.06), (0.95, 0.2)),
-    "iris pitch": ((0.5, 0.5), (0.0, 0.05)),
-    "iris yaw": ((0.0, 0.05), (0.4, 0.3)),
-    "upper lid": ((0.3, 0.3), (0.0, 0.02)),
-    "lower lid": ((0.0, 0.3), (0.0, 0.02)),
+class RayParameters(NamedTuple):
+    """What a calibration fits. Each field starts with an axis of models, and goes on as in `PARAMETER_SHAPES`."""
+
+    screen_rotation: Array
+    """A rotation vector in radians, from the screen's frame to the camera's."""
+    screen_centre_mm: Array
+    """From the camera, along the screen's own axes."""
+    log_screen_scale: Array
+    """The log of the screen's true size over its stated size."""
+    log_focal_scale: Array
+    """The log of the lens's true focal length over the assumed one."""
+    offset: Array
+    """Pitch and yaw in radians that are added to both eyes."""
+    offset_asymmetry: Array
+    head_gains: Array
+    """From the head's pitch and yaw (rows) into the gaze's (columns)."""
+    gain: Array
+    """On the pitch and the yaw that the eye's cues give."""
+    gain_asymmetry: Array
+    cue_gains: Array
+    """From each of `EYE_CUES` (rows) into pitch and yaw (columns)."""
+
+    @classmethod
+    def unpack(cls, vectors: Array) -> "RayParameters":
+        """Name the entries of flat vectors (models, parameters), which is how the fit handles them."""
+        fields = {}
+        start = 0
+        for name, shape in PARAMETER_SHAPES.items():
+            end = start + math.prod(shape)
+            fields[name] = vectors[:, start:end].reshape(-1, *shape)
+            start = end
+        return cls(**fields)
+
+
+PARAMETER_SHAPES = {
+    "screen_rotation": (3,),
+    "screen_centre_mm": (3,),
+    "log_screen_scale": (1,),
+    "log_focal_scale": (1,),
+    "offset": (2,),
+    "offset_asymmetry": (2,),
+    "head_gains": (2, 2),
+    "gain": (2,),
+    "gain_asymmetry": (2,),
+    "cue_gains": (len(EYE_CUES), 2),
 }
 
 
-def priors(screen: Screen, expected_error_deg: float) -> tuple[Array, Array]:
-    """The parameters' means and spreads. The camera is most likely above the screen, but may be anywhere round it."""
-    cue_gains = np.array(list(CUE_PRIORS.values()))
-    # Where the network doubts itself, the landmarks are expected to do more of the work.
-    faith = min(USUAL_DOUBT_DEG / expected_error_deg, 1)
-    cue_gains[..., 0] *= np.array([[faith if cue.startswith("network") else 2 - faith] for cue in CUE_PRIORS])
-    cue_gains = cue_gains.reshape(-1, 2)
-    mean, spread = np.zeros((2, CUE_GAINS.start + len(cue_gains)))
-    mean[SCREEN_CENTRE], spread[SCREEN_CENTRE] = (0, screen.height_mm / 2 + BEZEL_MM, 0), (120, 150, 40)
-    spread[SCREEN_TURN] = 0.2, 0.12, 0.04
-    spread[LOG_SIZE], spread[LOG_FOCAL] = SIZE_SPREAD[screen.size_source], 0.15
-    spread[OFFSET], spread[EYE_OFFSET] = (0.1, 0.05), 0.1
-    spread[HEAD_GAIN] = 0.25, 0.05, 0.05, 0.17
-    mean[GAIN], spread[GAIN], spread[EYE_GAIN] = 1, (0.25, 0.12), 0.08
-    mean[CUE_GAINS], spread[CUE_GAINS] = cue_gains.T
-    return mean, spread
+class Cues(NamedTuple):
+    """What steers each eye's ray, in radians. Resting cues lack the axis of frames."""
 
+    head: Array
+    """(frames, 2 eyes, 2): the head's pitch and yaw."""
+    eye: Array
+    """(frames, 2 eyes, `EYE_CUES`): signs of where the eye points within the head."""
 
-def cues(observed: Observation) -> Array:
-    """(frames, 2, cues): the head's pitch and yaw, then the signs in `CUE_PRIORS` of where the eye points within it."""
-    network, iris = observed.network_gaze - observed.head, observed.iris_gaze - observed.head
-    return np.concatenate([observed.head, network, iris, observed.lids_mm / LID_RADIUS_MM], axis=-1)
+    @classmethod
+    def of(cls, observed: Observation) -> "Cues":
+        """The cues in a stack of frames."""
+        by_network = observed.network_gaze - observed.head
+        by_iris = observed.iris_gaze - observed.head
+        by_lids = observed.lids_mm / LID_RADIUS_MM
+        return cls(observed.head, np.concatenate([by_network, by_iris, by_lids], axis=-1))
+
+    def average(self, weights: Array) -> "Cues":
+        """The weighted mean over frames."""
+        return Cues._make(np.average(field, axis=0, weights=weights) for field in self)
 
 
 class RayModel:
-    """Several parameter vectors at once: results start (models, frames)."""
+    """The geometry under several sets of parameters at once. Results start with the axes (models, frames)."""
 
-    def __init__(self, parameters: Array, resting_cues: Array) -> None:
-        """Gains act on each eye's departures from its `resting_cues`, so each eye is calibrated on its own."""
-        self.parameters, self.resting_cues = parameters, resting_cues
-        p, count = parameters[:, None, None, :], len(parameters)
-        self._to_screen = Rotation.from_rotvec(parameters[:, SCREEN_TURN]).as_matrix()[:, None]
-        stretch = np.exp(p[..., LOG_FOCAL] * np.array([0, 0, 1]) - p[..., LOG_SIZE])
-        self._place_eyes = stretch.transpose(0, 1, 3, 2) * self._to_screen
-        self._screen_centre = p[..., SCREEN_CENTRE] * np.exp(-p[..., LOG_SIZE])
-        self._view_error = np.expm1(-p[..., LOG_FOCAL])
-        self._rest = resting_cues[:, 2:4].mean(axis=0) + p[..., OFFSET] + EYE_SIGNS * p[..., EYE_OFFSET]
-        self._eye_gains = p[..., GAIN] + EYE_SIGNS * p[..., EYE_GAIN]
-        self._head_gains = parameters[:, HEAD_GAIN].reshape(count, 1, 2, 2)
-        self._cue_gains = parameters[:, CUE_GAINS].reshape(count, 1, -1, 2)
+    def __init__(self, parameters: RayParameters, resting: Cues) -> None:
+        self._parameters = parameters
+        self._resting = resting
 
-    def beside_still_eyes(self) -> "RayModel":
-        """This model, and a second in which the eyes never move in the head."""
-        parameters = self.parameters[[0, 0]]
-        parameters[1, CUE_GAINS] = 0
-        return RayModel(parameters, self.resting_cues)
+        # Each array below has an axis for the frames after that of the models, and most have one for the eyes.
+        def per_eye(values: Array) -> Array:
+            return values[:, None, None, :]
 
-    def eyes_mm(self, observed: Observation) -> Array:
-        """The eyes (models, frames, 2, 3) from the screen's centre; the last coordinate is out of the screen."""
-        return observed.origins_camera_mm @ self._place_eyes - self._screen_centre
+        # Lengths are in the screen's stated millimetres. A screen that is larger than stated makes all else smaller.
+        shrinkage = np.exp(-per_eye(parameters.log_screen_scale))
+        # Under a longer lens than assumed the head is deeper, by the same factor, and no farther to the side.
+        deepening = np.exp(per_eye(parameters.log_focal_scale) * np.array([0, 0, 1]))
+        self._to_screen = Rotation.from_rotvec(parameters.screen_rotation).as_matrix()[:, None]
+        self._place_eyes = (shrinkage * deepening).swapaxes(-1, -2) * self._to_screen
+        self._screen_centre_mm = shrinkage * per_eye(parameters.screen_centre_mm)
+        self._view_error = np.expm1(-per_eye(parameters.log_focal_scale))
+
+        resting_gaze = resting.eye[:, :2].mean(axis=0)  # By the network, over both eyes.
+        offsets = per_eye(parameters.offset) + ASYMMETRY_SIGNS * per_eye(parameters.offset_asymmetry)
+        self._gaze_at_rest = resting_gaze + offsets
+        self._gains = per_eye(parameters.gain) + ASYMMETRY_SIGNS * per_eye(parameters.gain_asymmetry)
+        self._head_gains = parameters.head_gains[:, None]
+        self._cue_gains = parameters.cue_gains[:, None]
+
+    def paired_with_still_eyes(self) -> "RayModel":
+        """Two models: the first of this one's, and a copy in which the eyes never move in the head."""
+        pair = RayParameters._make(field[[0, 0]] for field in self._parameters)
+        pair.cue_gains[1] = 0
+        return RayModel(pair, self._resting)
+
+    def eye_positions_mm(self, observed: Observation) -> Array:
+        """The eyes (models, frames, 2, 3) from the screen's centre. The last coordinate is their distance from it."""
+        return observed.origins_camera_mm @ self._place_eyes - self._screen_centre_mm
 
     def eye_points_mm(self, observed: Observation) -> Array:
-        """Where each eye's ray meets the screen, (models, frames, 2, 2), as `Screen.to_mm` measures."""
-        change = cues(observed) - self.resting_cues
-        head = observed.head + change[..., :2] @ self._head_gains
-        gaze = head + self._rest + change[..., 2:] @ self._cue_gains * self._eye_gains
-        rays = (to_direction(gaze)[..., None, :] @ observed.view_rotations)[..., 0, :]
+        """Where each eye's ray meets the screen (models, frames, 2 eyes, 2), as `Screen.to_mm` measures."""
+        rays = self._ray_directions(observed) @ self._to_screen
+        eyes_mm = self.eye_positions_mm(observed)
+        approach = np.maximum(-rays[..., 2:], MIN_APPROACH)
+        points_mm = eyes_mm[..., :2] + rays[..., :2] * eyes_mm[..., 2:] / approach
+        return points_mm * TO_PERSONS_VIEW
+
+    def _ray_directions(self, observed: Observation) -> Array:
+        """Each eye's ray (models, frames, 2, 3) in the camera's frame."""
+        cues = Cues.of(observed)
+        head = cues.head + (cues.head - self._resting.head) @ self._head_gains
+        eye_in_head = (cues.eye - self._resting.eye) @ self._cue_gains * self._gains
+        in_view = to_direction(head + self._gaze_at_rest + eye_in_head)
+        rays = (in_view[..., None, :] @ observed.view_rotations)[..., 0, :]
         # Under a longer lens the eye lies nearer the optical axis than assumed, and its view turns with it.
-        rays[..., :2] -= observed.view_rotations[..., 2, :2] * self._view_error
-        rays, eyes = rays @ self._to_screen, self.eyes_mm(observed)
-        hits = eyes[..., :2] + rays[..., :2] * eyes[..., 2:] / np.maximum(-rays[..., 2:], MIN_APPROACH)
-        return hits * [-1, 1]
+        toward_eye = observed.view_rotations[..., 2, :]
+        rays[..., :2] -= toward_eye[..., :2] * self._view_error
+        return rays
 
 
-def fuse(eye_points_mm: Array, observed: Observation) -> Array:
-    """One point from both eyes' calibrated points, weighted by E-Net."""
-    return (eye_points_mm * observed.reliability[..., None]).sum(axis=-2)
+def fuse_eyes(eye_points_mm: Array, reliability: Array) -> Array:
+    """One point (..., frames, 2) from both eyes' points, weighted by `reliability` (frames, 2)."""
+    return (eye_points_mm * reliability[..., None]).sum(axis=-2)

@@ -1,93 +1,123 @@
 """Judges a calibration, only ever at targets that its fit never saw."""
 
-from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
-from calibration.mapping.groups import group_targets
-from calibration.mapping.mapper import STRAY_FACTOR, GazeMapper, Prediction
-from calibration.validation.quality import average, measure_targets
-from calibration.validation.result import FAIR_DEG, GOOD_DEG, Method, TargetResult, Validation
+from calibration.mapping.groups import group_masks, group_targets
+from calibration.mapping.mapper import GazeMapper, Prediction
+from calibration.validation.causes import TOO_FEW_TARGETS, likely_cause
+from calibration.validation.quality import mean_of_known, measure_targets
+from calibration.validation.result import FAIR_DEG, GOOD_DEG, Method, TargetResult, Validation, Verdict
 from models.errors import UserError
 from models.geometry import Array
 from models.observe import Observation
 
-MIN_TRACKED = 0.5
-FEW_PIXELS_PER_MM = 1.0
-HEAD_MOVED_MM, HEAD_TURNED_DEG = 35.0, 8.0
-HARD_TO_READ_DEG = 7.0
+MIN_SHARE_OF_FRAMES = 0.5
+MIN_SHARE_OF_TARGETS = 0.75
+"""With gaze in fewer frames or at fewer targets than these shares, the verdict is poor whatever the accuracy."""
+
+
+class _Trial(NamedTuple):
+    """Frames that a mapping was tried on, and what it made of them."""
+
+    method: Method
+    observed: Observation
+    targets_px: Array
+    points_px: Array
+    has_gaze: Array
+    is_consecutive: bool
+    targets_shown: int = 0
+    """It is more than `targets_px` hold if the face was never seen at some."""
 
 
 def validate(
-    calibrator: GazeMapper, fitted: Observation, observed: Observation, targets_px: Array, shown: int, drift_px: Array
-) -> Validation:
-    """At `shown` new targets, from consecutive frames. `fitted` are the calibration's frames, to tell what changed."""
-    prediction = calibrator.predict(observed)
-    prediction.points_px[:] += drift_px
-    return _judge("new targets", calibrator, prediction, targets_px, fitted, observed, True, shown)
-
-
-def cross_validate(calibrator: GazeMapper, observed: Observation, targets_px: Array, consecutive: bool) -> Validation:
-    """At each of the calibration's own targets, by a whole new fit to the others."""
-    groups = group_targets(targets_px)
-    merged = Prediction.nothing(len(groups))
-    for held in (groups == group for group in range(groups.max() + 1)):
-        with suppress(UserError):  # Too few targets remain: this one stays untracked.
-            others = GazeMapper(
-                observed.select(~held), targets_px[~held], calibrator.screen, calibrator.monocular_offsets
-            )
-            merged.fill(held, others.predict(observed.select(held)))
-    # The others' fit knows nothing of how narrow the eyes are at this target, so blinks are the full fit's to judge.
-    merged.blinking[:] = (merged.confidence == 0) | calibrator.predict(observed).blinking
-    return _judge("targets left out", calibrator, merged, targets_px, observed, observed, consecutive)
-
-
-def _judge(
-    method: Method,
-    calibrator: GazeMapper,
-    prediction: Prediction,
-    targets_px: Array,
-    fitted: Observation,
+    mapper: GazeMapper,
+    calibrated: Observation,
     observed: Observation,
-    consecutive: bool,
-    shown: int = 0,
+    targets_px: Array,
+    targets_shown: int,
+    drift_px: Array,
 ) -> Validation:
-    screen, groups, seen = calibrator.screen, group_targets(targets_px), ~prediction.blinking
-    results = []
-    for group in range(groups.max() + 1):
-        # A moving target's frames are shifted to its mean place, so that its motion is not counted as error.
-        centre, frames = targets_px[groups == group].mean(axis=0), (groups == group) & seen
-        gaze = prediction.points_px[frames] - targets_px[frames] + centre
-        results.append(TargetResult(target_px=centre.round(1).tolist(), gaze_px=gaze.round(1).tolist()))
-    errors_px, errors_deg, steps_px, steps_deg, _ = measure_targets(results, screen, calibrator.distance_mm).T
-    lost = seen.mean() < MIN_TRACKED or len(errors_deg) < 0.75 * max(shown, len(results))
-    error_deg = np.inf if lost else errors_deg.mean()
+    """Judge by consecutive frames at new targets. `calibrated` are the calibration's frames, to tell what changed."""
+    prediction = mapper.predict(observed)
+    trial = _Trial(
+        method="new targets",
+        observed=observed,
+        targets_px=targets_px,
+        points_px=prediction.points_px + drift_px,
+        has_gaze=~prediction.blinking,
+        is_consecutive=True,
+        targets_shown=targets_shown,
+    )
+    return _judge(trial, mapper, calibrated)
+
+
+def cross_validate(mapper: GazeMapper, observed: Observation, targets_px: Array, consecutive: bool) -> Validation:
+    """Judge at each of the calibration's own targets, by a whole new fit to the others."""
+    held_out = Prediction.without_gaze(len(targets_px))
+    for members in group_masks(group_targets(targets_px)):
+        others = observed.select(~members)
+        try:
+            refit = GazeMapper.fit(
+                others, targets_px[~members], mapper.screen, mapper.settings, mapper.monocular_offsets
+            )
+        except UserError:  # Too few targets remain, so this one stays without gaze.
+            continue
+        held_out.fill(members, refit.predict(observed.select(members)))
+    was_predicted = held_out.confidence != 0
+    # A refit knows nothing of how narrow the eyes are at the missing target, so blinks are the full fit's to judge.
+    has_gaze = was_predicted & ~mapper.predict(observed).blinking
+    trial = _Trial("targets left out", observed, targets_px, held_out.points_px, has_gaze, consecutive)
+    return _judge(trial, mapper, observed)
+
+
+def _judge(trial: _Trial, mapper: GazeMapper, calibrated: Observation) -> Validation:
+    screen = mapper.screen
+    results = _results_by_target(trial)
+    qualities = measure_targets(results, screen, mapper.distance_mm)
+    errors_deg = [quality.accuracy_deg for quality in qualities]
+    with_precision = qualities if trial.is_consecutive else []
+
+    tracked = trial.has_gaze.mean()
+    targets_shown = max(trial.targets_shown, len(results))
+    verdict: Verdict
+    if tracked < MIN_SHARE_OF_FRAMES or len(qualities) < MIN_SHARE_OF_TARGETS * targets_shown:
+        verdict = "poor"
+        cause = TOO_FEW_TARGETS
+    else:
+        verdict = _verdict(float(np.mean(errors_deg)))
+        cause = "" if verdict == "good" else likely_cause(errors_deg, calibrated, trial.observed)
+
     return Validation(
-        method=method,
-        accuracy_px=average(errors_px),
-        accuracy_deg=average(errors_deg),
-        precision_px=average(steps_px) if consecutive else None,
-        precision_deg=average(steps_deg) if consecutive else None,
-        tracked=seen.mean(),
-        distance_mm=calibrator.distance_mm,
+        method=trial.method,
+        accuracy_px=mean_of_known(quality.accuracy_px for quality in qualities),
+        accuracy_deg=mean_of_known(errors_deg),
+        precision_px=mean_of_known(quality.rms_step_px for quality in with_precision),
+        precision_deg=mean_of_known(quality.rms_step_deg for quality in with_precision),
+        tracked=tracked,
+        distance_mm=mapper.distance_mm,
         estimated=screen.size_source == "guess" or screen.distance_mm is None,
-        verdict="good" if error_deg < GOOD_DEG else "fair" if error_deg < FAIR_DEG else "poor",
-        cause="" if error_deg < GOOD_DEG else _likely_cause(lost, errors_deg, fitted, observed),
+        verdict=verdict,
+        cause=cause,
         targets=results,
     )
 
 
-def _likely_cause(lost: bool, errors_deg: Array, fitted: Observation, observed: Observation) -> str:
-    if lost:
-        return "Too few targets were seen with open eyes. Look at each target until it moves on."
-    moved_mm = np.linalg.norm(fitted.origins_camera_mm.mean(axis=(0, 1)) - observed.origins_camera_mm.mean(axis=(0, 1)))
-    turned_deg = np.degrees(np.linalg.norm(fitted.head.mean(axis=(0, 1)) - observed.head.mean(axis=(0, 1))))
-    if moved_mm > HEAD_MOVED_MM or turned_deg > HEAD_TURNED_DEG:
-        return "Your head moved after the calibration. Sit in a position that you can keep."
-    if errors_deg.max() > STRAY_FACTOR * np.median(errors_deg):
-        return "One target is far off, so you may have looked away. Look at the very centre of each."
-    if np.median(observed.pixels_per_mm) < FEW_PIXELS_PER_MM:
-        return "Your eyes are only a few pixels wide in the picture. Sit closer to the camera."
-    if np.median(observed.expected_error_deg.min(axis=1)) > HARD_TO_READ_DEG:
-        return "Your eyes are hard to read. Light your face from the front, and tilt glasses to lose reflections."
-    return "Your gaze did not match the targets closely. Keep your head still and look at the very centre of each."
+def _results_by_target(trial: _Trial) -> list[TargetResult]:
+    results = []
+    for members in group_masks(group_targets(trial.targets_px)):
+        frames = members & trial.has_gaze
+        # A moving target's frames are shifted to its mean place, so that its motion is not counted as error.
+        centre_px = trial.targets_px[members].mean(axis=0)
+        gaze_px = trial.points_px[frames] - trial.targets_px[frames] + centre_px
+        results.append(TargetResult(target_px=centre_px.round(1).tolist(), gaze_px=gaze_px.round(1).tolist()))
+    return results
+
+
+def _verdict(accuracy_deg: float) -> Verdict:
+    if accuracy_deg < GOOD_DEG:
+        return "good"
+    if accuracy_deg < FAIR_DEG:
+        return "fair"
+    return "poor"

@@ -1,6 +1,10 @@
-"""Angles on the screen, and data quality at targets as ETDQualitizer defines it."""
+"""Angles on the screen, and data quality at targets as ETDQualitizer defines it.
+
+Every angle is as seen by an eye straight in front of the screen's centre.
+"""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,41 +13,66 @@ from calibration.validation.result import TargetResult
 from models.geometry import Array, angle_between_deg, unit
 
 
+class TargetQuality(NamedTuple):
+    """The quality at one target. The measures of precision are NaN if it has a single sample."""
+
+    accuracy_px: float
+    accuracy_deg: float
+    """From the target to the mean gaze."""
+    rms_step_px: float = np.nan
+    rms_step_deg: float = np.nan
+    """The root mean square step from sample to sample."""
+    std_deg: float = np.nan
+    """The samples' standard deviation, over both axes together."""
+
+
+def measure_targets(results: Iterable[TargetResult], screen: Screen, distance_mm: float) -> list[TargetQuality]:
+    """The quality at each target that has any gaze."""
+    return [_measure_target(result, screen, distance_mm) for result in results if result.gaze_px]
+
+
+def mean_of_known(values: Iterable[float]) -> float | None:
+    """The mean of the finite values, or None if there are none."""
+    known = [value for value in values if np.isfinite(value)]
+    return float(np.mean(known)) if known else None
+
+
 def to_degrees(points_px: Array, screen: Screen, distance_mm: float) -> Array:
-    """Azimuth and elevation (Fick angles) for an eye straight in front of the screen's centre."""
-    across, down = np.moveaxis(screen.to_mm(points_px), -1, 0)
-    return np.degrees(np.stack([np.arctan2(across, distance_mm), np.arctan2(down, np.hypot(across, distance_mm))], -1))
+    """Points (..., 2) as azimuth and elevation (Fick angles)."""
+    across_mm, down_mm = np.moveaxis(screen.to_mm(points_px), -1, 0)
+    azimuth = np.arctan2(across_mm, distance_mm)
+    elevation = np.arctan2(down_mm, np.hypot(across_mm, distance_mm))
+    return np.degrees(np.stack([azimuth, elevation], axis=-1))
 
 
 def pixels_per_degree(screen: Screen, distance_mm: float) -> Array:
-    """Across and down, at the screen's centre."""
+    """The length (2,) of one degree across and down, at the screen's centre."""
     return distance_mm * np.tan(np.radians(1)) * screen.size_px / screen.size_mm
 
 
 def separation_deg(first_px: Array, second_px: Array, screen: Screen, distance_mm: float) -> float:
-    """The angle between the mean directions of two points or sets of points."""
-    first, second = (
-        unit(np.insert(screen.to_mm(np.atleast_2d(points)), 2, distance_mm, axis=1)).mean(axis=0)
-        for points in (first_px, second_px)
-    )
-    return float(angle_between_deg(first, second))
+    """The angle between the mean directions of two points (2,) or sets of points (n, 2)."""
+
+    def mean_direction(points_px: Array) -> Array:
+        on_screen_mm = screen.to_mm(np.atleast_2d(points_px))
+        from_eye_mm = np.insert(on_screen_mm, 2, distance_mm, axis=1)
+        return unit(from_eye_mm).mean(axis=0)
+
+    return float(angle_between_deg(mean_direction(first_px), mean_direction(second_px)))
 
 
-def measure_targets(results: Iterable[TargetResult], screen: Screen, distance_mm: float) -> Array:
-    """A row for each target with gaze: accuracy in pixels and degrees, the RMS step in both, and STD in degrees."""
-    rows = []
-    for target_px, gaze_px in ((np.array(r.target_px), np.array(r.gaze_px)) for r in results if r.gaze_px):
-        gaze_deg = to_degrees(gaze_px, screen, distance_mm)
-        offsets = np.hypot(*gaze_px.mean(axis=0) - target_px), separation_deg(gaze_px, target_px, screen, distance_mm)
-        spreads = _rms_step(gaze_px), _rms_step(gaze_deg), np.hypot(*gaze_deg.std(axis=0))
-        rows.append([*offsets, *(spreads if len(gaze_px) > 1 else [np.nan] * 3)])
-    return np.reshape(rows, (-1, 5))
-
-
-def average(values: Array) -> float | None:
-    known = values[np.isfinite(values)]
-    return float(known.mean()) if len(known) else None
+def _measure_target(result: TargetResult, screen: Screen, distance_mm: float) -> TargetQuality:
+    target_px = np.array(result.target_px)
+    gaze_px = np.array(result.gaze_px)
+    accuracy_px = float(np.linalg.norm(gaze_px.mean(axis=0) - target_px))
+    accuracy_deg = separation_deg(gaze_px, target_px, screen, distance_mm)
+    if len(gaze_px) == 1:
+        return TargetQuality(accuracy_px, accuracy_deg)
+    gaze_deg = to_degrees(gaze_px, screen, distance_mm)
+    std_deg = float(np.linalg.norm(gaze_deg.std(axis=0)))
+    return TargetQuality(accuracy_px, accuracy_deg, _rms_step(gaze_px), _rms_step(gaze_deg), std_deg)
 
 
 def _rms_step(points: Array) -> float:
-    return np.sqrt((np.diff(points, axis=0) ** 2).sum() / max(len(points) - 1, 1))
+    squared_steps = (np.diff(points, axis=0) ** 2).sum(axis=1)
+    return float(np.sqrt(squared_steps.mean()))

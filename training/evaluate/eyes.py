@@ -51,7 +51,7 @@ def ut_errors_deg(person: Views, network: GazeNetwork) -> Array:
     for camera, head_deg in enumerate(UT_HEADS_DEG):
         observed = _observe_fixed_head(images[:, camera], np.radians(head_deg), network)
         points_px = (
-            GazeMapper(observed.select(nine), targets_px[nine], UT_SCREEN).predict(observed.select(~nine)).points_px
+            GazeMapper.fit(observed.select(nine), targets_px[nine], UT_SCREEN).predict(observed.select(~nine)).points_px
         )
         misses_mm = np.linalg.norm(UT_SCREEN.to_mm(points_px) - UT_SCREEN.to_mm(targets_px[~nine]), axis=1)
         errors.append(np.degrees(np.arctan(misses_mm / DISTANCE_MM)).mean())

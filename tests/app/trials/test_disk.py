@@ -10,7 +10,7 @@ import pytest
 from app import events, places
 from app.recording.format import read_recording
 from app.study.plan import Plan
-from calibration.profile import Profile
+from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
 
 
@@ -70,7 +70,7 @@ def test_a_folder_that_can_no_longer_be_written_is_told_at_the_next_frame(render
 def test_a_profile_that_does_not_fit_leaves_the_old_one(profile_path, tmp_path):
     (path := tmp_path / "old.gazeprofile").write_bytes(profile_path.read_bytes())
     with room_for(5000), pytest.raises(OSError, match="old.gazeprofile"):
-        Profile.load(path).save(path)
+        save_profile(load_profile(path), path)
     assert path.read_bytes() == profile_path.read_bytes() and not list(tmp_path.glob(".*"))
 
 

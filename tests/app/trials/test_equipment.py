@@ -12,7 +12,7 @@ from app.analysis.quality import measure_quality
 from app.analysis.viewings import analyse
 from app.clock import now_ms
 from app.study.plan import Plan
-from calibration.profile import Profile
+from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
 
 
@@ -23,7 +23,7 @@ def named(screen):
 
 @pytest.fixture
 def recording(rendered, profile_path, named, tmp_path):
-    replace(Profile.load(profile_path), screen=named, camera="Rendered").save(tmp_path / "named.gazeprofile")
+    save_profile(replace(load_profile(profile_path), screen=named, camera="Rendered"), tmp_path / "named.gazeprofile")
     rendered.session.load(tmp_path / "named.gazeprofile", named)
     rendered.session.record(Plan(tmp_path, seconds=60), named)
     rendered.run(5)

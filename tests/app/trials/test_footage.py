@@ -8,7 +8,7 @@ import pytest
 from app import offline
 from app.recording.format import read_recording
 from app.sources.source import open_source
-from calibration.profile import Profile
+from calibration.profile_file import load_profile
 from calibration.validation.quality import separation_deg
 
 LOSSLESS = "-c:v", "png"
@@ -25,7 +25,7 @@ def track(profile_path, tmp_path_factory):
     def run(video, mirrored=False):
         source = open_source(str(video), mirrored, None, print)
         return read_recording(
-            offline.process(source, Profile.load(profile_path), tmp_path_factory.mktemp("out"), None, False).folder
+            offline.process(source, load_profile(profile_path), tmp_path_factory.mktemp("out"), None, False).folder
         )
 
     return run

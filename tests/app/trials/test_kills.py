@@ -8,7 +8,7 @@ import numpy as np
 
 from app.recording.format import read_recording
 from app.recording.summary import SUMMARY_FILES, summarize
-from calibration.profile import Profile
+from calibration.profile_file import load_profile
 
 # Each victim is forked from one parent, so that a hundred need only one start.
 KILLER = """
@@ -17,8 +17,9 @@ from pathlib import Path
 from app.recording.recorder import Recorder
 from app.sample import GazeSample
 from calibration.profile import Profile
+from calibration.profile_file import load_profile, save_profile
 
-root, old = Path(sys.argv[1]), Profile.load(Path(sys.argv[2]))
+root, old = Path(sys.argv[1]), load_profile(Path(sys.argv[2]))
 new, written = dataclasses.replace(old, camera="New", samples=old.samples[:-1]), mmap.mmap(-1, 4)
 
 def work(name):
@@ -28,7 +29,7 @@ def work(name):
         written[:] = (row + 1).to_bytes(4)
         time.sleep(0.00005)
     recorder.finish()
-    new.save(root / f"{name}.gazeprofile")
+    save_profile(new, root / f"{name}.gazeprofile")
 
 start = time.perf_counter()
 work("unharmed")
@@ -53,7 +54,7 @@ print(json.dumps(acknowledged))
 def test_no_row_is_lost_and_no_profile_is_half_written(command, profile_path, tmp_path):
     done = command("-c", KILLER, tmp_path, profile_path, program=Path(sys.executable))
     assert done.returncode == 0, done.stderr
-    acknowledged, looks = json.loads(done.stdout), len(Profile.load(profile_path).samples)
+    acknowledged, looks = json.loads(done.stdout), len(load_profile(profile_path).samples)
     assert len(acknowledged) == 100 and min(acknowledged) < 600 == max(acknowledged)
     for number, rows in enumerate(acknowledged):
         folder = tmp_path / str(number)
@@ -62,7 +63,7 @@ def test_no_row_is_lost_and_no_profile_is_half_written(command, profile_path, tm
         assert all((folder / name).stat().st_size for name in SUMMARY_FILES)
         assert np.loadtxt(folder / "heatmap.csv", delimiter=",", skiprows=1)[:, 2].sum() >= 20 * len(times_ms)
         assert len((folder / "fixations.csv").read_text().splitlines()) - 1 >= rows // 30
-        profile = Profile.load(tmp_path / f"{number}.gazeprofile")
+        profile = load_profile(tmp_path / f"{number}.gazeprofile")
         assert (profile.camera, len(profile.samples)) in (("", looks), ("New", looks - 1))
 
 

@@ -11,7 +11,7 @@ from app.sources.files import open_footage
 from app.sources.frame import Frame
 from calibration.layout import CALIBRATION_TARGETS
 from calibration.person import PersonModel
-from calibration.profile import CalibrationSample
+from calibration.sample import CalibrationSample
 from models.errors import UserError
 from training.render.desk import Desk
 

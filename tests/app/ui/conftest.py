@@ -3,6 +3,7 @@ from PySide6.QtCore import QSettings, Qt
 
 from app import places
 from app.ui.window import Window
+from calibration.profile_file import save_profile
 
 PATIENCE_MS = 90_000
 
@@ -43,7 +44,7 @@ def click(qtbot, until):
 @pytest.fixture
 def saved_profile(demo_profile):
     path = places.profile_path("<b>Ann</b> / 1", simulated=True)
-    demo_profile.save(path)
+    save_profile(demo_profile, path)
     return path
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from app import places
 from app.recording.format import read_recording
 from app.sources.demo import DemoCamera
-from calibration.profile import Profile
+from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
 
 
@@ -110,9 +110,9 @@ def test_drift_is_corrected_before_and_during_a_recording(ready, click, until, h
 
 
 def test_a_profile_for_another_screen_is_refused(launch, click, until, saved_profile):
-    profile = Profile.load(saved_profile)
+    profile = load_profile(saved_profile)
     object.__setattr__(profile, "screen", profile.screen.model_copy(update={"width_px": 2560}))
-    profile.save(saved_profile)
+    save_profile(profile, saved_profile)
     window = launch("demo")
     click(window.setup.use_profile)
     until(window.problem.isVisible)

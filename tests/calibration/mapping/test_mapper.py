@@ -54,7 +54,7 @@ def test_geometry_follows_a_moved_head_wherever_the_camera_is(screen, centre, se
     truth_px = rng.uniform(0, 1, (20, 2)) * screen.size_px
     seats, turns = seat + rng.uniform(-60, 60, (20, 3)), rng.uniform(-0.15, 0.15, (20, 3))
     moved = ideal_observations(truth_px, screen, centre_mm, seats, turns)
-    points_px = GazeMapper(fitted, targets_px, screen).predict(moved).points_px
+    points_px = GazeMapper.fit(fitted, targets_px, screen).predict(moved).points_px
     assert np.mean([separation_deg(*pair, screen, 600) for pair in zip(points_px, truth_px, strict=True)]) < 2
 
 
@@ -121,6 +121,6 @@ def test_a_covered_eye_gives_way_to_the_other(looks, screen, tracker):
 
 def test_a_batch_gives_what_single_frames_give(looks, screen, tracker):
     person = PersonModel(looks["calibration"], screen, tracker.network)
-    frames = [observe(look.face, person.face_mm, tracker.network) for look in looks["test"]]
+    frames = [observe(look.face, person.shape_mm, tracker.network) for look in looks["test"]]
     singly = [person.mapper.predict(Observation.stack([frame])).points_px[0] for frame in frames]
     assert person.mapper.predict(Observation.stack(frames)).points_px == pytest.approx(np.array(singly), abs=0.01)

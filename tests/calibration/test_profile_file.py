@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from calibration import profile as profile_module
-from calibration.profile import Profile
+from calibration import profile_file
+from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
 
 
 @pytest.fixture
 def profile(profile_path):
-    return Profile.load(profile_path)
+    return load_profile(profile_path)
 
 
 def test_a_profile_keeps_its_evidence_exactly(profile, looks):
@@ -30,17 +30,17 @@ def test_damage_anywhere_is_refused_or_harmless(profile, profile_path, tmp_path)
         for content in (whole[:place], whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :]):
             path.write_bytes(content)
             try:
-                assert Profile.load(path).validation == profile.validation
+                assert load_profile(path).validation == profile.validation
             except UserError as error:
                 assert "damaged.gazeprofile" in str(error)
 
 
 def test_a_newer_profile_is_refused(profile, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(profile_module, "VERSION", 99)
-        profile.save(tmp_path / "new.gazeprofile")
+        patch.setattr(profile_file, "VERSION", 99)
+        save_profile(profile, tmp_path / "new.gazeprofile")
     with pytest.raises(UserError, match="newer Gaze Tracker"):
-        Profile.load(tmp_path / "new.gazeprofile")
+        load_profile(tmp_path / "new.gazeprofile")
 
 
 def test_frames_may_change_size_but_not_shape(profile):
