@@ -23,7 +23,7 @@ from sitting import calibrated_session
 from app.sources.demo import INTERVAL_MS, DemoCamera
 from app.streams.hub import Streams
 from app.study.plan import Plan
-from app.tracker import Tracker
+from app.tracking.tracker import Tracker
 
 PARTS = 4
 MAX_GROWTH_MB, MAX_SLOWING = 15, 1.25

@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 from scipy.ndimage import median_filter
 
-from app import offline
-from app.commands.options import parse_screen
-from app.smoothing import FixationFilter
+from app.cli.options import parse_screen
+from app.offline import footage as offline
 from app.sources.files import open_footage
-from app.targets import read_targets
-from app.tracker import Tracker
+from app.storage.targets import read_targets
+from app.tracking.smoothing import FixationFilter
+from app.tracking.tracker import Tracker
 from calibration.person import PersonModel
 from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array

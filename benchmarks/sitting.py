@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from app import events
-from app.session import Session
+from app.live import events
+from app.live.session import Session
 from app.sources.demo import DemoCamera
 from app.streams.hub import Streams
-from app.tracker import Tracker
+from app.tracking.tracker import Tracker
 
 
 def calibrated_session(tracker: Tracker, camera: DemoCamera, streams: Streams, folder: Path) -> Session:

@@ -29,8 +29,8 @@ from timing import FRAMES, time_frames
 
 from app.sources.files import open_footage
 from app.sources.frame import Frame
-from app.targets import read_targets
-from app.tracker import Tracker
+from app.storage.targets import read_targets
+from app.tracking.tracker import Tracker
 from calibration.person import PersonModel
 from calibration.sample import CalibrationSample
 from calibration.screen import Screen, describe_screen
@@ -46,7 +46,7 @@ STAGES = {
     "Eye patches": "models.observe.cut_patch",
     "ARE-Net": "models.network.GazeNetwork.infer",
     "Calibrator": "calibration.mapping.mapper.GazeMapper.predict",
-    "Filter": "app.smoothing.FixationFilter.update",
+    "Filter": "app.tracking.smoothing.FixationFilter.update",
 }
 
 

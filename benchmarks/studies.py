@@ -25,15 +25,15 @@ from timing import time_frames
 
 from app.analysis.areas import Area, change_areas
 from app.analysis.viewings import Stimulus
-from app.recording.recorder import Recorder
-from app.sample import GazeSample
-from app.session import Session
+from app.live.session import Session
 from app.sources.demo import INTERVAL_MS, DemoCamera
+from app.storage.recorder import Recorder
 from app.streams.hub import Streams
 from app.study.slideshow import onset
-from app.tracker import Tracker
+from app.tracking.sample import GazeSample
+from app.tracking.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt
-from app.ui.review_page import ReviewPage
+from app.ui.review.page import ReviewPage
 from calibration.profile import Profile
 from calibration.profile_file import load_profile
 

@@ -19,8 +19,8 @@ def main() -> None:
     from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
     from PySide6.QtWidgets import QApplication
 
-    import app.cli  # noqa: F401
-    from app.clock import now_ms
+    import app.cli.main  # noqa: F401
+    from app.sources.clock import now_ms
     from app.ui.window import Window
 
     def wait(condition: Callable[[], object]) -> float:

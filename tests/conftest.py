@@ -13,8 +13,8 @@ from hypothesis import settings
 
 from app.sources.demo import DemoCamera
 from app.sources.files import open_footage
-from app.targets import read_targets
-from app.tracker import Tracker
+from app.storage.targets import read_targets
+from app.tracking.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt
 from calibration.layout import CALIBRATION_TARGETS
 from calibration.sample import CalibrationSample

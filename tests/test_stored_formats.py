@@ -10,8 +10,8 @@ from app.analysis.viewings import analyse
 from app.export.files import export
 from app.export.formats import Format
 from app.export.report import write_report
-from app.recording.format import read_recording
 from app.sources.demo import DemoCamera
+from app.storage.recording import read_recording
 from calibration.person import PersonModel
 from calibration.profile_file import load_profile
 

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from app.analysis.viewings import Stimulus, Viewing
-from app.places import TIME_IN_NAMES
-from app.tables import Table, read_columns
+from app.storage.paths import TIME_IN_NAMES
+from app.storage.tables import Table, read_columns
 from calibration.files import write_atomic
 from models.errors import UserError
 from models.geometry import Array

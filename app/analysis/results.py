@@ -12,10 +12,10 @@ import numpy as np
 
 from app.analysis.areas import Area
 from app.analysis.quality import Quality, measure_quality
+from app.analysis.summary import summarize
 from app.analysis.viewings import Analysed, Stimulus, Viewing, analyse, by_participant, by_stimulus
-from app.recording.format import GAZE_FILE, find_recordings
-from app.recording.summary import summarize
-from app.tables import Cell, Table
+from app.storage.recording import GAZE_FILE, find_recordings
+from app.storage.tables import Cell, Table
 
 STILL_RECORDING_S = 5.0
 TITLES = {

@@ -10,8 +10,8 @@ import numpy as np
 from natsort import natsorted
 
 from app.analysis.fixations import find_fixations
-from app.places import unique
-from app.recording.format import STIMULI_FOLDER, Recording, durations_ms, read_recording
+from app.storage.paths import unique
+from app.storage.recording import STIMULI_FOLDER, Recording, durations_ms, read_recording
 from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
 

@@ -16,9 +16,9 @@ from app.analysis.fixations import find_blinks
 from app.analysis.results import Results
 from app.analysis.viewings import ENDINGS, Analysed
 from app.export.resample import resample
-from app.places import unique
-from app.recording.format import STIMULI_FOLDER, Recording, durations_ms
-from app.tables import Cell, as_text
+from app.storage.paths import unique
+from app.storage.recording import STIMULI_FOLDER, Recording, durations_ms
+from app.storage.tables import Cell, as_text
 from calibration.validation.quality import measure_targets
 
 TASK = "viewing"

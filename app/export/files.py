@@ -8,14 +8,14 @@ import cv2
 from app.analysis.heatmap import Heatmap
 from app.analysis.replay import backdrop
 from app.analysis.results import Results
+from app.analysis.summary import HEATMAP_FILES
 from app.analysis.viewings import whole_screen
 from app.export.bids import bids_files
 from app.export.formats import USUAL_RATE_HZ, Format
 from app.export.resample import resample
-from app.places import safe_name, unique
-from app.recording.format import INFO_FILE
-from app.recording.summary import HEATMAP_FILES
-from app.tables import Table
+from app.storage.paths import safe_name, unique
+from app.storage.recording import INFO_FILE
+from app.storage.tables import Table
 from calibration.files import write_atomic
 from models.errors import UserError
 

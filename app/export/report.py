@@ -13,7 +13,7 @@ from app.analysis.replay import COLOURS, Replay, fixation_radius_px
 from app.analysis.results import AreaResult, Results, for_reading, size_warnings
 from app.analysis.viewings import Stimulus, by_participant
 from app.export.methods import describe_methods
-from app.tables import Table, show
+from app.storage.tables import Table, show
 from calibration.files import write_atomic
 from models.errors import UserError
 from models.geometry import Image

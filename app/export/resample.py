@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.recording.format import Recording, follows_on
+from app.storage.recording import Recording, follows_on
 from models.errors import UserError
 from models.geometry import Array
 

@@ -3,7 +3,7 @@
 import threading
 from contextlib import suppress
 
-from app.clock import now_ms
+from app.sources.clock import now_ms
 from app.sources.frame import Frame, LiveCamera
 from models.errors import UserError
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 import assets
-from app.clock import now_ms
+from app.sources.clock import now_ms
 from app.sources.frame import Frame
 from calibration.screen import Screen
 from models.errors import UserError

@@ -7,7 +7,7 @@ class Frame(NamedTuple):
     number: int
     """Counted at the source, so dropped frames leave gaps."""
     time_ms: float
-    """A file's own timestamp, or `app.clock` at capture."""
+    """A file's own timestamp, or `app.sources.clock` at capture."""
     image: Image
     """BGR, not mirrored."""
     still: bool = False

@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from app.clock import now_ms
 from app.sources.capture import Capture
+from app.sources.clock import now_ms
 from app.sources.files import open_footage, unmirror
 from app.sources.frame import Frame, LiveCamera
 from app.sources.webcam import Webcam

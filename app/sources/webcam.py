@@ -5,7 +5,7 @@ import sys
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
-from app.clock import now_ms
+from app.sources.clock import now_ms
 from app.sources.frame import Frame
 from models.errors import UserError
 from models.geometry import Array

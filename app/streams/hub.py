@@ -2,11 +2,11 @@
 
 from collections import deque
 
-from app.sample import GazeSample
 from app.streams.lsl import LslOutlet
 from app.streams.open_gaze import OpenGazeServer
 from app.streams.open_gaze_client import Facts
 from app.streams.requests import Request
+from app.tracking.sample import GazeSample
 from calibration.profile import Profile
 from calibration.screen import Screen
 

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from app.clock import now_ms
-from app.sample import GazeSample
+from app.sources.clock import now_ms
+from app.tracking.sample import GazeSample
 from calibration.screen import Screen
 from models.errors import UserError
 

@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from app.sample import GazeSample
 from app.streams.open_gaze_client import Client, Facts
 from app.streams.open_gaze_messages import Fields, Records, encode, parse
 from app.streams.requests import Request
+from app.tracking.sample import GazeSample
 from models.errors import UserError
 
 MAX_CLIENTS = 16

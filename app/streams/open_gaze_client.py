@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from app.clock import now_ms
+from app.sources.clock import now_ms
 from app.streams.open_gaze_messages import TICKS_PER_SECOND, Fields, encode
 from app.streams.requests import Marker, RemoteCalibration, Request
 from calibration.layout import CALIBRATION_TARGETS

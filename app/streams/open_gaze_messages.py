@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from app.sample import GazeSample
+from app.tracking.sample import GazeSample
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.geometry import Array

@@ -13,7 +13,7 @@ from natsort import natsorted, ns
 from PIL import Image, ImageCms, ImageOps
 
 from app.analysis.viewings import Stimulus
-from app.events import BACKDROP
+from app.live.events import BACKDROP
 from calibration.screen import Screen
 from models.errors import UserError
 

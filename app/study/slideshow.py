@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from app.analysis.viewings import Stimulus
-from app.events import Slide
-from app.recording.format import Event
+from app.live.events import Slide
+from app.storage.recording import Event
 from calibration.screen import Screen
 
 CROSS_MS = 1000.0

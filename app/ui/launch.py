@@ -8,8 +8,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import assets
-from app.engine import CameraChoice
-from app.terminal import silence_native_logs
+from app.cli.terminal import silence_native_logs
+from app.live.engine import CameraChoice
 from app.ui.window import Window
 from models.errors import UserError
 

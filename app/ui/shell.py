@@ -8,16 +8,16 @@ from PySide6.QtCore import QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
-from app import events
-from app.clock import now_ms
-from app.ui.record_page import RecordPage
-from app.ui.result_page import ResultPage
-from app.ui.review_page import ReviewPage
-from app.ui.saved_page import SavedPage
-from app.ui.setup_page import SetupPage
-from app.ui.stream_menu import StreamButton
-from app.ui.study_page import StudyPage
+from app.live import events
+from app.sources.clock import now_ms
+from app.ui.pages.record import RecordPage
+from app.ui.pages.result import ResultPage
+from app.ui.pages.saved import SavedPage
+from app.ui.pages.setup import SetupPage
+from app.ui.pages.study import StudyPage
+from app.ui.review.page import ReviewPage
 from app.ui.theme import STYLE, Page, button, every, label, restyle, say, stack
+from app.ui.widgets.stream_menu import StreamButton
 
 STATUS_MS = 500
 

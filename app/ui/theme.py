@@ -6,7 +6,7 @@ from typing import Literal
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
 
-from app.events import FrameTracked
+from app.live.events import FrameTracked
 
 ACCENT = "#2f62d9"
 FIRST, SECOND = "#4a86f0", "#d9730d"

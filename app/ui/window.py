@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 
-from app import events
-from app.engine import CameraChoice, Engine
+from app.live import events
+from app.live.engine import CameraChoice, Engine
+from app.ui.controller import Controller
 from app.ui.permissions import ask_for_camera
+from app.ui.screen.surfaces import Surfaces
 from app.ui.shell import Shell
-from app.ui.surfaces import Surfaces
-from app.ui.wishes import Controller
 
 if TYPE_CHECKING:
     from app.study.plan import Plan

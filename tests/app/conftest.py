@@ -5,15 +5,16 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app import events, offline
 from app.analysis.viewings import Stimulus
-from app.recording.format import Event
-from app.recording.recorder import Recorder
-from app.sample import GazeSample
-from app.session import Session
+from app.live import events
+from app.live.session import Session
+from app.offline import footage as offline
 from app.sources.demo import DemoCamera
 from app.sources.frame import Frame
+from app.storage.recorder import Recorder
+from app.storage.recording import Event
 from app.study.slideshow import onset
+from app.tracking.sample import GazeSample
 from calibration.layout import CALIBRATION_TARGETS
 
 

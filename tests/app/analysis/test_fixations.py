@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.analysis.fixations import detect, find_blinks, find_fixations
-from app.recording.format import read_recording
+from app.storage.recording import read_recording
 
 
 @pytest.mark.parametrize(("rate_hz", "noise_deg"), [(15, 0.3), (30, 0.1), (30, 0.5), (30, 1.0), (60, 0.5)])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from app.analysis.heatmap import Heatmap
 from app.analysis.results import Results
 from app.analysis.viewings import analyse
-from app.recording.format import durations_ms, read_recording
+from app.storage.recording import durations_ms, read_recording
 
 
 @given(st.lists(st.none() | st.tuples(st.integers(-300, 2200), st.integers(-300, 1400)), min_size=2, max_size=60))

@@ -9,7 +9,7 @@ import pymovements as pm
 import pytest
 
 from app.export.resample import resample
-from app.recording.format import Event, read_recording
+from app.storage.recording import Event, read_recording
 
 HOSTILE = '=1+1"><script>alert(1)</script>'
 

@@ -10,9 +10,9 @@ import numpy as np
 import pylsl
 import pytest
 
-from app.clock import now_ms
-from app.sample import GazeSample
+from app.sources.clock import now_ms
 from app.streams.lsl import THIS_MACHINE, LslOutlet
+from app.tracking.sample import GazeSample
 from models.errors import UserError
 
 pylsl.set_config_content(THIS_MACHINE)

@@ -9,13 +9,13 @@ import pytest
 from lxml import etree
 from pygaze._eyetracker.opengaze import OpenGazeTracker
 
-from app import events
-from app.clock import now_ms
-from app.recording.format import read_recording
-from app.sample import GazeSample
+from app.live import events
+from app.sources.clock import now_ms
+from app.storage.recording import read_recording
 from app.streams import open_gaze
 from app.streams.hub import Streams
 from app.study.plan import Plan
+from app.tracking.sample import GazeSample
 
 POINT = np.array([480.0, 810.0])
 

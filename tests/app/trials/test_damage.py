@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from app.analysis.results import Results
 from app.analysis.viewings import analyse
 from app.export.report import write_report
-from app.places import profile_name, profile_path, safe_name
+from app.storage.paths import profile_name, profile_path, safe_name
 from models.errors import UserError
 from models.network import SHIPPED_WEIGHTS, load_network
 

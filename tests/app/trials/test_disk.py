@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from app import events, places
-from app.recording.format import read_recording
+from app.live import events
+from app.storage import paths
+from app.storage.recording import read_recording
 from app.study.plan import Plan
 from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
@@ -76,7 +77,7 @@ def test_a_profile_that_does_not_fit_leaves_the_old_one(profile_path, tmp_path):
 
 def test_copies_that_start_in_the_same_second_get_a_folder_each(tmp_path):
     with ThreadPoolExecutor(8) as pool:
-        assert len(set(pool.map(places.dated_folder, [tmp_path] * 40))) == 40
+        assert len(set(pool.map(paths.dated_folder, [tmp_path] * 40))) == 40
 
 
 def test_of_two_commands_with_one_folder_one_wins_whole(command, footage, profile_path, tmp_path):

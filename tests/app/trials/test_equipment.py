@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 import pytest
 
-from app import events
 from app.analysis.quality import measure_quality
 from app.analysis.viewings import analyse
-from app.clock import now_ms
+from app.live import events
+from app.sources.clock import now_ms
 from app.study.plan import Plan
 from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError

@@ -5,9 +5,9 @@ import subprocess
 import numpy as np
 import pytest
 
-from app import offline
-from app.recording.format import read_recording
+from app.offline import footage as offline
 from app.sources.source import open_source
+from app.storage.recording import read_recording
 from calibration.profile_file import load_profile
 from calibration.validation.quality import separation_deg
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from app.recording.format import read_recording
-from app.recording.summary import SUMMARY_FILES, summarize
+from app.analysis.summary import SUMMARY_FILES, summarize
+from app.storage.recording import read_recording
 from calibration.profile_file import load_profile
 
 # Each victim is forked from one parent, so that a hundred need only one start.
 KILLER = """
 import dataclasses, json, mmap, os, random, signal, sys, time, types
 from pathlib import Path
-from app.recording.recorder import Recorder
-from app.sample import GazeSample
+from app.storage.recorder import Recorder
+from app.tracking.sample import GazeSample
 from calibration.profile import Profile
 from calibration.profile_file import load_profile, save_profile
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from app import events
+from app.live import events
 from app.sources.files import open_footage
 from app.sources.frame import Frame
 from calibration.layout import CALIBRATION_TARGETS

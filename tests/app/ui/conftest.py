@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QSettings, Qt
 
-from app import places
+from app.storage import paths
 from app.ui.window import Window
 from calibration.profile_file import save_profile
 
@@ -43,7 +43,7 @@ def click(qtbot, until):
 
 @pytest.fixture
 def saved_profile(demo_profile):
-    path = places.profile_path("<b>Ann</b> / 1", simulated=True)
+    path = paths.profile_path("<b>Ann</b> / 1", simulated=True)
     save_profile(demo_profile, path)
     return path
 

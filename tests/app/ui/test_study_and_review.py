@@ -5,7 +5,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from app.analysis.areas import read_areas
-from app.recording.format import read_recording
+from app.storage.recording import read_recording
 
 
 def test_one_button_runs_a_participant_and_each_image_is_where_the_log_says(launch, qtbot, click, until, images):

@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
-from app import places
-from app.recording.format import read_recording
 from app.sources.demo import DemoCamera
+from app.storage import paths
+from app.storage.recording import read_recording
 from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
 
@@ -39,7 +39,7 @@ def test_from_launch_to_a_heatmap_that_peaks_where_the_person_looked(launch, qtb
     click(window.recorder.try_out)
     until(lambda: window.surfaces.stage.gaze)
     qtbot.keyClick(window.surfaces.stage, Qt.Key.Key_Escape)
-    assert not window.surfaces.stage.isVisible() and [path.stem for path in places.saved_profiles(True)] == ["Sam"]
+    assert not window.surfaces.stage.isVisible() and [path.stem for path in paths.saved_profiles(True)] == ["Sam"]
 
     window.recorder.seconds.setValue(7)
     click(window.recorder.record)
@@ -129,7 +129,9 @@ def test_a_corrected_screen_size_is_used_and_remembered(launch):
 
 
 def test_the_window_opens_without_the_slow_libraries(command):
-    script = "import sys, app.cli, app.ui.launch; print({'cv2', 'scipy', 'mediapipe', 'pyqtgraph'} & set(sys.modules))"
+    script = (
+        "import sys, app.cli.main, app.ui.launch; print({'cv2', 'scipy', 'mediapipe', 'pyqtgraph'} & set(sys.modules))"
+    )
     assert command("-c", script, program="python").stdout == "set()\n"
 
 
@@ -163,7 +165,7 @@ def test_a_monitor_that_goes_ends_the_recording_and_the_profile(ready, click, un
 
 def test_an_open_gaze_client_is_served_and_has_the_window_show_its_targets(ready, until, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
-        monkeypatch.setattr("app.ui.stream_menu.OPEN_GAZE_PORT", port := free.getsockname()[1])
+        monkeypatch.setattr("app.ui.widgets.stream_menu.OPEN_GAZE_PORT", port := free.getsockname()[1])
         ready.streams.open_gaze.trigger()
         until(lambda: "cannot use port" in ready.problem.text() and not ready.streams.open_gaze.isChecked())
     ready.streams.open_gaze.trigger()

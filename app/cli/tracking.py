@@ -1,0 +1,145 @@
+"""Commands that run the tracker without a window."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.options import Mirrored, Model, Out, parse_screen
+from app.cli.terminal import counted, progress_bar
+from app.storage.paths import PROFILE_SUFFIX
+from models.errors import UserError
+
+if TYPE_CHECKING:
+    from app.live.events import RecordingSaved
+    from calibration.validation.result import Validation
+
+SourceName = Annotated[str, typer.Argument(help="A video, a folder of images, or a camera's number.")]
+ProfileFile = Annotated[Path, typer.Option(metavar="FILE", help="A profile of the person in the source.")]
+Seconds = Annotated[float | None, typer.Option(metavar="S", min=0, help="Stop after this long.")]
+AnyFace = Annotated[bool, typer.Option("--any-face", help="Track a face even if it is unlike the profile's.")]
+
+
+def calibrate(
+    source: Annotated[Path, typer.Argument(help="A video or a folder of images.")],
+    targets: Annotated[Path, typer.Option(metavar="CSV", help="Columns frame, x_px, y_px; frames count from 0.")],
+    screen: Annotated[str, typer.Option(metavar="WxH", help="The screen in pixels, such as 1920x1080.")],
+    profile: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the profile.")],
+    screen_mm: Annotated[str | None, typer.Option(metavar="WxH", help="The picture's size, such as 527x296.")] = None,
+    distance_mm: Annotated[float | None, typer.Option(metavar="MM", help="From eyes to screen, if measured.")] = None,
+    mirrored: Mirrored = False,
+    model: Model = None,
+) -> None:
+    """Make a profile from footage of known targets."""
+    from app.offline import footage as offline
+    from app.sources.files import open_footage
+    from app.storage.targets import read_targets
+    from calibration.profile_file import save_profile
+
+    if profile.is_dir() or (profile.exists() and profile.suffix != PROFILE_SUFFIX):
+        raise UserError(f"{profile} exists and is not a {PROFILE_SUFFIX} file, so it will not be replaced.")
+    chosen = parse_screen(screen, screen_mm, distance_mm)
+    targets_px = read_targets(targets, chosen)
+    frames = open_footage(source, mirrored).frames
+    with progress_bar() as bar:
+        made = offline.calibrate(counted(bar, frames, "Calibrating", max(targets_px) + 1), targets_px, chosen, model)
+    save_profile(made, profile)
+    _print_validation(made.validation)
+    print(f"Profile: {profile}")
+
+
+def process(
+    source: SourceName,
+    profile: ProfileFile,
+    out: Out,
+    screen: Annotated[str | None, typer.Option(metavar="WxH", help="Refuse a profile made for another size.")] = None,
+    seconds: Seconds = None,
+    mirrored: Mirrored = False,
+    any_face: AnyFace = False,
+    model: Model = None,
+) -> None:
+    """Track gaze through a source and save a recording. A camera runs until Ctrl+C."""
+    from app.offline import footage as offline
+    from app.sources.source import open_source
+    from app.storage.recorder import check_free
+    from calibration.profile_file import load_profile
+
+    check_free(out)
+    loaded = load_profile(profile)
+    if screen:
+        loaded.check_screen(parse_screen(screen))
+    opened = open_source(source, mirrored, seconds, _tell)
+    loaded.check_camera(opened.camera)
+    with progress_bar() as bar:
+        frames = counted(bar, opened.frames, "Tracking", opened.length)
+        saved = offline.process(opened._replace(frames=frames), loaded, out, model, any_face)
+    _print_recording(saved)
+
+
+def stream(
+    source: SourceName,
+    profile: ProfileFile,
+    lsl: Annotated[bool, typer.Option("--lsl", help="Lab Streaming Layer, on this machine only.")] = False,
+    lsl_network: Annotated[bool, typer.Option("--lsl-network", help="The same, open to the network.")] = False,
+    open_gaze: Annotated[
+        int | None, typer.Option(metavar="PORT", min=0, max=65535, help="The Open Gaze API. Clients expect 4242.")
+    ] = None,
+    seconds: Seconds = None,
+    mirrored: Mirrored = False,
+    any_face: AnyFace = False,
+    model: Model = None,
+) -> None:
+    """Send live gaze to other programs until Ctrl+C. A file plays at its own speed."""
+    if not (lsl or lsl_network or open_gaze is not None):
+        raise UserError("Choose --lsl, --open-gaze PORT or both.")
+    from app.live.serve import Outlets, serve
+    from app.sources.source import open_source
+
+    outlets = Outlets(lsl or lsl_network, lsl_network, open_gaze)
+    serve(
+        open_source(source, mirrored, seconds, _tell),
+        profile,
+        outlets,
+        model,
+        any_face,
+        lambda text: print(text, flush=True),
+    )
+
+
+def doctor(model: Model = None) -> None:
+    """Check the models, the camera and the display. Fails only if tracking itself does."""
+    from app.cli.doctor import examine
+
+    broken = False
+    for name, works, finding in examine(model):
+        print(f"{'ok' if works else 'NO':4}{name:12}{finding}")
+        broken |= name == "Tracking" and not works
+    raise typer.Exit(broken)
+
+
+def demo_without_window(model: Path | None) -> None:
+    from app.live.demo import run_demo
+
+    print("There is no display, so this is the demo without a window. The person is simulated.", flush=True)
+    with progress_bar() as bar:
+        task = bar.add_task("Calibrating and recording", total=None)
+        profile, saved = run_demo(lambda: bar.advance(task), model)
+    _print_validation(profile.validation)
+    _print_recording(saved)
+
+
+def _tell(problem: str) -> None:
+    print(problem, file=sys.stderr)
+
+
+def _print_validation(validation: Validation) -> None:
+    print(f"Calibration: {validation.verdict}. {validation.cause}".strip())
+    print(f"Accuracy at {validation.method}: {validation.describe_accuracy()}")
+    print(f"Precision: {validation.describe_precision()}")
+
+
+def _print_recording(saved: RecordingSaved) -> None:
+    print(f"Gaze in {saved.tracked:.0%} of the frames, over {saved.seconds:.1f} s. Recording: {saved.folder}")

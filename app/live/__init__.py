@@ -1,0 +1,1 @@
+"""A person at a camera: the session, its commands and events, and what drives it."""

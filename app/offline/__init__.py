@@ -1,0 +1,1 @@
+"""Calibrating and tracking in one pass over a source, with nothing shown."""

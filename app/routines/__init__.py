@@ -1,0 +1,1 @@
+"""Whatever shows targets and collects frames: calibrations, validations and checks."""

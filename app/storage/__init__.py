@@ -1,0 +1,1 @@
+"""Files on disk: recordings, tables, and where they go."""

@@ -1,0 +1,1 @@
+"""The path of a frame, from pixels to a filtered point on the screen."""

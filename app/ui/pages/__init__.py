@@ -1,0 +1,1 @@
+"""The main window's pages for setting up, calibrating and recording."""

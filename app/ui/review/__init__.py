@@ -1,0 +1,1 @@
+"""The main window's page for looking through recordings."""

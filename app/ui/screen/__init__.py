@@ -1,0 +1,1 @@
+"""What a participant sees outside the main window."""

@@ -1,0 +1,105 @@
+import base64
+import io
+from dataclasses import replace
+
+import lxml.html
+import numpy as np
+import pandas as pd
+import pytest
+
+from app.live import events
+from app.storage import paths
+from app.storage.recording import read_recording
+from app.study.plan import Plan
+from models.errors import UserError
+from training.render.desk import Desk
+
+SIZES = {"1 wide.png": (2400, 800), "2 tall.jpg": (600, 900), "10 small.png": (160, 90)}
+QUARTERS = {"top left": (0.25, 0.25), "top right": (0.75, 0.25), "bottom right": (0.75, 0.75)}
+
+
+def take_part(sitting, plan, looks=()):
+    """Draws each slide at once. On each image the person looks at `looks`, in shares of it, for a second each."""
+    state = {"slide": None, "since": 0}
+
+    def draw(frame):
+        slide = next((event for event in reversed(sitting.heard) if isinstance(event, events.Slide)), None)
+        if slide is not state["slide"]:
+            state.update(slide=slide, since=frame.time_ms)
+            sitting.session.with_take(lambda take: take.slide_drawn(frame.time_ms))
+        if slide and looks:
+            look = looks[0 if slide.cross else min(int(frame.time_ms - state["since"] + 100) // 1000, len(looks) - 1)]
+            sitting.camera.idle = np.add(slide.place[:2], np.multiply(slide.place[2:], look))
+        return frame
+
+    sitting.session.calibrate(sitting.camera.screen, then=plan)
+    return sitting.wait_for(events.RecordingSaved, draw)
+
+
+def test_three_people_see_three_images_and_the_report_shows_where_they_looked(seat, images, command, tmp_path):
+    study = tmp_path / "study"
+    looks = {"P1": ["top left", "top right"], "P2": ["top right", "top left"], "P3": ["top left", "top left"]}
+    for index, (name, order) in enumerate(looks.items(), 11):
+        sitting = seat(replace(Desk.with_person(index), seat_mm=np.array([0.0, 45, 530])))
+        saved = take_part(
+            sitting, Plan(study, "images", 2, name, images, shuffled=True), [QUARTERS[each] for each in order]
+        )
+        sitting.session.close()
+        assert read_recording(saved.folder).info.validation_after.verdict != "poor"
+    assert not paths.saved_profiles(True)
+    rows = [
+        (image, area, *np.multiply(np.add(centre, side), size))
+        for image, size in SIZES.items()
+        for area, centre in QUARTERS.items()
+        for side in (-0.25, 0.25)
+    ]
+    pd.DataFrame(rows, columns=["stimulus", "area", "x_px", "y_px"]).to_csv(study / "areas.csv", index=False)
+
+    assert command("report", study, "--out", tmp_path / "report.html").returncode == 0
+    page = lxml.html.parse(tmp_path / "report.html")
+    link = page.xpath("//a[@download='area_results.csv']/@href")[0]
+    table = pd.read_csv(io.BytesIO(base64.b64decode(link.split(",")[1])))
+    assert len(table) == 27 and page.xpath("//section/h2/text()") == list(SIZES)
+    for row in table.itertuples():
+        order = looks[row.participant]
+        assert row.dwell_ms == pytest.approx(1000 * order.count(row.area), abs=350)
+        assert row.visits == (row.area in order)
+        first_ms = 1000 * order.index(row.area) if row.area in order else np.nan
+        assert row.time_to_first_fixation_ms == pytest.approx(first_ms, abs=350, nan_ok=True)
+
+    assert command("heatmap", study, "--out", tmp_path / "maps").returncode == 0
+    for image, size in SIZES.items():
+        cells = pd.read_csv(tmp_path / f"maps/by-stimulus/{image}.csv")
+        right, low = cells.x_px > size[0] / 2, cells.y_px > size[1] / 2
+        shares = [cells.density[part].sum() for part in (~right & ~low, right & ~low, low)]
+        assert shares == pytest.approx([2 / 3, 1 / 3, 0], abs=0.12)
+
+
+def test_an_unreadable_image_is_named_before_any_target_is_shown(rendered, images, tmp_path):
+    (images / "3.png").write_text("not a picture")
+    with pytest.raises(UserError, match="3.png"):
+        take_part(rendered, Plan(tmp_path, "images", 1, "P1", images))
+    assert not rendered.shown
+    rendered.session.close()
+
+
+def test_a_poor_calibration_stops_before_the_images(rendered, images, tmp_path):
+    obey = rendered.camera.show
+    rendered.camera.show = lambda target: obey(target if target is None or len(rendered.shown) < 9 else 1 - target)
+    rendered.session.calibrate(rendered.camera.screen, then=Plan(tmp_path / "study", "images", 1, "P1", images))
+    assert rendered.wait_for(events.Calibrated).profile.validation.verdict == "poor"
+    assert not list((tmp_path / "study").iterdir())
+    rendered.session.close()
+
+
+def test_the_second_validation_shows_drift(rendered, tmp_path):
+    rendered.session.calibrate(rendered.camera.screen, then=Plan(tmp_path, "desktop", 1, "P1"))
+    rendered.wait_for(events.RecordingStarted)
+    rendered.camera.slip_px = np.array([100.0, 0])
+    info = read_recording(rendered.wait_for(events.RecordingSaved).folder).info
+    before_px, after_px = (
+        np.mean([np.mean(target.gaze_px, axis=0) - target.target_px for target in validation.targets], axis=0)
+        for validation in (info.validation, info.validation_after)
+    )
+    assert after_px - before_px == pytest.approx([100, 0], abs=25)
+    assert info.validation_after.accuracy_px > info.validation.accuracy_px

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.tracking.smoothing import FixationFilter
+
+PX_PER_DEG = 38
+
+
+def filtered_deg(path_deg, noise_deg, seed):
+    noisy = np.column_stack([path_deg, 0 * path_deg]) + np.random.default_rng(seed).normal(
+        0, noise_deg, (len(path_deg), 2)
+    )
+    smoother = FixationFilter()
+    return np.array([smoother.update(n * 1000 / 30, point * PX_PER_DEG) for n, point in enumerate(noisy)]) / PX_PER_DEG
+
+
+@pytest.mark.parametrize("noise_deg", [0.1, 0.3, 1.0])
+def test_a_fixation_is_held_still_whatever_the_noise(noise_deg):
+    steps = np.diff(filtered_deg(np.zeros(900), noise_deg, 0)[90:], axis=0)
+    assert np.sqrt((steps**2).sum(axis=1).mean()) < 2 * noise_deg / 4
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("size_deg", [5, 20])
+def test_a_saccade_is_followed_within_two_frames(size_deg, seed):
+    assert filtered_deg(np.repeat([0.0, size_deg], 90), 0.3, seed)[91, 0] == pytest.approx(size_deg, rel=0.1)
+
+
+def test_pursuit_is_barely_lagged():
+    path = np.abs(np.arange(900) % 180 - 90) * 10 / 30
+    lag_ms = ((path - filtered_deg(path, 0.3, 0)[:, 0]) * np.sign(np.gradient(path))).mean() / 10 * 1000
+    assert abs(lag_ms) < 30
+
+
+@given(st.lists(st.tuples(st.sampled_from([-5, 0, 4, 33, 299, 900]), st.floats(-1e5, 1e5)), max_size=40))
+def test_it_settles_on_a_steady_point_whatever_came_before(samples):
+    smoother, time_ms = FixationFilter(), 0
+    for interval_ms, place_px in [*samples, *[(33, 500)] * 60]:
+        point_px = smoother.update(time_ms := time_ms + interval_ms, np.array([place_px, 0.0]))
+        assert np.isfinite(point_px).all()
+    assert point_px == pytest.approx([500, 0], abs=10)
