@@ -24,12 +24,11 @@ from sitting import calibrated_session
 from timing import time_frames
 
 from app.analysis.areas import Area, change_areas
-from app.analysis.viewings import Stimulus
 from app.live.session import Session
 from app.sources.demo import INTERVAL_MS, DemoCamera
 from app.storage.recorder import Recorder
 from app.streams.hub import Streams
-from app.study.slideshow import onset
+from app.study.stimulus import Stimulus
 from app.tracking.sample import GazeSample
 from app.tracking.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt
@@ -68,7 +67,7 @@ def write_study(folder: Path, profile: Profile, tracker: Tracker, people: int, i
             )
         for number, stimulus in enumerate(stimuli):
             recorder.keep_picture(stimulus.file, picture if person == 0 else b"")
-            recorder.log(onset(number * seconds * 1000, stimulus, profile.screen))
+            recorder.log(stimulus.onset(number * seconds * 1000, profile.screen))
         recorder.finish()
     for stimulus in stimuli:
         for column in range(5):

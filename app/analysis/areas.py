@@ -9,9 +9,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from app.analysis.viewings import Stimulus, Viewing
-from app.storage.paths import TIME_IN_NAMES
-from app.storage.tables import Table, read_columns
+from app.analysis.viewings import Viewing
+from app.storage.names import TIME_IN_NAMES
+from app.storage.table_reader import read_columns
+from app.storage.table_writer import Table
+from app.study.stimulus import Stimulus
 from calibration.files import write_atomic
 from models.errors import UserError
 from models.geometry import Array
@@ -70,9 +72,10 @@ def areas_beside(recording: Path) -> Path:
 
 
 def read_areas(path: Path) -> list[Area]:
-    lines, corners_px, texts = read_columns(path, COLUMNS[2:], COLUMNS[:2])
+    columns = read_columns(path, numbers=("x_px", "y_px"), texts=("stimulus", "area"))
+    corners_px = columns.stacked("x_px", "y_px")
     found: dict[tuple[str, str], tuple[str, str, list[Array]]] = {}
-    for line, corner_px, stimulus, name in zip(lines, corners_px, *texts, strict=True):
+    for line, corner_px, stimulus, name in zip(columns.lines, corners_px, *columns.texts.values(), strict=True):
         if not (stimulus and name) or np.isnan(corner_px).any():
             raise UserError(f"Line {line} of {path} lacks its stimulus, its area's name or a coordinate.")
         found.setdefault((_plain(stimulus), _plain(name)), (stimulus, name, []))[2].append(corner_px)

@@ -6,7 +6,8 @@ velocity. Here its thresholds also follow the recording's own noise, and a leap 
 
 import numpy as np
 
-from app.storage.recording import Recording, durations_ms, follows_on
+from app.storage.gaps import durations_ms, follows_on
+from app.storage.recording import Recording
 from calibration.validation.quality import to_degrees
 from models.geometry import Array
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.analysis.fixations import find_blinks
 from app.analysis.viewings import Analysed
-from app.storage.recording import durations_ms
+from app.storage.gaps import durations_ms
 from calibration.validation.quality import mean_of_known, measure_targets
 
 

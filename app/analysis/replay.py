@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from app.analysis.heatmap import Heatmap
-from app.analysis.viewings import Stimulus, Viewing
+from app.analysis.viewings import Viewing
+from app.study.stimulus import Stimulus
 from models.geometry import Array, Image
 
 BARE_SCREEN_GREY = 60

@@ -13,9 +13,10 @@ import numpy as np
 from app.analysis.areas import Area
 from app.analysis.quality import Quality, measure_quality
 from app.analysis.summary import summarize
-from app.analysis.viewings import Analysed, Stimulus, Viewing, analyse, by_participant, by_stimulus
+from app.analysis.viewings import Analysed, Viewing, analyse, by_participant, by_stimulus
 from app.storage.recording import GAZE_FILE, find_recordings
-from app.storage.tables import Cell, Table
+from app.storage.table_writer import Cell, Table
+from app.study.stimulus import Stimulus
 
 STILL_RECORDING_S = 5.0
 TITLES = {

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,28 +10,14 @@ import numpy as np
 from natsort import natsorted
 
 from app.analysis.fixations import find_fixations
-from app.storage.paths import unique
-from app.storage.recording import STIMULI_FOLDER, Recording, durations_ms, read_recording
+from app.storage.gaps import durations_ms
+from app.storage.names import unique
+from app.storage.recording import STIMULI_FOLDER, Recording, read_recording
+from app.study.stimulus import Stimulus
 from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
 
 ENDINGS = "stimulus", "cross", "stimulus_end"
-
-
-@dataclass(frozen=True)
-class Stimulus:
-    """An image, or with no file the bare screen."""
-
-    name: str
-    width_px: int
-    height_px: int
-    file: str = ""
-    """Named after the image's content, so two images with one name are not mixed up."""
-    picture: Path | None = field(default=None, compare=False)
-
-    @property
-    def size_px(self) -> Array:
-        return np.array([self.width_px, self.height_px], float)
 
 
 class Viewing(NamedTuple):

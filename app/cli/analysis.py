@@ -21,8 +21,9 @@ Areas = Annotated[Path | None, typer.Option(metavar="CSV", show_default="areas.c
 
 def heatmap(recordings: Recordings, out: Out) -> None:
     """Make heatmaps of the screen and of each image, with every participant counting equally."""
-    from app.analysis.summary import SUMMARY_FILES, summarize
+    from app.analysis.summary import summarize
     from app.export.files import export as write
+    from app.storage.recording import SUMMARY_FILES
 
     its_own = [folder.resolve() for folder in recordings] == [out.resolve()]
     if its_own and (out / "gaze.csv").exists() and not all((out / name).exists() for name in SUMMARY_FILES):

@@ -1,8 +1,6 @@
 """A BIDS 1.11 dataset, with each recording as an eye-tracking `physio` run."""
 
-import csv
 import gzip
-import io
 import json
 import re
 import unicodedata
@@ -16,9 +14,10 @@ from app.analysis.fixations import find_blinks
 from app.analysis.results import Results
 from app.analysis.viewings import ENDINGS, Analysed
 from app.export.resample import resample
-from app.storage.paths import unique
-from app.storage.recording import STIMULI_FOLDER, Recording, durations_ms
-from app.storage.tables import Cell, as_text
+from app.storage.gaps import durations_ms
+from app.storage.names import unique
+from app.storage.recording import STIMULI_FOLDER, Recording
+from app.storage.table_writer import Cell, Dialect, encode_rows
 from calibration.validation.quality import measure_targets
 
 TASK = "viewing"
@@ -140,6 +139,4 @@ def _json(**fields: object) -> bytes:
 
 
 def _tsv(rows: Iterable[Iterable[Cell]]) -> bytes:
-    cells = ([" ".join(as_text(cell).split()) or "n/a" for cell in row] for row in rows)
-    csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(cells)
-    return text.getvalue().encode(errors="replace")
+    return encode_rows(rows, dialect=Dialect(separator="\t", missing="n/a"))

@@ -8,14 +8,13 @@ import cv2
 from app.analysis.heatmap import Heatmap
 from app.analysis.replay import backdrop
 from app.analysis.results import Results
-from app.analysis.summary import HEATMAP_FILES
 from app.analysis.viewings import whole_screen
 from app.export.bids import bids_files
 from app.export.formats import USUAL_RATE_HZ, Format
 from app.export.resample import resample
-from app.storage.paths import safe_name, unique
-from app.storage.recording import INFO_FILE
-from app.storage.tables import Table
+from app.storage.names import safe_name, unique
+from app.storage.recording import HEATMAP_PICTURE_FILE, HEATMAP_TABLE_FILE, INFO_FILE
+from app.storage.table_writer import Table
 from calibration.files import write_atomic
 from models.errors import UserError
 
@@ -60,7 +59,7 @@ def _heatmap_files(results: Results) -> Iterator[tuple[str, bytes]]:
     if len(screens) == 1:
         viewings = [whole_screen(each.recording, each.participant, each.fixations) for each in results.analysed]
         heatmap = Heatmap.of(viewings, screens.popitem()[1].size_px)
-        yield from zip(HEATMAP_FILES, (heatmap.table(), heatmap.png()), strict=True)
+        yield from zip((HEATMAP_TABLE_FILE, HEATMAP_PICTURE_FILE), (heatmap.table(), heatmap.png()), strict=True)
     elif not images:
         raise UserError(f"These recordings were made on screens of different sizes ({' and '.join(screens)}).")
     taken = set[str]()

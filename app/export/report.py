@@ -11,9 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from app.analysis.quality import Quality
 from app.analysis.replay import COLOURS, Replay, fixation_radius_px
 from app.analysis.results import AreaResult, Results, for_reading, size_warnings
-from app.analysis.viewings import Stimulus, by_participant
+from app.analysis.viewings import by_participant
 from app.export.methods import describe_methods
-from app.storage.tables import Table, show
+from app.storage.table_writer import Table, format_cell
+from app.study.stimulus import Stimulus
 from calibration.files import write_atomic
 from models.errors import UserError
 from models.geometry import Image
@@ -38,7 +39,7 @@ def write_report(results: Results, path: Path) -> None:
     pages = Environment(
         loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    pages.filters["show"], pages.globals["radius"] = show, fixation_radius_px
+    pages.filters["show"], pages.globals["radius"] = format_cell, fixation_radius_px
     text = pages.get_template("report.html").render(
         participants=len({each.participant for each in results.analysed}),
         simulated=any(each.recording.info.simulated for each in results.analysed),

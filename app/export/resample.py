@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from app.storage.recording import Recording, follows_on
+from app.storage.gaps import follows_on
+from app.storage.recording import Recording
 from models.errors import UserError
 from models.geometry import Array
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from app.study.slide import Slide
+
 if TYPE_CHECKING:
     from app.analysis.heatmap import Heatmap
     from app.study.plan import Plan
@@ -13,9 +15,6 @@ if TYPE_CHECKING:
     from calibration.profile import Profile
     from calibration.screen import Screen
     from calibration.validation.result import Validation
-
-BACKDROP = "#8c8f94"
-"""Behind targets and images. Mid grey lights the face and keeps the pupils as they are in ordinary use."""
 
 
 @dataclass(frozen=True)
@@ -57,16 +56,6 @@ class TargetsBegun:
 @dataclass(frozen=True)
 class TargetsEnded:
     pass
-
-
-@dataclass(frozen=True)
-class Slide:
-    """An image, or the cross before it. Whoever draws it tells the session when."""
-
-    picture: Path
-    place: tuple[float, float, float, float]
-    """Left, top, width and height, in shares of the screen."""
-    cross: bool
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from app.analysis.viewings import Stimulus
+from app.analysis.summary import summarize
 from app.live import events
 from app.live.recording import LiveRecording
 from app.routines.calibration import calibrate_live, validate_live
@@ -16,14 +16,15 @@ from app.routines.client_calibration import calibrate_for_client
 from app.routines.drift import check_drift
 from app.routines.sequence import READING_MS
 from app.sources.frame import Frame, Seat
+from app.storage.event_log import LoggedEvent
 from app.storage.paths import profile_name
-from app.storage.recording import Event
 from app.streams.hub import Streams
 from app.streams.open_gaze import OpenGazeServer
 from app.streams.open_gaze_messages import calibration_result
 from app.streams.requests import Marker, RemoteCalibration
 from app.study.images import ImageStore
 from app.study.plan import Plan
+from app.study.stimulus import Stimulus
 from app.tracking.guidance import Adviser
 from app.tracking.sample import GazeSample
 from app.tracking.tracker import FrameResult, Tracker
@@ -85,7 +86,7 @@ class Session:
             self._lost = True
             self.cancel()
             self._notify(events.CameraLost(problem))
-        if self._take and self._take.recorder.is_due(time_ms):
+        if self._take and self._take.is_due(time_ms):
             self.stop_recording()
         self._answer_clients()
 
@@ -195,7 +196,8 @@ class Session:
             self.cancel()
             self._camera.show(None)
             self._notify(events.RecordingStopped())
-            saved = take.recorder.finish()
+            take.recorder.finish()
+            saved = events.RecordingSaved(*summarize(take.recorder.folder, afresh=True))
             if validating and take.plan.is_study and self._tracker.person and not self._lost:
                 self._begin(task(take, self._tracker.person, saved))
             else:
@@ -229,7 +231,7 @@ class Session:
         return self._images.prepare(plan.images, screen) if plan.over == "images" else []
 
     def _log_drift(self, time_ms: float) -> None:
-        event = Event(time_ms, "drift_correction", *self._tracker.drift_px.round(1))
+        event = LoggedEvent(time_ms, "drift_correction", *self._tracker.drift_px.round(1))
         self.with_take(lambda take: take.recorder.log(event))
 
     def _chosen_profile(self) -> Profile:
@@ -257,5 +259,5 @@ class Session:
         self._notify(shown)
 
     def _show_slide(self, slide: events.Slide) -> None:
-        self._camera.show(CENTRE if slide.cross else None)
+        self._camera.show(CENTRE if slide.is_cross else None)
         self._notify(slide)

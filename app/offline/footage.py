@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from app.analysis.summary import summarize
 from app.live.events import RecordingSaved
-from app.sources.frame import Frame
+from app.sources.frame import CameraInfo, Clock, Frame
 from app.sources.source import Source
 from app.storage.recorder import Recorder
-from app.storage.recording import Clock
 from app.tracking.sample import State
 from app.tracking.tracker import Tracker
 from calibration.person import PersonModel
@@ -57,7 +57,7 @@ def process(source: Source, profile: Profile, folder: Path, model: Path | None, 
             raise UserError("The source gave no frames.")
         profile.check_frame_size(image_size(first.image))
         clock: Clock = "capture" if source.camera else "nominal" if first.still else "video"
-        recorder = Recorder(folder, profile, tracker.network, source.camera, clock, source.seconds)
+        recorder = Recorder(folder, profile, tracker.network, CameraInfo(source.camera, clock))
         states: set[State] = set()
         try:
             for frame in chain([first], source.frames):
@@ -66,7 +66,7 @@ def process(source: Source, profile: Profile, folder: Path, model: Path | None, 
                 if sample := tracker.track(frame, any_face).sample:
                     recorder.write(sample)
                     states.add(sample.state)
-                if recorder.is_due(frame.time_ms):
+                if source.seconds is not None and recorder.elapsed_ms(frame.time_ms) >= 1000 * source.seconds:
                     break
             if not states & {"tracked", "blink"}:
                 raise UserError(STRANGER if "other_face" in states else "No face was found in any frame.")
@@ -77,5 +77,7 @@ def process(source: Source, profile: Profile, folder: Path, model: Path | None, 
             if not isinstance(error, KeyboardInterrupt):
                 with suppress(OSError, UserError):
                     recorder.finish()
+                    summarize(folder, afresh=True)
                 raise
-        return recorder.finish()
+        recorder.finish()
+        return RecordingSaved(*summarize(folder, afresh=True))

@@ -1,17 +1,50 @@
-from typing import NamedTuple, Protocol
+"""A frame, and what is known of the camera that took it."""
 
-from models.geometry import Array, Image
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+from calibration.screen import Screen
+from models.geometry import Array, Image, image_size
+
+Clock = Literal["capture", "video", "nominal"]
+"""What frames are timed by: `clock.now_ms` as each is captured, a video's own timestamps, or a made-up steady rate."""
 
 
 class Frame(NamedTuple):
+    """One picture from a source."""
+
     number: int
-    """Counted at the source, so dropped frames leave gaps."""
+    """Counted at the source, so dropped frames leave numbers out."""
     time_ms: float
-    """A file's own timestamp, or `app.sources.clock` at capture."""
     image: Image
     """BGR, not mirrored."""
     still: bool = False
     """Whether it is unrelated to the frame before."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and the height."""
+        return image_size(self.image)
+
+
+@dataclass(frozen=True)
+class CameraInfo:
+    """What profiles and recordings note of where their frames came from."""
+
+    name: str = ""
+    """A file has none."""
+    clock: Clock = "capture"
+    simulated_screen: Screen | None = None
+    """The screen that a simulated person looks at. It is None for a real person."""
+
+    @property
+    def is_live(self) -> bool:
+        """Whether frames are happening now, and so cannot be waited for or read again."""
+        return self.clock == "capture"
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.simulated_screen is not None
 
 
 class Seat(Protocol):

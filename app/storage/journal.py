@@ -1,4 +1,4 @@
-"""A file that grows by whole lines, each handed to the system at once, so that a crash loses none."""
+"""A file that grows by whole lines."""
 
 import os
 from contextlib import suppress
@@ -6,23 +6,28 @@ from pathlib import Path
 
 
 class Journal:
+    """A new file whose lines are each handed to the system at once, so that a crash loses none."""
+
     def __init__(self, path: Path, header: bytes) -> None:
-        self._path, self._file = path, path.open("xb", buffering=0)
+        self._path = path
+        self._file = path.open("xb", buffering=0)
         self.append(header)
 
     def append(self, lines: bytes) -> None:
-        """If the disk takes only part of them, that part is taken back."""
-        size = self._file.tell()
+        """Add whole lines. If the disk takes only part of them, that part is taken back and `OSError` is raised."""
+        size_before = self._file.tell()
         try:
             while lines:
-                lines = lines[self._file.write(lines) :]
+                written = self._file.write(lines)
+                lines = lines[written:]
         except OSError as error:
             with suppress(OSError):
-                self._file.truncate(size)
-                self._file.seek(size)
+                self._file.truncate(size_before)
+                self._file.seek(size_before)
             raise OSError(error.errno, error.strerror, str(self._path)) from error
 
     def close(self) -> None:
+        """Wait until the disk has every line. Closing twice does no harm."""
         if not self._file.closed:
             with self._file:
                 os.fsync(self._file.fileno())

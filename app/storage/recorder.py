@@ -2,123 +2,157 @@
 
 import errno
 import os
-from collections.abc import Iterable
+from collections import deque
 from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
-from app.analysis.summary import SUMMARY_FILES, summarize
-from app.live.events import RecordingSaved
+from app.sources.frame import CameraInfo
+from app.storage.event_log import LoggedEvent
+from app.storage.gaps import MIN_GAP_MS, NOMINAL_INTERVAL_MS, gap_threshold_ms
 from app.storage.journal import Journal
-from app.storage.recording import EVENTS_FILE, GAZE_FILE, INFO_FILE, STIMULI_FOLDER, Clock, Event, RecordingInfo
-from app.storage.tables import encode_rows
+from app.storage.recording import EVENTS_FILE, GAZE_FILE, INFO_FILE, STIMULI_FOLDER, SUMMARY_FILES, RecordingInfo
+from app.storage.table_writer import Cell, encode_rows
 from app.tracking.sample import GazeSample
 from calibration.files import write_atomic
 from calibration.profile import Profile
 from calibration.validation.result import Validation
 from models.errors import UserError
+from models.geometry import Array
 from models.network import GazeNetwork
 
-HEADER = (
-    b"time_ms,frame,x_px,y_px,raw_x_px,raw_y_px,state,confidence,left_reliability,right_reliability,"
-    b"head_pitch_deg,head_yaw_deg,head_roll_deg,head_x_mm,head_y_mm,head_z_mm\n"
-)
-FILES = (GAZE_FILE, EVENTS_FILE, INFO_FILE, *SUMMARY_FILES)
-LOGGED_GAP_MS = 500.0
+GAZE_COLUMNS = {
+    "time_ms": 2,
+    "frame": 0,
+    "x_px": 1,
+    "y_px": 1,
+    "raw_x_px": 1,
+    "raw_y_px": 1,
+    "state": None,
+    "confidence": 2,
+    "left_reliability": 2,
+    "right_reliability": 2,
+    "head_pitch_deg": 1,
+    "head_yaw_deg": 1,
+    "head_roll_deg": 1,
+    "head_x_mm": 1,
+    "head_y_mm": 1,
+    "head_z_mm": 1,
+}
+"""The columns of gaze.csv, and the decimals of each."""
+OWN_FILES = GAZE_FILE, EVENTS_FILE, INFO_FILE, *SUMMARY_FILES
+RECENT_INTERVALS = 31
+"""While a recording runs, its usual interval is the median of this many."""
+
+
+class _Origin(NamedTuple):
+    """What the files count from."""
+
+    time_ms: float
+    frame: int
 
 
 def check_free(folder: Path) -> None:
-    if taken := [name for name in FILES if (folder / name).exists()]:
-        raise UserError(f"The folder {folder} already holds {taken[0]}, and a recording is never overwritten.")
+    """Raise `UserError` if a recording in `folder` would replace any file."""
+    for name in OWN_FILES:
+        if (folder / name).exists():
+            raise UserError(f"The folder {folder} already holds {name}, and a recording is never overwritten.")
 
 
 class Recorder:
-    """Times given to it are on the samples' clock."""
+    """A recording that is open for writing. Times that are given to it are on the samples' clock."""
 
     def __init__(
-        self,
-        folder: Path,
-        profile: Profile,
-        network: GazeNetwork,
-        camera: str,
-        clock: Clock,
-        seconds: float | None = None,
-        simulated: bool = False,
-        participant: str = "",
+        self, folder: Path, profile: Profile, network: GazeNetwork, camera: CameraInfo, participant: str = ""
     ) -> None:
         check_free(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        self.folder, self._seconds = folder, seconds
+        self.folder = folder
         self._info = RecordingInfo(
             app_version=version("arenet-gaze-tracker"),
             started=datetime.now().astimezone(),
             participant=participant,
-            simulated=simulated,
-            camera=camera,
-            clock=clock,
+            simulated=camera.is_simulated,
+            camera=camera.name,
+            clock=camera.clock,
             frame_size=profile.frame_size,
             screen=profile.screen,
             model_sha256=network.sha256,
             device=network.device,
             validation=profile.validation,
         )
-        self._gaze = Journal(folder / GAZE_FILE, HEADER)
-        self._events = Journal(folder / EVENTS_FILE, encode_rows([Event._fields]))
+        self._gaze = Journal(folder / GAZE_FILE, encode_rows([GAZE_COLUMNS]))
+        self._events = Journal(folder / EVENTS_FILE, encode_rows([LoggedEvent._fields]))
         self._info.save(folder)
-        self._origin: tuple[float, int] | None = None if clock == "capture" else (0.0, 0)
-        self._early: list[Event] = []
-        self._last_ms, self._last_frame, self._rows = 0.0, -1, 0
 
-    def is_due(self, time_ms: float) -> bool:
-        return bool(self._origin and self._seconds is not None and time_ms - self._origin[0] >= 1000 * self._seconds)
+        self._is_live = camera.is_live
+        # A camera's recording counts from its first sample. A file keeps its own times and numbers.
+        self._origin = None if camera.is_live else _Origin(0.0, 0)
+        self._early_events: list[LoggedEvent] = []
+        self._intervals_ms = deque([NOMINAL_INTERVAL_MS], maxlen=RECENT_INTERVALS)
+        self._last_ms: float | None = None
+        self._frames_spanned = 0
+        self._rows = 0
+
+    def elapsed_ms(self, time_ms: float) -> float:
+        """How long the recording has run at this time. It is 0 until the first sample."""
+        return time_ms - self._origin.time_ms if self._origin else 0.0
 
     def write(self, sample: GazeSample) -> None:
+        """Add a row to gaze.csv. Raises `OSError` if the disk does not take it."""
         # An open file takes rows even after its folder has gone, or been locked.
         if not os.access(self.folder, os.W_OK):
             raise OSError(errno.EACCES, "It has been moved or made read-only", str(self.folder))
-        self._origin = self._origin or (sample.time_ms, sample.frame)
-        while self._early:
-            self.log(self._early.pop(0))
-        if self._rows and sample.time_ms - self._last_ms > LOGGED_GAP_MS and self._info.clock == "capture":
-            self.log(Event(self._last_ms, "gap_start"))
-            self.log(Event(sample.time_ms, "gap_end"))
-        frame = sample.frame - self._origin[1]
-        cells = (
-            f"{sample.time_ms - self._origin[0]:.2f},{frame}",
-            _cells(sample.point_px, 2, 1),
-            _cells(sample.raw_point_px, 2, 1),
-            sample.state,
-            _cells(None if sample.confidence is None else [sample.confidence], 1, 2),
-            _cells(sample.reliability, 2, 2),
-            _cells(sample.head_deg, 3, 1),
-            _cells(sample.head_camera_mm, 3, 1),
-        )
-        self._gaze.append(f"{','.join(cells)}\n".encode())
-        self._last_ms, self._last_frame, self._rows = sample.time_ms, frame, self._rows + 1
-
-    def log(self, event: Event) -> None:
-        """An event from before the first sample is put at its time."""
         if self._origin is None:
-            self._early.append(event)
-        else:
-            time_ms = round(max(event.time_ms - self._origin[0], 0), 2)
-            self._events.append(encode_rows([event._replace(time_ms=time_ms)]))
+            self._origin = _Origin(sample.time_ms, sample.frame)
+            for event in self._early_events:
+                self.log(event)
+        if self._is_live:
+            self._log_any_gap(sample.time_ms)
+        frame = sample.frame - self._origin.frame
+        row = [
+            self.elapsed_ms(sample.time_ms),
+            frame,
+            *_cells(sample.point_px, 2),
+            *_cells(sample.raw_point_px, 2),
+            sample.state,
+            sample.confidence,
+            *_cells(sample.reliability, 2),
+            *_cells(sample.head_deg, 3),
+            *_cells(sample.head_camera_mm, 3),
+        ]
+        self._gaze.append(encode_rows([row], list(GAZE_COLUMNS.values())))
+        self._rows += 1
+        self._frames_spanned = frame + 1
+
+    def log(self, event: LoggedEvent) -> None:
+        """Add a row to events.csv. An event from before the first sample is put at that sample's time."""
+        if self._origin is None:
+            self._early_events.append(event)
+            return
+        time_ms = round(max(self.elapsed_ms(event.time_ms), 0), 2)
+        self._events.append(encode_rows([event._replace(time_ms=time_ms)]))
 
     def keep_picture(self, name: str, content: bytes) -> None:
+        """Save a copy of a stimulus with the recording."""
         (self.folder / STIMULI_FOLDER).mkdir(exist_ok=True)
         write_atomic(self.folder / STIMULI_FOLDER / name, content)
 
-    def finish(self) -> RecordingSaved:
+    def finish(self) -> None:
+        """Close the tables, and mark the recording as whole."""
         try:
             self._gaze.close()
         finally:
             self._events.close()
-        self._info.frames, self._info.dropped_frames = self._rows, self._last_frame + 1 - self._rows
+        self._info.frames = self._rows
+        self._info.dropped_frames = self._frames_spanned - self._rows
         self._info.save(self.folder)
-        return summarize(self.folder, afresh=True)
 
     def add_validation(self, validation: Validation) -> None:
+        """Store the accuracy that was measured after the recording."""
         self._info.validation_after = validation
         self._info.save(self.folder)
 
@@ -127,9 +161,19 @@ class Recorder:
         for journal in (self._gaze, self._events):
             with suppress(OSError):
                 journal.close()
-        for name in FILES:
+        for name in OWN_FILES:
             (self.folder / name).unlink(missing_ok=True)
 
+    def _log_any_gap(self, time_ms: float) -> None:
+        if self._last_ms is not None:
+            interval_ms = time_ms - self._last_ms
+            # The first test spares the median on all but a few frames.
+            if interval_ms > MIN_GAP_MS and interval_ms > gap_threshold_ms(median(self._intervals_ms)):
+                self.log(LoggedEvent(self._last_ms, "gap_start"))
+                self.log(LoggedEvent(time_ms, "gap_end"))
+            self._intervals_ms.append(interval_ms)
+        self._last_ms = time_ms
 
-def _cells(values: Iterable[float] | None, count: int, decimals: int) -> str:
-    return "," * (count - 1) if values is None else ",".join(f"{value:.{decimals}f}" for value in values)
+
+def _cells(values: Array | None, count: int) -> list[Cell]:
+    return [None] * count if values is None else list(values)

@@ -5,33 +5,40 @@ from pathlib import Path
 
 import numpy as np
 
-from app.storage.tables import read_columns
+from app.storage.table_reader import read_columns
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
 
+COLUMNS = "frame", "x_px", "y_px"
 OVERHANG = 0.05
 """A moving target may slip this share of the screen past its edge."""
 
 
 def read_targets(path: Path, screen: Screen) -> dict[int, Array]:
-    """A row with neither coordinate is a frame with no target."""
-    targets: dict[int, Array] = {}
-    lines, numbers, _ = read_columns(path, ("frame", "x_px", "y_px"))
-    for line, (frame, x, y) in zip(lines, numbers.tolist(), strict=True):
-        where = f"Line {line} of {path}"
+    """The target (2,) of each frame that has one, by the frame's number. A row with neither coordinate has none."""
+    targets_px: dict[int, Array] = {}
+    columns = read_columns(path, COLUMNS)
+    for line, (frame, x, y) in zip(columns.lines, columns.stacked(*COLUMNS).tolist(), strict=True):
         if math.isnan(x) and math.isnan(y):
             continue
-        if math.isnan(frame + x + y):
-            raise UserError(f"{where} lacks its frame or one of its coordinates.")
-        if frame < 0 or not frame.is_integer():
-            raise UserError(f"{where} has frame {frame:g}, but frames are whole numbers counted from 0.")
-        if max(abs(x / screen.width_px - 0.5), abs(y / screen.height_px - 0.5)) > 0.5 + OVERHANG:
-            raise UserError(f"{where} has the target ({x:g}, {y:g}), which is off a {screen.resolution} screen.")
-        if tuple(targets.setdefault(int(frame), np.array([x, y]))) != (x, y):
+        where = f"Line {line} of {path}"
+        _check_row(where, frame, x, y, screen)
+        first_given_px = targets_px.setdefault(int(frame), np.array([x, y]))
+        if tuple(first_given_px) != (x, y):
             raise UserError(f"{where} gives frame {frame:g} a second, different target.")
-    if not targets:
+    if not targets_px:
         raise UserError(f"The file {path} lists no targets.")
-    if np.max(list(targets.values())) <= 1:
+    if np.max(list(targets_px.values())) <= 1:
         raise UserError(f"The targets in {path} all lie between 0 and 1, but they must be in pixels.")
-    return targets
+    return targets_px
+
+
+def _check_row(where: str, frame: float, x: float, y: float, screen: Screen) -> None:
+    if any(map(math.isnan, (frame, x, y))):
+        raise UserError(f"{where} lacks its frame or one of its coordinates.")
+    if frame < 0 or not frame.is_integer():
+        raise UserError(f"{where} has frame {frame:g}, but frames are whole numbers counted from 0.")
+    shares = x / screen.width_px, y / screen.height_px
+    if any(abs(share - 0.5) > 0.5 + OVERHANG for share in shares):
+        raise UserError(f"{where} has the target ({x:g}, {y:g}), which is off a {screen.resolution} screen.")

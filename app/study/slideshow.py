@@ -3,10 +3,11 @@
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from app.analysis.viewings import Stimulus
-from app.live.events import Slide
-from app.storage.recording import Event
+from app.storage.event_log import LoggedEvent
+from app.study.slide import Place, Slide
+from app.study.stimulus import Stimulus
 from calibration.screen import Screen
 
 CROSS_MS = 1000.0
@@ -14,56 +15,80 @@ MIN_VIEWING_MS = 200.0
 """A key pressed sooner was meant for the image before."""
 
 
-def onset(time_ms: float, stimulus: Stimulus, screen: Screen) -> Event:
-    """The image is as large as fits, in the middle of the screen."""
-    size_px = (stimulus.size_px * (screen.size_px / stimulus.size_px).min()).round().clip(1)
-    place = *(screen.size_px - size_px) // 2, *size_px
-    return Event._make([time_ms, "stimulus", *place, *stimulus.size_px, stimulus.file, stimulus.name])
+@dataclass
+class _Turn:
+    """One slide's time on the screen."""
+
+    stimulus: Stimulus
+    slide: Slide
+    drawn_ms: float | None = None
+    key_ms: float = math.inf
 
 
 class Slideshow:
+    """Decides which slide is on show. It moves on only in `step`, and a slide's time runs once it is drawn."""
+
     def __init__(
-        self,
-        stimuli: Sequence[Stimulus],
-        seconds: float | None,
-        screen: Screen,
-        show: Callable[[Slide], None],
-        log: Callable[[Event], None],
+        self, stimuli: Sequence[Stimulus], seconds: float | None, screen: Screen, log: Callable[[LoggedEvent], None]
     ) -> None:
-        self._slides = deque((stimulus, cross) for stimulus in stimuli for cross in (True, False))
-        self._seconds, self._screen, self._show, self._log = seconds, screen, show, log
-        self._started = False
-        self._drawn_ms: float | None = None
-        self._key_ms = math.inf
+        """Each image is shown for `seconds` or, with None, until a key is pressed."""
+        self._seconds = seconds
+        self._screen = screen
+        self._log = log
+        self._waiting = deque(self._turn(stimulus, is_cross) for stimulus in stimuli for is_cross in (True, False))
+        self._current: _Turn | None = None
 
-    def step(self, time_ms: float) -> bool:
-        """Whether it has more to show."""
-        if self._started:
-            if not self._is_due(time_ms):
-                return True
-            self._slides.popleft()
-        if not self._slides:
-            self._log(Event(time_ms, "stimulus_end"))
-            return False
-        self._started, self._drawn_ms, self._key_ms = True, None, math.inf
-        (stimulus, cross), width, height = self._slides[0], *self._screen.size_px
-        _, _, left, top, across, down, *_ = onset(0, stimulus, self._screen)
-        assert stimulus.picture
-        self._show(Slide(stimulus.picture, (left / width, top / height, across / width, down / height), cross))
-        return True
+    @property
+    def slide(self) -> Slide | None:
+        """What should be on the screen. It is None before the first step and after the last slide."""
+        return self._current.slide if self._current else None
 
-    def drawn(self, time_ms: float) -> None:
-        if self._slides and self._drawn_ms is None:
-            (stimulus, cross), self._drawn_ms = self._slides[0], time_ms
-            self._log(Event(time_ms, "cross") if cross else onset(time_ms, stimulus, self._screen))
+    @property
+    def is_over(self) -> bool:
+        return self._current is None and not self._waiting
+
+    def step(self, time_ms: float) -> None:
+        """Move to the next slide if the one on show has had its time."""
+        if self.is_over or (self._current and not self._is_due(self._current, time_ms)):
+            return
+        self._current = self._waiting.popleft() if self._waiting else None
+        if self.is_over:
+            self._log(LoggedEvent(time_ms, "stimulus_end"))
+
+    def slide_drawn(self, time_ms: float) -> None:
+        """Start the slide's time, and log its onset. Drawing it again changes neither."""
+        turn = self._current
+        if turn is None or turn.drawn_ms is not None:
+            return
+        turn.drawn_ms = time_ms
+        if turn.slide.is_cross:
+            self._log(LoggedEvent(time_ms, "cross"))
+        else:
+            self._log(turn.stimulus.onset(time_ms, self._screen))
 
     def press_key(self, time_ms: float) -> None:
-        if self._drawn_ms is not None and time_ms - self._drawn_ms > MIN_VIEWING_MS:
-            self._key_ms = min(self._key_ms, time_ms)
+        """End an image that waits for a key, at the first step after this time."""
+        turn = self._current
+        if turn and turn.drawn_ms is not None and time_ms - turn.drawn_ms > MIN_VIEWING_MS:
+            turn.key_ms = min(turn.key_ms, time_ms)
 
-    def _is_due(self, time_ms: float) -> bool:
-        if self._drawn_ms is None:
+    def _is_due(self, turn: _Turn, time_ms: float) -> bool:
+        if turn.drawn_ms is None:
             return False
-        if self._slides[0][1]:
-            return time_ms - self._drawn_ms >= CROSS_MS
-        return time_ms >= (self._key_ms if self._seconds is None else self._drawn_ms + 1000 * self._seconds)
+        if turn.slide.is_cross:
+            return time_ms >= turn.drawn_ms + CROSS_MS
+        if self._seconds is None:
+            return time_ms >= turn.key_ms
+        return time_ms >= turn.drawn_ms + 1000 * self._seconds
+
+    def _turn(self, stimulus: Stimulus, is_cross: bool) -> _Turn:
+        assert stimulus.picture, "Only images can be shown."
+        screen = self._screen
+        shown = stimulus.onset(0, screen)
+        place = Place(
+            left=shown.x_px / screen.width_px,
+            top=shown.y_px / screen.height_px,
+            width=shown.width_px / screen.width_px,
+            height=shown.height_px / screen.height_px,
+        )
+        return _Turn(stimulus, Slide(stimulus.picture, place, is_cross))

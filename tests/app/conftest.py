@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.analysis.viewings import Stimulus
+from app.analysis.summary import summarize
 from app.live import events
 from app.live.session import Session
 from app.offline import footage as offline
 from app.sources.demo import DemoCamera
-from app.sources.frame import Frame
+from app.sources.frame import CameraInfo, Frame
+from app.storage.event_log import LoggedEvent
 from app.storage.recorder import Recorder
-from app.storage.recording import Event
-from app.study.slideshow import onset
+from app.study.stimulus import Stimulus
 from app.tracking.sample import GazeSample
 from calibration.layout import CALIBRATION_TARGETS
 
@@ -120,14 +120,26 @@ def start_recording(demo_profile, tmp_path_factory):
     def start(points, participant="", shown=None, folder=None, interval_ms=20):
         network = SimpleNamespace(sha256="0" * 64, device="processor")
         folder = folder or tmp_path_factory.mktemp("recording")
-        recorder = Recorder(folder, demo_profile, network, "", "capture", participant=participant)
+        recorder = Recorder(folder, demo_profile, network, CameraInfo(), participant)
         for number, point in enumerate(points):
             state = "blink" if point is None else "tracked"
             recorder.write(GazeSample(5000 + interval_ms * number, 7 + number, state, point, point))
         for time_ms, image in (shown or {}).items():
             stimulus = image and Stimulus(*image)
             at_ms = 5000 + time_ms
-            recorder.log(onset(at_ms, stimulus, demo_profile.screen) if stimulus else Event(at_ms, "stimulus_end"))
+            recorder.log(stimulus.onset(at_ms, demo_profile.screen) if stimulus else LoggedEvent(at_ms, "stimulus_end"))
         return recorder
 
     return start
+
+
+@pytest.fixture(scope="session")
+def save_recording(start_recording):
+    """The same as `start_recording`, but finished and summarised. It gives the folder."""
+
+    def save(*arguments, **options):
+        recorder = start_recording(*arguments, **options)
+        recorder.finish()
+        return summarize(recorder.folder).folder
+
+    return save

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
 
-from app.storage.paths import unique
+from app.storage.names import unique
 from app.ui.review.replay_view import ReplayView, Tool
 from app.ui.theme import button, label, stack
 from models.errors import UserError, explain

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QTableView
 
 if TYPE_CHECKING:
-    from app.storage.tables import Table
+    from app.storage.table_writer import Table
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -15,8 +15,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from app.live.events import BACKDROP, Slide
+from app.live.events import Slide
 from app.sources.clock import now_ms
+from app.study.slide import BACKDROP
 from app.ui.permissions import on_wayland
 from app.ui.theme import ACCENT
 
@@ -80,7 +81,7 @@ class Stage(QWidget):
     def show_slide(self, slide: Slide | None) -> None:
         self.slide, self._unreported = slide, slide is not None
         self.repaint()
-        if slide and slide.cross:  # The image is made ready while the cross is on show.
+        if slide and slide.is_cross:  # The image is made ready while the cross is on show.
             size = self._slide_area(slide).size() * self.devicePixelRatio()
             self._picture = QImage(str(slide.picture)).scaled(
                 size.toSize(), mode=Qt.TransformationMode.SmoothTransformation
@@ -116,7 +117,7 @@ class Stage(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(event.rect(), QColor(BACKDROP))
             painter.setPen(QPen(QColor("#17181a"), 3))
-            if self.slide and self.slide.cross:
+            if self.slide and self.slide.is_cross:
                 centre = _place(self, self._monitor, (0.5, 0.5))
                 for arm in (QPointF(CROSS_RADIUS, 0), QPointF(0, CROSS_RADIUS)):
                     painter.drawLine(centre - arm, centre + arm)

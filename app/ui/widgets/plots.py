@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from app.analysis.heatmap import count_dwell, smooth
-from app.storage.recording import durations_ms
+from app.storage.gaps import durations_ms
 from app.tracking.sample import GazeSample
 from app.ui.theme import FIRST, NEUTRAL, SECOND
 from calibration.profile import Profile

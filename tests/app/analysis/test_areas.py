@@ -16,11 +16,11 @@ def rectangle(name, *corners):
     return Area("page", name, np.reshape(corners, (-1, 2)).astype(float))
 
 
-def test_each_measure_matches_a_scripted_path(start_recording):
+def test_each_measure_matches_a_scripted_path(save_recording):
     # The image is half the screen's size, so its pixels are the screen's halved.
     left, right, page = (400, 400), (1400, 400), ("Page.png", 960, 540, "a.png")
     points = [right] * 25 + [left] * 25 + [(400, 700)] * 25 + [right] * 25 + [left] * 25
-    folder = start_recording(points, "Ann", {200: page, 2300: None}).finish().folder
+    folder = save_recording(points, "Ann", {200: page, 2300: None})
     areas = (
         rectangle("Left", 0, 0, 400, 540),
         rectangle("Never", 800, 0, 960, 200),
@@ -38,10 +38,8 @@ def test_each_measure_matches_a_scripted_path(start_recording):
     assert len(warnings := size_warnings(rows)) == 1 and "“Dot”" in warnings[0]
 
 
-def test_two_images_with_one_name_are_kept_apart(start_recording):
-    folders = [
-        start_recording([(5, 5)] * 9, shown={0: ("a.png", 16, 9, file)}).finish().folder for file in ("x.png", "y.png")
-    ]
+def test_two_images_with_one_name_are_kept_apart(save_recording):
+    folders = [save_recording([(5, 5)] * 9, shown={0: ("a.png", 16, 9, file)}) for file in ("x.png", "y.png")]
     assert [stimulus.name for stimulus in Results(analyse(folders)).viewings] == ["a.png", "a.png (2)"]
 
 

@@ -28,16 +28,16 @@ def test_fixations_are_in_order_and_hold_neither_a_gap_nor_lost_gaze(samples):
     assert all(np.isfinite(places[a:b]).all() and (intervals_ms[a + 1 : b] < 900).all() for a, b in spans)
 
 
-def test_a_blink_is_timed_and_ends_a_fixation(start_recording):
-    folder = start_recording([(500, 500)] * 20 + [None] * 6 + [(500, 500)] * 20).finish().folder
+def test_a_blink_is_timed_and_ends_a_fixation(save_recording):
+    folder = save_recording([(500, 500)] * 20 + [None] * 6 + [(500, 500)] * 20)
     recording = read_recording(folder)
     assert find_blinks(recording).tolist() == [[400, 120]]
     assert find_fixations(recording).tolist() == [[0, 400, 500, 500], [540, 380, 500, 500]]
     assert (folder / "fixations.csv").read_text() == "start_ms,duration_ms,x_px,y_px\n0,400,500,500\n540,380,500,500\n"
 
 
-def test_the_frame_lost_to_a_glance_down_is_no_blink(start_recording):
-    folder = start_recording([(500, 100)] * 9 + [None] + [(500, 1000)] * 9, interval_ms=33).finish().folder
+def test_the_frame_lost_to_a_glance_down_is_no_blink(save_recording):
+    folder = save_recording([(500, 100)] * 9 + [None] + [(500, 1000)] * 9, interval_ms=33)
     assert not len(find_blinks(read_recording(folder)))
 
 

@@ -6,9 +6,9 @@ from app.analysis.quality import measure_quality
 from app.analysis.viewings import analyse
 
 
-def test_quality_agrees_with_etdqualitizer(start_recording, screen):
+def test_quality_agrees_with_etdqualitizer(save_recording, screen):
     points = [None if lost else (500, 500) for lost in np.random.default_rng(0).random(300) < 0.2]
-    (analysed,) = analyse([start_recording(points).finish().folder])
+    (analysed,) = analyse([save_recording(points)])
     recording, ours = analysed.recording, measure_quality(analysed)
     setup = ScreenConfiguration(*screen.size_mm, *screen.size_px, screen.distance_mm)
 

@@ -9,7 +9,8 @@ import pymovements as pm
 import pytest
 
 from app.export.resample import resample
-from app.storage.recording import Event, read_recording
+from app.storage.event_log import LoggedEvent
+from app.storage.recording import read_recording
 
 HOSTILE = '=1+1"><script>alert(1)</script>'
 
@@ -22,7 +23,7 @@ def study(start_recording, tmp_path):
         shown = {100: (f"{HOSTILE}.png", 800, 600, "a.png"), 2500: None}
         recorder = start_recording(points, name, shown, tmp_path / "study" / str(number), 1000 / 30)
         recorder.keep_picture("a.png", b"not even a picture")
-        recorder.log(Event(6000, "marker", label=f"{HOSTILE}\ttab\nline"))
+        recorder.log(LoggedEvent(6000, "marker", label=f"{HOSTILE}\ttab\nline"))
         recorder.finish()
     rows = [(f"{HOSTILE}.png", HOSTILE, *corner) for corner in ((0, 0), (400, 600))]
     pd.DataFrame(rows, columns=["stimulus", "area", "x_px", "y_px"]).to_csv(tmp_path / "study/areas.csv", index=False)
@@ -62,8 +63,8 @@ def test_pymovements_loads_the_fixed_rate_file_and_finds_its_fixations(export, d
     assert gaze.events.frame["duration"].to_list() == pytest.approx([1300, 1300], abs=120)
 
 
-def test_resampling_draws_straight_lines_but_none_across_a_gap(start_recording):
-    recording = read_recording(start_recording([(10 * n, 0) for n in range(8)], interval_ms=40).finish().folder)
+def test_resampling_draws_straight_lines_but_none_across_a_gap(save_recording):
+    recording = read_recording(save_recording([(10 * n, 0) for n in range(8)], interval_ms=40))
     recording.times_ms[5:] += 1000
     times_ms, xs = resample(recording, 20)[:, :2].T
     assert xs[:9].tolist() == list(range(0, 45, 5)) and np.isnan(xs[(times_ms > 160) & (times_ms < 1200)]).all()

@@ -28,7 +28,9 @@ def take_part(sitting, plan, looks=()):
             state.update(slide=slide, since=frame.time_ms)
             sitting.session.with_take(lambda take: take.slide_drawn(frame.time_ms))
         if slide and looks:
-            look = looks[0 if slide.cross else min(int(frame.time_ms - state["since"] + 100) // 1000, len(looks) - 1)]
+            look = looks[
+                0 if slide.is_cross else min(int(frame.time_ms - state["since"] + 100) // 1000, len(looks) - 1)
+            ]
             sitting.camera.idle = np.add(slide.place[:2], np.multiply(slide.place[2:], look))
         return frame
 

@@ -11,14 +11,13 @@ from hypothesis import strategies as st
 from app.analysis.results import Results
 from app.analysis.viewings import analyse
 from app.export.report import write_report
-from app.storage.paths import profile_name, profile_path, safe_name
 from models.errors import UserError
 from models.network import SHIPPED_WEIGHTS, load_network
 
 
 @pytest.fixture(scope="module")
-def folder(start_recording):
-    return start_recording([(500, 500)] * 30, "Ann", {100: ("a.png", 16, 9, "a.png"), 400: None}).finish().folder
+def folder(save_recording):
+    return save_recording([(500, 500)] * 30, "Ann", {100: ("a.png", 16, 9, "a.png"), 400: None})
 
 
 @given(
@@ -38,16 +37,16 @@ def test_a_recording_with_bytes_changed_opens_or_is_refused(folder, name, share,
         (folder / name).write_bytes(whole)
 
 
-def test_a_newer_recording_is_refused(start_recording):
-    path = start_recording([(5, 5)]).finish().folder / "recording.json"
+def test_a_newer_recording_is_refused(save_recording):
+    path = save_recording([(5, 5)]) / "recording.json"
     path.write_text(json.dumps({"version": 99}))
     with pytest.raises(UserError, match="newer Gaze Tracker"):
         analyse([path.parent])
 
 
 @pytest.mark.parametrize(("name", "size"), [("gaze.csv", 3 << 30), ("recording.json", 100 << 20)])
-def test_an_oversized_recording_is_refused_unread(start_recording, name, size):
-    with ((folder := start_recording([(5, 5)]).finish().folder) / name).open("a") as file:
+def test_an_oversized_recording_is_refused_unread(save_recording, name, size):
+    with ((folder := save_recording([(5, 5)])) / name).open("a") as file:
         file.truncate(size)
     with pytest.raises(UserError, match="limit"):
         analyse([folder])
@@ -67,22 +66,8 @@ def test_a_bad_model_is_refused(tmp_path, fault, cause):
         load_network(path)
 
 
-@given(
-    st.text(st.characters(categories=["L", "N", "P", "S", "Cc"]), min_size=1, max_size=20)
-    | st.sampled_from(["..", "NUL", "com1.x"])
-)
-def test_a_typed_name_is_one_file_that_windows_takes_too(name):
-    safe = safe_name(name)
-    assert (
-        not set(safe) & set('<>:"/\\|?*\0')
-        and not safe.endswith(".")
-        and safe.split(".")[0].upper() not in ("NUL", "COM1")
-    )
-    assert not name.strip() or profile_name(profile_path(name, False)) == name.strip()
-
-
 @pytest.mark.parametrize("points", [[], [None], [(5, 5)], [None] * 9])
-def test_a_recording_with_next_to_nothing_in_it_is_still_reported(start_recording, tmp_path, points):
-    results = Results(analyse([start_recording(points).finish().folder]))
+def test_a_recording_with_next_to_nothing_in_it_is_still_reported(save_recording, tmp_path, points):
+    results = Results(analyse([save_recording(points)]))
     write_report(results, tmp_path / "report.html")
     assert results.qualities[0].fixations == 0

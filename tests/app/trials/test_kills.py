@@ -6,14 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from app.analysis.summary import SUMMARY_FILES, summarize
-from app.storage.recording import read_recording
+from app.analysis.summary import summarize
+from app.storage.recording import SUMMARY_FILES, read_recording
 from calibration.profile_file import load_profile
 
 # Each victim is forked from one parent, so that a hundred need only one start.
 KILLER = """
 import dataclasses, json, mmap, os, random, signal, sys, time, types
 from pathlib import Path
+from app.analysis.summary import summarize
+from app.sources.frame import CameraInfo
 from app.storage.recorder import Recorder
 from app.tracking.sample import GazeSample
 from calibration.profile import Profile
@@ -23,12 +25,13 @@ root, old = Path(sys.argv[1]), load_profile(Path(sys.argv[2]))
 new, written = dataclasses.replace(old, camera="New", samples=old.samples[:-1]), mmap.mmap(-1, 4)
 
 def work(name):
-    recorder = Recorder(root / name, old, types.SimpleNamespace(sha256="", device=""), "", "capture")
+    recorder = Recorder(root / name, old, types.SimpleNamespace(sha256="", device=""), CameraInfo())
     for row in range(600):
         recorder.write(GazeSample(20.0 * row, row, "tracked", *[(100 + 300 * (row // 30 % 5), 500)] * 2))
         written[:] = (row + 1).to_bytes(4)
         time.sleep(0.00005)
     recorder.finish()
+    summarize(root / name, afresh=True)
     save_profile(new, root / f"{name}.gazeprofile")
 
 start = time.perf_counter()

@@ -1,0 +1,50 @@
+"""Turns what users type into names for files and folders."""
+
+from functools import cache
+from urllib.parse import unquote
+
+from pathvalidate import is_valid_filename
+
+MAX_NAME_BYTES = 200
+"""It leaves room for a date and a suffix within the usual limit of 255."""
+TIME_IN_NAMES = "%Y-%m-%d %H.%M.%S"
+
+
+def safe_name(text: str) -> str:
+    """A file name that every system takes. `original_name` turns it back, unless it had to be cut."""
+    text = text.strip().encode(errors="replace").decode()
+    name = "".join(_safe_character(character) for character in text)
+    if name.endswith("."):  # Windows would drop it.
+        name = name[:-1] + _escaped(".")
+    name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
+    is_hidden = name.startswith(".")
+    stem = name.partition(".")[0].strip()
+    is_device = bool(stem) and not is_valid_filename(stem)  # On Windows, such as NUL.
+    return _escaped(name[0]) + name[1:] if is_hidden or is_device else name
+
+
+def original_name(name: str) -> str:
+    """What was typed, from its `safe_name`."""
+    return unquote(name)
+
+
+def unique(name: str, taken: set[str], pattern: str = "{} ({})") -> str:
+    """`name`, numbered by `pattern` if `taken` has it in any letter case. The result is added to `taken`."""
+    free = name
+    number = 1
+    while free.casefold() in taken:
+        number += 1
+        free = pattern.format(name, number)
+    taken.add(free.casefold())
+    return free
+
+
+@cache
+def _safe_character(character: str) -> str:
+    is_allowed = character != "%" and is_valid_filename(f"a{character}a")
+    return character if is_allowed else _escaped(character)
+
+
+def _escaped(character: str) -> str:
+    """As in a URL. The standard `quote` would leave letters and dots as they are."""
+    return "".join(f"%{byte:02X}" for byte in character.encode())

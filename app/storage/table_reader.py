@@ -1,0 +1,182 @@
+"""Reads CSV tables as programs and spreadsheets save them.
+
+The separator, the letter case and punctuation of column names, the decimal mark, and any title lines, comments, empty
+rows and repeated headers make no difference. What is ambiguous raises `UserError` with its line.
+"""
+
+import csv
+import math
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+import numpy as np
+
+from app.storage.table_writer import FORMULA_STARTS
+from models.errors import UserError
+from models.geometry import Array
+
+MAX_BYTES = 2 << 30
+MAX_HEADER_LENGTH = 1 << 20
+HEADER_WITHIN_LINES = 100
+CHUNK_ROWS = 500
+"""Rows are converted this many at a time, so that a long table is never held as text."""
+SEPARATORS = ",;\t| "
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+class Columns(NamedTuple):
+    """The columns that were asked for, by name. Each has an entry for every row."""
+
+    lines: Array
+    """Each row's line in the file, counted from 1, for messages."""
+    numbers: dict[str, Array]
+    """An empty cell is NaN."""
+    texts: dict[str, list[str]]
+
+    def stacked(self, *names: str) -> Array:
+        """Some of the numeric columns side by side, (rows, names)."""
+        return np.column_stack([self.numbers[name] for name in names])
+
+
+class _Header(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]
+
+
+def read_columns(
+    path: Path,
+    numbers: Sequence[str],
+    texts: Sequence[str] = (),
+    optional: Collection[str] = (),
+    cut_off: bool = False,
+) -> Columns:
+    """Read the columns named in `numbers` and `texts`.
+
+    Those that are also `optional` may be absent, and are then empty. If the file was `cut_off` while it was being
+    written, an unfinished last line is left out.
+    """
+    if not path.is_file():
+        raise UserError(f"There is no file at {path}.")
+    if path.stat().st_size > MAX_BYTES:
+        raise UserError(f"The file {path} is larger than the limit of 2 GiB.")
+    required = [name for name in (*numbers, *texts) if name not in optional]
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        try:
+            header = _find_header(file, path, required)
+            lines = (line for line in file if line.endswith(("\n", "\r"))) if cut_off else file
+            return _convert(_data_rows(lines, path, header), path, header, numbers, texts)
+        except csv.Error as error:
+            raise UserError(f"The file {path} is not a CSV table ({error}).") from error
+
+
+def _find_header(file: TextIO, path: Path, required: Sequence[str]) -> _Header:
+    """Read up to the first line that, under some separator, has every required name."""
+    for line_number in range(1, HEADER_WITHIN_LINES + 1):
+        line = file.readline(MAX_HEADER_LENGTH)
+        for separator in SEPARATORS:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            names = _plain_names(cells)
+            for name in required:
+                if names.count(name) > 1:
+                    raise UserError(f"The file {path} has two columns named {name}.")
+            if set(required) <= set(names):
+                return _Header(line_number, separator, names)
+    raise UserError(f"The file {path} must be a UTF-8 CSV table with the columns {', '.join(required)}.")
+
+
+def _plain_names(cells: list[str]) -> list[str]:
+    """Column names as we write them: "X (px)" becomes x_px."""
+    return [re.sub(r"[\W_]+", "_", cell.lower()).strip("_") for cell in cells]
+
+
+def _data_rows(lines: Iterable[str], path: Path, header: _Header) -> Iterator[tuple[int, list[str]]]:
+    """The line number and the cells of each row with data. Every row is as wide as the header."""
+    width = len(header.names)
+    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
+    for cells in reader:
+        line = header.line + reader.line_num
+        starts_with_digit = bool(cells) and cells[0][:1].isdigit()  # Most rows do, and need no slower test.
+        if not starts_with_digit and _holds_no_data(cells, header):
+            continue
+        if len(cells) != width:
+            if "".join(cells[width:]).strip():
+                raise UserError(f"Line {line} of {path} has more cells than the header has names.")
+            cells = (cells + [""] * width)[:width]
+        yield line, cells
+
+
+def _holds_no_data(cells: list[str], header: _Header) -> bool:
+    is_empty = not "".join(cells).strip()
+    return is_empty or cells[0].startswith("# ") or _plain_names(cells) == header.names
+
+
+def _convert(
+    rows: Iterator[tuple[int, list[str]]], path: Path, header: _Header, numbers: Sequence[str], texts: Sequence[str]
+) -> Columns:
+    line_chunks = [np.empty(0, int)]
+    number_chunks = {name: [np.empty(0)] for name in numbers}
+    text_columns: dict[str, list[str]] = {name: [] for name in texts}
+    while chunk := list(islice(rows, CHUNK_ROWS)):
+        lines, cells_by_row = zip(*chunk, strict=True)
+        cells_by_column = list(zip(*cells_by_row, strict=True))
+        line_chunks.append(np.array(lines))
+        for name in (*numbers, *texts):
+            cells = cells_by_column[header.names.index(name)] if name in header.names else [""] * len(lines)
+            if name in number_chunks:
+                number_chunks[name].append(_parse_numbers(cells, lines, header.separator, path))
+            else:
+                text_columns[name] += _parse_texts(cells, path)
+    number_columns = {name: np.concatenate(chunks) for name, chunks in number_chunks.items()}
+    return Columns(np.concatenate(line_chunks), number_columns, text_columns)
+
+
+def _parse_texts(cells: Sequence[str], path: Path) -> list[str]:
+    """Equal cells share one string, since a column of states repeats a few words for hours."""
+    parsed = {cell: _parse_text(cell, path) for cell in set(cells)}
+    return [parsed[cell] for cell in cells]
+
+
+def _parse_text(cell: str, path: Path) -> str:
+    if "\N{REPLACEMENT CHARACTER}" in cell:
+        raise UserError(f"The file {path} has letters that are not UTF-8, so save it as CSV UTF-8.")
+    was_escaped = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS)
+    return cell[1:] if was_escaped else cell.strip()
+
+
+def _parse_numbers(cells: Sequence[str], lines: Sequence[int], separator: str, path: Path) -> Array:
+    # NumPy reads plain numbers at once. Between semicolons, though, even a point may mark thousands.
+    if separator != ";":
+        with suppress(ValueError):
+            values = np.array([cell or "nan" for cell in cells], float)
+            if not np.isinf(values).any():
+                return values
+    values = np.empty(len(cells))
+    for row, (cell, line) in enumerate(zip(cells, lines, strict=True)):
+        try:
+            values[row] = _parse_number(cell, separator)
+        except ValueError as error:
+            raise UserError(f"Line {line} of {path} has {error}.") from None
+    return values
+
+
+def _parse_number(cell: str, separator: str) -> float:
+    """Raises `ValueError` with the words that describe a bad cell."""
+    text = cell.strip().replace("\N{MINUS SIGN}", "-")
+    if text.lower() in MISSING:
+        return math.nan
+    may_mark_thousands = "," in text or separator == ";"
+    if may_mark_thousands and _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        raise ValueError(
+            f"“{text}”, which could be thousands or decimals: write it without the mark, or with two decimals"
+        )
+    with suppress(ValueError):
+        value = float(text.replace(",", "."))
+        if not math.isinf(value):
+            return value
+    raise ValueError(f"“{text[:40]}” where a number should be")

@@ -1,0 +1,69 @@
+"""Writes every table that the app saves, so that in all of them text stays text and numbers read alike."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+FORMULA_STARTS = tuple("=+-@'#")
+"""Text that starts so gets an apostrophe before it. A spreadsheet would run the first four as formulas, and the
+last two would not be read back as they were."""
+_CONTROLS = re.compile(r"[\x00-\x1f\N{REPLACEMENT CHARACTER}]")
+
+Cell = str | float | None
+"""None and NaN are missing values."""
+Decimals = Sequence[int | None]
+"""For each column, the digits after the point. With None, a number has as many as it needs, up to three."""
+
+
+class Dialect(NamedTuple):
+    """How a kind of file separates its cells and marks a missing one."""
+
+    separator: str
+    missing: str
+
+
+CSV = Dialect(separator=",", missing="")
+
+
+class Table(NamedTuple):
+    """Rows of cells under a row of column names."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    decimals: Decimals | None = None
+
+    def encode(self, dialect: Dialect = CSV) -> bytes:
+        """The content of a file that holds this table."""
+        return encode_rows([self.header, *self.rows], self.decimals, dialect)
+
+
+def encode_rows(rows: Iterable[Iterable[Cell]], decimals: Decimals | None = None, dialect: Dialect = CSV) -> bytes:
+    """Whole lines of UTF-8, one for each row."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=dialect.separator, lineterminator="\n")
+    for row in rows:
+        cells = map(_encode_cell, row, decimals or repeat(None))
+        writer.writerow([cell or dialect.missing for cell in cells])
+    return text.getvalue().encode(errors="replace")
+
+
+def format_cell(cell: Cell, decimals: int | None = None) -> str:
+    """A cell as people read it. A missing value is empty."""
+    if isinstance(cell, str):
+        return cell
+    if cell is None or math.isnan(cell):
+        return ""
+    if decimals is None:
+        return f"{cell:.3f}".rstrip("0").rstrip(".")
+    return f"{cell:.{decimals}f}"
+
+
+def _encode_cell(cell: Cell, decimals: int | None) -> str:
+    if not isinstance(cell, str):
+        return format_cell(cell, decimals)
+    text = _CONTROLS.sub(" ", cell).strip()
+    return f"'{text}" if text.startswith(FORMULA_STARTS) else text

@@ -1,0 +1,49 @@
+"""What a participant is shown."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from app.storage.event_log import LoggedEvent
+from calibration.screen import Screen
+from models.geometry import Array
+
+HASH_LENGTH = 16
+"""The hexadecimal digits of an image's SHA-256 that name its copy."""
+
+
+@dataclass(frozen=True)
+class Stimulus:
+    """An image at its own upright size or, with no file, the bare screen."""
+
+    name: str
+    width_px: int
+    height_px: int
+    file: str = ""
+    """The name of its copy in a recording. It follows from the content, so two images of one name are not mixed up."""
+    picture: Path | None = field(default=None, compare=False)
+    """Where a copy is now."""
+
+    @property
+    def size_px(self) -> Array:
+        return np.array([self.width_px, self.height_px], float)
+
+    def onset(self, time_ms: float, screen: Screen) -> LoggedEvent:
+        """The event of its appearing: as large as fits, in the middle of the screen."""
+        scale = (screen.size_px / self.size_px).min()
+        shown_px = (self.size_px * scale).round().clip(min=1)
+        left_px, top_px = (screen.size_px - shown_px) // 2
+        width_px, height_px = shown_px
+        return LoggedEvent(
+            time_ms,
+            "stimulus",
+            x_px=left_px,
+            y_px=top_px,
+            width_px=width_px,
+            height_px=height_px,
+            image_width_px=self.width_px,
+            image_height_px=self.height_px,
+            file=self.file,
+            label=self.name,
+        )
