@@ -24,6 +24,7 @@ from app.sources.demo import INTERVAL_MS, DemoCamera
 from app.streams.hub import Streams
 from app.study.plan import Plan
 from app.tracking.tracker import Tracker
+from models.network import load_network
 
 PARTS = 4
 MAX_GROWTH_MB, MAX_SLOWING = 15, 1.25
@@ -35,7 +36,11 @@ def memory_mb() -> float:
 
 def main(minutes: str = "120") -> bool:
     frames, camera, rows = round(float(minutes) * 60_000 / INTERVAL_MS / PARTS), DemoCamera(paced=False), []
-    with tempfile.TemporaryDirectory() as folder, closing(Tracker()) as tracker, closing(Streams()) as streams:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Tracker(load_network())) as tracker,
+        closing(Streams()) as streams,
+    ):
         session = calibrated_session(tracker, camera, streams, Path(folder))
         streams.switch_lsl(True)
         streams.switch_open_gaze(0, camera.screen)

@@ -17,11 +17,12 @@ from app.cli.options import parse_screen
 from app.offline import footage as offline
 from app.sources.files import open_footage
 from app.storage.targets import read_targets
-from app.tracking.smoothing import FixationFilter
+from app.tracking.smoothing import GazeFilter
 from app.tracking.tracker import Tracker
 from calibration.person import PersonModel
 from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
+from models.network import load_network
 
 INTERVAL_MS, WINDOW = 1000 / 30, 15
 SACCADE_DEG, PURSUIT_DEG_S = 10.0, 10.0
@@ -39,14 +40,14 @@ def main(video: str, targets: str, pixels: str, millimetres: str) -> None:
     frames, half = open_footage(Path(video)).frames, max(targets_px) // 2
     profile = offline.calibrate(frames, {frame: point for frame, point in targets_px.items() if frame < half}, screen)
     degree_px = pixels_per_degree(screen, profile.validation.distance_mm)
-    with closing(Tracker()) as tracker:
+    with closing(Tracker(load_network())) as tracker:
         tracker.use(PersonModel(profile.samples, screen, tracker.network))
         samples = [sample for frame in frames if (sample := tracker.track(frame).sample) and sample.frame in targets_px]
     errors = np.array([s.raw_point_px - targets_px[s.frame] for s in samples if s.raw_point_px is not None]) / degree_px
     noise, at = errors - median_filter(errors, (WINDOW, 1), mode="nearest"), np.arange(len(errors))
 
     def filtered(across_deg: Array) -> Array:
-        smooth, points_px = FixationFilter(), (noise + np.outer(across_deg, [1, 0])) * degree_px
+        smooth, points_px = GazeFilter(), (noise + np.outer(across_deg, [1, 0])) * degree_px
         return np.array([smooth.update(n * INTERVAL_MS, point) for n, point in enumerate(points_px)]) / degree_px
 
     steps, onsets = at // 30 % 2 * SACCADE_DEG, at[30:-1:30]

@@ -35,6 +35,7 @@ from calibration.person import PersonModel
 from calibration.sample import CalibrationSample
 from calibration.screen import Screen, describe_screen
 from models.geometry import Array
+from models.network import load_network
 
 ROUNDS = 7
 """Each tracker's best counts, since a shared machine has slow spells."""
@@ -60,12 +61,12 @@ def resized(frame: Frame, size: tuple[int, int]) -> Frame:
 def calibrated(
     video: Path, targets_px: dict[int, Array], screen: Screen, size: tuple[int, int]
 ) -> tuple[Tracker, float]:
-    tracker = Tracker()
+    tracker = Tracker(load_network())
     frames = (resized(frame, size) for frame in islice(open_footage(video).frames, 0, None, CALIBRATION_STRIDE))
     looks = [
         CalibrationSample(0, targets_px[f.number], seen)
         for f in frames
-        if f.number in targets_px and (seen := tracker.sight(f))
+        if f.number in targets_px and (seen := tracker.find_face(f))
     ]
     start = time.perf_counter()
     tracker.use(PersonModel(looks, screen, tracker.network))

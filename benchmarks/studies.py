@@ -35,6 +35,7 @@ from app.ui.launch import forget_opencvs_qt
 from app.ui.review.page import ReviewPage
 from calibration.profile import Profile
 from calibration.profile_file import load_profile
+from models.network import load_network
 
 STUDIES = {"1 × 1": (1, 1, 5), "1 hour": (1, 1, 3600), "50 × 20": (50, 20, 5), "500 × 20": (500, 20, 5)}
 """Participants, images, and seconds for each."""
@@ -123,7 +124,7 @@ def time_review(application: QApplication, folder: Path) -> tuple[float, float]:
 def main() -> None:
     forget_opencvs_qt()
     application, camera = QApplication([]), DemoCamera(paced=False)
-    with tempfile.TemporaryDirectory() as name, closing(Tracker()) as tracker:
+    with tempfile.TemporaryDirectory() as name, closing(Tracker(load_network())) as tracker:
         with closing(Streams()) as streams:
             time_streaming(calibrated_session(tracker, camera, streams, root := Path(name)), camera, streams)
         print(f"--help takes {time_command('--help'):.2f} s.\n")

@@ -18,6 +18,7 @@ from app.tracking.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt
 from calibration.layout import CALIBRATION_TARGETS
 from calibration.sample import CalibrationSample
+from models.network import load_network
 from training.render.desk import Desk
 
 OUR_THREADS = "engine", "capture", "open gaze", "job"
@@ -63,7 +64,7 @@ def command():
 
 @pytest.fixture(scope="session")
 def shared_tracker():
-    with closing(Tracker()) as tracker:
+    with closing(Tracker(load_network())) as tracker:
         yield tracker
 
 
@@ -108,7 +109,8 @@ def looks(footage, shared_tracker, screen):
         targets_px = read_targets(footage / f"{name}.csv", screen)
         frames = open_footage(footage / name).frames
         return [
-            CalibrationSample(frame.time_ms, targets_px[frame.number], shared_tracker.sight(frame)) for frame in frames
+            CalibrationSample(frame.time_ms, targets_px[frame.number], shared_tracker.find_face(frame))
+            for frame in frames
         ]
 
     return {name: read(name) for name in ("calibration", "test")}

@@ -35,9 +35,10 @@ def examine(model: Path | None) -> Iterator[tuple[str, bool, str]]:
 def _tracking(model: Path | None) -> str:
     from app.sources.demo import DemoCamera
     from app.tracking.tracker import Tracker
+    from models.network import load_network
 
     camera, times_ms = DemoCamera(paced=False), []
-    with closing(Tracker(model)) as tracker:
+    with closing(Tracker(load_network(model))) as tracker:
         for _ in range(30):
             frame, start = camera.read(), time.perf_counter()
             if tracker.track(frame).observation is None:

@@ -12,6 +12,7 @@ from app.storage import paths
 from app.study.plan import Plan
 from app.tracking.tracker import Tracker
 from calibration.profile import Profile
+from models.network import load_network
 
 Awaited = TypeVar("Awaited")
 
@@ -19,7 +20,7 @@ Awaited = TypeVar("Awaited")
 def run_demo(on_frame: Callable[[], None], model: Path | None) -> tuple[Profile, events.RecordingSaved]:
     camera = DemoCamera(paced=False)
     heard: dict[type, events.Event] = {}
-    with closing(Tracker(model)) as tracker:
+    with closing(Tracker(load_network(model))) as tracker:
         session = Session(tracker, camera, lambda event: heard.update({type(event): event}))
 
         def run_until(kind: type[Awaited]) -> Awaited:

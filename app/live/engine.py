@@ -72,9 +72,10 @@ class Engine:
         with self._reporting():
             from app.streams.hub import Streams
             from app.tracking.tracker import Tracker
+            from models.network import load_network
 
             self._streams = Streams()
-            with closing(Tracker(self._model)) as tracker, closing(self._streams):
+            with closing(Tracker(load_network(self._model))) as tracker, closing(self._streams):
                 self._notify(events.Loaded(tracker.network.device))
                 while not (self._closing and self._orders.empty()):
                     with self._reporting():

@@ -11,7 +11,7 @@ from app.study.slide import Slide
 if TYPE_CHECKING:
     from app.analysis.heatmap import Heatmap
     from app.study.plan import Plan
-    from app.tracking.tracker import FrameResult
+    from app.tracking.sample import FrameResult
     from calibration.profile import Profile
     from calibration.screen import Screen
     from calibration.validation.result import Validation

@@ -13,6 +13,7 @@ from app.tracking.tracker import Tracker
 from calibration.profile_file import load_profile
 from models.errors import UserError
 from models.geometry import Array, image_size
+from models.network import load_network
 
 
 class Outlets(NamedTuple):
@@ -39,7 +40,7 @@ def serve(
             say(f"{event.name}: {event.profile.validation.verdict}, {event.profile.validation.describe_accuracy()}.")
 
     profile, first_ms = load_profile(path), None
-    with closing(Tracker(model)) as tracker, closing(Streams()) as streams, suppress(KeyboardInterrupt):
+    with closing(Tracker(load_network(model))) as tracker, closing(Streams()) as streams, suppress(KeyboardInterrupt):
         session = Session(tracker, _Seat(source.camera), hear, streams)
         session.any_face = any_face
         session.load(path)

@@ -10,6 +10,7 @@ import numpy as np
 
 from app.analysis.summary import summarize
 from app.live import events
+from app.live.frame_rate import FrameCounter
 from app.live.recording import LiveRecording
 from app.routines.calibration import calibrate_live, validate_live
 from app.routines.client_calibration import calibrate_for_client
@@ -25,9 +26,9 @@ from app.streams.requests import Marker, RemoteCalibration
 from app.study.images import ImageStore
 from app.study.plan import Plan
 from app.study.stimulus import Stimulus
-from app.tracking.guidance import Adviser
-from app.tracking.sample import GazeSample
-from app.tracking.tracker import FrameResult, Tracker
+from app.tracking.guidance import READY, Adviser
+from app.tracking.sample import FrameResult, GazeSample
+from app.tracking.tracker import Tracker
 from calibration.layout import CENTRE
 from calibration.person import PersonModel
 from calibration.profile import Profile
@@ -46,6 +47,7 @@ class Session:
     ) -> None:
         self._tracker, self._camera, self._notify, self._streams = tracker, camera, notify, streams or Streams()
         self._adviser, self._images = Adviser(), ImageStore()
+        self._counter = FrameCounter()
         self._task: Task | None = None
         self._candidate: tuple[Profile, PersonModel] | None = None
         self._profile: Profile | None = None
@@ -67,7 +69,11 @@ class Session:
             tracked = tracked._replace(sample=(sample := sample._replace(state="drift_check", point_px=None)))
         height, width = frame.image.shape[:2]
         self._streams.publish(sample, (width, height), self._profile)
-        self._notify(self._adviser.update(tracked))
+        self._counter.count(frame)
+        advice = self._adviser.update(tracked)
+        self._notify(
+            events.FrameTracked(tracked, advice, advice == READY, self._counter.rate_hz, self._counter.dropped)
+        )
         self.with_take(lambda take: take.write(sample))
         if self._take and self._take.is_over:
             self.stop_recording(validating=True)
@@ -110,7 +116,8 @@ class Session:
         def task(profile: Profile) -> Task:
             shift_px, tracked = yield from check_drift(profile, self._show)
             self._tracker.drift_px = self._tracker.drift_px + shift_px
-            self._tracker.vouch(tracked)
+            if tracked.face:
+                self._tracker.vouch(tracked.frame.time_ms, tracked.face)
             self._log_drift(tracked.frame.time_ms)
             self._notify(events.DriftCorrected(float(np.hypot(*shift_px))))
             then()
@@ -165,7 +172,7 @@ class Session:
             self._take = LiveRecording(plan, stimuli, profile, network, self._camera, self._show_slide)
             if self._tracker.drift_px.any():
                 self._log_drift(0)
-            self._adviser.dropped = 0
+            self._counter.dropped = 0
             self._notify(events.RecordingStarted(self._take.recorder.folder, plan))
 
     def with_take(self, action: Callable[[LiveRecording], object]) -> None:

@@ -20,6 +20,7 @@ from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array, image_size
+from models.network import load_network
 
 MAX_LOOKS = 900
 """More frames add time and size to a profile, and no accuracy."""
@@ -32,10 +33,10 @@ def calibrate(
     numbers = np.array(sorted(targets_px))
     wanted = set(numbers[np.linspace(0, len(numbers) - 1, min(len(numbers), MAX_LOOKS)).round().astype(int)])
     looks: list[CalibrationSample] = []
-    with closing(Tracker(model)) as tracker:
+    with closing(Tracker(load_network(model))) as tracker:
         for frame in frames:
             # A video's other frames are followed too, since its landmarks carry over from frame to frame.
-            sighting = tracker.sight(frame) if frame.number in wanted or not frame.still else None
+            sighting = tracker.find_face(frame) if frame.number in wanted or not frame.still else None
             if sighting and frame.number in wanted:
                 looks.append(CalibrationSample(frame.time_ms, targets_px[frame.number], sighting))
             if frame.number == numbers[-1]:
@@ -51,7 +52,7 @@ def calibrate(
 
 def process(source: Source, profile: Profile, folder: Path, model: Path | None, any_face: bool) -> RecordingSaved:
     """A camera's recording is kept whatever happens, since it cannot be made again."""
-    with closing(Tracker(model)) as tracker:
+    with closing(Tracker(load_network(model))) as tracker:
         tracker.use(PersonModel(profile.samples, profile.screen, tracker.network))
         if (first := next(source.frames, None)) is None:
             raise UserError("The source gave no frames.")

@@ -6,7 +6,7 @@ import numpy as np
 
 from app.live.events import TargetShown
 from app.routines.sequence import READING_MS, TargetSequence
-from app.tracking.tracker import FrameResult
+from app.tracking.sample import FrameResult
 from calibration.layout import CENTRE, LAYOUTS, VALIDATION_TARGETS
 from calibration.person import PersonModel
 from calibration.profile import Profile

@@ -10,7 +10,7 @@ from app.routines.sequence import ARRIVAL_MS
 from app.streams.open_gaze import OpenGazeServer
 from app.streams.open_gaze_messages import calibration_result
 from app.streams.requests import RemoteCalibration
-from app.tracking.tracker import FrameResult
+from app.tracking.sample import FrameResult
 from calibration.person import PersonModel
 from calibration.profile import Profile
 from calibration.sample import CalibrationSample

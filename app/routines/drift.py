@@ -6,7 +6,7 @@ import numpy as np
 
 from app.live.events import TargetShown
 from app.routines.sequence import TargetSequence
-from app.tracking.tracker import FrameResult
+from app.tracking.sample import FrameResult
 from calibration.layout import CENTRE
 from calibration.profile import Profile
 from calibration.validation.quality import separation_deg

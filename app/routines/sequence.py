@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.tracking.tracker import FrameResult
+from app.tracking.sample import FrameResult
 from calibration.mapping.eyelids import SHUT_MM, eye_opening_mm
 from calibration.sample import CalibrationSample
 from calibration.screen import Screen

@@ -4,71 +4,100 @@ from collections import Counter, deque
 
 import numpy as np
 
-from app.live.events import FrameTracked
-from app.tracking.tracker import FrameResult
+from app.tracking.sample import FrameResult
+from models.face_crop import FaceCrop
 from models.geometry import Image
+from models.observe import Observation
 
 READY = "Your face is tracked well."
+NO_FACE = "No face found. Face the camera."
 TOO_DARK = "Too dark. Turn on a light in front of you."
-REFUSALS = {
+OUT_OF_RANGE = "Your head has left the range that was calibrated. Sit as you did then."
+ADVICE_FOR_STATES = {
     "other_face": "This face is not like the one that calibrated. If it is yours, correct drift or calibrate again.",
     "wrong_shape": "The camera's picture has changed shape, so there is no gaze. Calibrate again.",
 }
-DARK_FRAME = 35
-DARK_EYES = 55
+
+STEADYING_FRAMES = 15
+DARK_FRAME_LEVEL = 35
+DARK_EYES_LEVEL = 55
 """For the brightest tenth round the eyes, so that dark skin in good light passes."""
-NEAREST_MM, FARTHEST_MM = 320, 800
-SATURATED = 245
+MIN_DISTANCE_MM = 320
+MAX_DISTANCE_MM = 800
+MIN_ACROSS = 0.28
+MAX_ACROSS = 0.72
+MIN_DOWN = 0.15
+MAX_DOWN = 0.7
+"""These four bound where the eyes should be, in shares of the frame."""
+SATURATED_LEVEL = 245
 GLARE_SHARE = 0.04
+"""Of the middle of an eye's crop."""
 
 
 class Adviser:
-    """Gives the commonest advice of the last half second, so that it does not flicker, and counts the frames."""
+    """Gives the commonest advice of the last half second, so that it does not flicker."""
 
     def __init__(self) -> None:
-        self.dropped = 0
-        self._recent: deque[str] = deque(maxlen=15)
-        self._times_ms: deque[float] = deque(maxlen=30)
-        self._number: int | None = None
+        self._recent: deque[str] = deque(maxlen=STEADYING_FRAMES)
 
-    def update(self, tracked: FrameResult) -> FrameTracked:
-        number, time_ms, *_ = tracked.frame
-        self.dropped += 0 if self._number is None else number - self._number - 1
-        self._number = number
-        self._times_ms.append(time_ms)
-        self._recent.append(advise(tracked))
-        advice = Counter(self._recent).most_common(1)[0][0]
-        rate_hz = 1000 * (len(self._times_ms) - 1) / max(time_ms - self._times_ms[0], 1)
-        return FrameTracked(tracked, advice, advice == READY, rate_hz, self.dropped)
+    def update(self, result: FrameResult) -> str:
+        """The advice to show after this frame."""
+        self._recent.append(advise(result))
+        [(commonest, _)] = Counter(self._recent).most_common(1)
+        return commonest
 
 
-def advise(tracked: FrameResult) -> str:
-    sighting, observation = tracked.face, tracked.observation
-    if tracked.sample and tracked.sample.state in REFUSALS:
-        return REFUSALS[tracked.sample.state]
-    if sighting is None or observation is None:
-        return TOO_DARK if tracked.frame.image[::16, ::16].mean() < DARK_FRAME else "No face found. Face the camera."
-    if max(np.quantile(crop[::3, ::3], 0.9) for crop in sighting.crops) < DARK_EYES:
-        return TOO_DARK
+def advise(result: FrameResult) -> str:
+    """The most pressing advice for one frame, or `READY`."""
+    sample = result.sample
+    if sample and sample.state in ADVICE_FOR_STATES:
+        return ADVICE_FOR_STATES[sample.state]
+    if result.face is None or result.observation is None:
+        is_dark = result.frame.image[::16, ::16].mean() < DARK_FRAME_LEVEL
+        return TOO_DARK if is_dark else NO_FACE
+    advice = (
+        _about_light(result.face)
+        or _about_distance(result.observation)
+        or _about_framing(result.face)
+        or _about_glare(result.face)
+    )
+    if advice:
+        return advice
+    return OUT_OF_RANGE if sample and not sample.in_range else READY
+
+
+def _about_light(face: FaceCrop) -> str | None:
+    bright_level = max(np.quantile(crop[::3, ::3], 0.9) for crop in face.crops)
+    return TOO_DARK if bright_level < DARK_EYES_LEVEL else None
+
+
+def _about_distance(observation: Observation) -> str | None:
     distance_mm = observation.origins_camera_mm[:, 2].mean()
-    if distance_mm > FARTHEST_MM:
+    if distance_mm > MAX_DISTANCE_MM:
         return "Too far. Sit closer, about an arm's length from the camera."
-    if distance_mm < NEAREST_MM:
+    if distance_mm < MIN_DISTANCE_MM:
         return "Too close. Sit back a little."
-    across, down = sighting.eye_centres_px.mean(axis=0) / sighting.frame_size
-    if not 0.28 < across < 0.72:
+    return None
+
+
+def _about_framing(face: FaceCrop) -> str | None:
+    across, down = face.eye_centres_px.mean(axis=0) / face.frame_size
+    if not MIN_ACROSS < across < MAX_ACROSS:
         return f"Off centre. Move to your {'left' if across < 0.5 else 'right'}."
-    if not 0.15 < down < 0.7:
+    if not MIN_DOWN < down < MAX_DOWN:
         return f"Off centre. Tilt the camera {'up' if down < 0.5 else 'down'}."
-    glaring = [side for side, crop in zip(("left", "right"), sighting.crops, strict=True) if _has_glare(crop)]
-    if glaring:
-        where = "both eyes" if len(glaring) == 2 else f"your {glaring[0]} eye"
-        return f"Glare on {where}. Move the lamp, or tilt your glasses."
-    if tracked.sample and not tracked.sample.in_range:
-        return "Your head has left the range that was calibrated. Sit as you did then."
-    return READY
+    return None
+
+
+def _about_glare(face: FaceCrop) -> str | None:
+    sides = [side for side, crop in zip(("left", "right"), face.crops, strict=True) if _has_glare(crop)]
+    if not sides:
+        return None
+    where = "both eyes" if len(sides) == 2 else f"your {sides[0]} eye"
+    return f"Glare on {where}. Move the lamp, or tilt your glasses."
 
 
 def _has_glare(crop: Image) -> bool:
     height, width = crop.shape
-    return bool((crop[height // 4 : -height // 4, width // 5 : -width // 5] >= SATURATED).mean() > GLARE_SHARE)
+    middle = crop[height // 4 : -height // 4, width // 5 : -width // 5]
+    return bool((middle >= SATURATED_LEVEL).mean() > GLARE_SHARE)

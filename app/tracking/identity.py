@@ -1,5 +1,8 @@
 """Keeps the landmarks on the person who calibrated, whoever else comes into view."""
 
+import math
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -10,62 +13,90 @@ from models.geometry import Array, Image, unit
 from models.landmarks import Landmarker
 
 MAX_FACES = 3
-THUMBNAIL = 12, 10
-UNCHANGED = 0.98
-"""The correlation of either eye with the frame before, above which a face needs no second look."""
-MAX_GAP_MS = 500.0
+"""How many of a frame's faces are tried."""
+THUMBNAIL_SIZE_PX = 12, 10
+UNCHANGED_CORRELATION = 0.98
+"""If either eye's thumbnail is this like the frame before's, the face needs no second look."""
+MAX_UNSEEN_MS = 500.0
+"""After longer than this, a face is no longer being followed and must be recognised afresh."""
 LEARNING_INTERVAL_MS = 500.0
 COVER_MARGIN = 0.12
+"""A stranger's face is covered with this share of its size to spare."""
+COVER_GREY = 128, 128, 128
+
+
+class _LastSeen(NamedTuple):
+    time_ms: float
+    thumbnails: Array
 
 
 class IdentityGuard:
     """A face that is followed smoothly stays the participant's. Any other must resemble theirs."""
 
     def __init__(self, landmarker: Landmarker, person: PersonModel) -> None:
-        self._landmarker, self._face_matcher, self._is_blinking = (
-            landmarker,
-            person.face_matcher,
-            lambda face: person.predict([face]).blinking[0],
-        )
-        self._last: tuple[float, Array] | None = None
-        self._learned_ms = -np.inf
+        self._landmarker = landmarker
+        self._person = person
+        self._last_seen: _LastSeen | None = None
+        self._last_learned_ms = -math.inf
 
-    def vouch(self, frame: Frame, sighting: FaceCrop, thumbnails: Array | None = None) -> None:
-        self._last = frame.time_ms, _thumbnails(sighting) if thumbnails is None else thumbnails
-        if abs(frame.time_ms - self._learned_ms) > LEARNING_INTERVAL_MS:
-            self._learned_ms = frame.time_ms
-            self._face_matcher.learn(sighting)
+    def find_participant(self, frame: Frame, face: FaceCrop | None) -> FaceCrop | None:
+        """The participant's face, given the one that the landmarker is on. None if they are not in the frame."""
+        if face and self._keeps_following(frame.time_ms, face):
+            return face
+        self._last_seen = None
+        return self._search(frame, face)
 
-    def find(self, frame: Frame, sighting: FaceCrop | None) -> FaceCrop | None:
-        """The participant, given the face that the landmarker is on. None if they are not in the frame."""
-        last, self._last, image = self._last, None, frame.image
-        if sighting and last and frame.time_ms - last[0] < MAX_GAP_MS:
-            thumbnails = _thumbnails(sighting)
-            if (thumbnails * last[1]).sum(axis=1).max() > UNCHANGED or self._face_matcher.has_same_eye(sighting):
-                self.vouch(frame, sighting, thumbnails)
-                return sighting
-            if self._is_blinking(sighting):  # Shut eyes resemble nobody's, and give no gaze. They are judged once open.
-                self._last = frame.time_ms, last[1]
-                return sighting
+    def vouch(self, time_ms: float, face: FaceCrop) -> None:
+        """Take this face to be the participant's, and follow it from here."""
+        self._accept(time_ms, face, _thumbnails(face))
+
+    def _keeps_following(self, time_ms: float, face: FaceCrop) -> bool:
+        last = self._last_seen
+        if last is None or time_ms - last.time_ms >= MAX_UNSEEN_MS:
+            return False
+        thumbnails = _thumbnails(face)
+        correlation = (thumbnails * last.thumbnails).sum(axis=1).max()
+        if correlation > UNCHANGED_CORRELATION or self._person.face_matcher.has_same_eye(face):
+            self._accept(time_ms, face, thumbnails)
+            return True
+        # Shut eyes resemble nobody's, and give no gaze. They are judged once they open.
+        if self._person.predict([face]).blinking[0]:
+            self._last_seen = last._replace(time_ms=time_ms)
+            return True
+        return False
+
+    def _search(self, frame: Frame, face: FaceCrop | None) -> FaceCrop | None:
+        """Try each face in turn. The landmarker finds only one, so those that fail are covered up."""
+        image = frame.image
         for _ in range(MAX_FACES):
-            if sighting is None:
+            if face is None:
                 break
-            if self._face_matcher.matches(sighting):
-                self.vouch(frame, sighting)
-                return sighting
-            image = _cover(image, sighting.landmarks_px)
-            sighting = FaceCrop.cut(frame.image, self._landmarker.follow(image))
+            if self._person.face_matcher.matches(face):
+                self.vouch(frame.time_ms, face)
+                return face
+            image = _cover(image, face)
+            face = FaceCrop.cut(frame.image, self._landmarker.follow(image))
         return None
 
+    def _accept(self, time_ms: float, face: FaceCrop, thumbnails: Array) -> None:
+        self._last_seen = _LastSeen(time_ms, thumbnails)
+        if abs(time_ms - self._last_learned_ms) > LEARNING_INTERVAL_MS:
+            self._last_learned_ms = time_ms
+            self._person.face_matcher.learn(face)
 
-def _thumbnails(sighting: FaceCrop) -> Array:
-    small = np.array(
-        [cv2.resize(crop, THUMBNAIL, interpolation=cv2.INTER_AREA).ravel() for crop in sighting.crops], float
-    )
-    return unit(small - small.mean(axis=1, keepdims=True) + 1e-9)
+
+def _thumbnails(face: FaceCrop) -> Array:
+    """Each eye's tiny picture (2, pixels), scaled so that the dot product of two is their correlation."""
+    small = [cv2.resize(crop, THUMBNAIL_SIZE_PX, interpolation=cv2.INTER_AREA).ravel() for crop in face.crops]
+    pixels = np.array(small, float)
+    return unit(pixels - pixels.mean(axis=1, keepdims=True) + 1e-9)
 
 
-def _cover(image: Image, landmarks_px: Array) -> Image:
-    low, high = landmarks_px[:, :2].min(axis=0), landmarks_px[:, :2].max(axis=0)
-    corners = (np.array([low, high]) + COVER_MARGIN * np.array([low - high, high - low])).astype(int).tolist()
-    return cv2.rectangle(image.copy(), corners[0], corners[1], (128, 128, 128), cv2.FILLED)
+def _cover(image: Image, face: FaceCrop) -> Image:
+    """A copy of the image with a grey box over the face."""
+    top_left_px = face.landmarks_px[:, :2].min(axis=0)
+    bottom_right_px = face.landmarks_px[:, :2].max(axis=0)
+    margin_px = COVER_MARGIN * (bottom_right_px - top_left_px)
+    start = (top_left_px - margin_px).astype(int).tolist()
+    end = (bottom_right_px + margin_px).astype(int).tolist()
+    return cv2.rectangle(image.copy(), start, end, COVER_GREY, cv2.FILLED)

@@ -1,23 +1,43 @@
+"""What the tracker makes of one frame."""
+
 from typing import Literal, NamedTuple
 
+from app.sources.frame import Frame
+from models.face_crop import FaceCrop
 from models.geometry import Array
+from models.observe import Observation
 
 State = Literal["tracked", "blink", "no_face", "other_face", "wrong_shape", "drift_check"]
+"""Why a sample has a point, or has none. docs/files.md explains each."""
 
 
 class GazeSample(NamedTuple):
-    """What one frame says about the gaze. It has a filtered point only when the state is `tracked`."""
+    """A row of a recording. It has a filtered point only when its state is `tracked`."""
 
     time_ms: float
     frame: int
     state: State
     point_px: Array | None = None
+    """(2,), filtered."""
     raw_point_px: Array | None = None
     confidence: float | None = None
     reliability: Array | None = None
-    """Left eye, right eye."""
+    """(2,): the left eye's and the right's."""
     head_deg: Array | None = None
-    """Pitch, yaw, roll."""
+    """(3,): pitch, yaw and roll."""
     head_camera_mm: Array | None = None
+    """(3,): midway between the eyes."""
     in_range: bool = True
     """Whether the head is near a pose that was calibrated."""
+
+
+class FrameResult(NamedTuple):
+    """A frame, and the outcome of each stage that it went through."""
+
+    frame: Frame
+    face: FaceCrop | None
+    """None if the participant is not in the frame."""
+    observation: Observation | None
+    """None without a face."""
+    sample: GazeSample | None
+    """None until there is a calibration."""

@@ -1,94 +1,102 @@
 """The path of a frame. The window and the command line both drive this."""
 
-from pathlib import Path
-from typing import NamedTuple
-
 import cv2
 import numpy as np
 
 from app.sources.frame import Frame
 from app.tracking.blinks import BlinkEdges
 from app.tracking.identity import IdentityGuard
-from app.tracking.sample import GazeSample
-from app.tracking.smoothing import FixationFilter
-from calibration.mapping.mapper import GazeMapper
+from app.tracking.sample import FrameResult, GazeSample
+from app.tracking.smoothing import GazeFilter
 from calibration.person import PersonModel
 from models.face_crop import FaceCrop
 from models.geometry import Array, same_aspect_ratio, to_angles
 from models.head import generic_face
 from models.landmarks import Landmarker
-from models.network import SHIPPED_WEIGHTS, load_network
+from models.network import GazeNetwork
 from models.observe import Observation, observe
 
 
-class FrameResult(NamedTuple):
-    frame: Frame
-    face: FaceCrop | None
-    observation: Observation | None
-    sample: GazeSample | None
-    """None until there is a calibration."""
-
-
 class Tracker:
-    def __init__(self, model: Path | None = None) -> None:
+    """Turns frames into gaze samples. Until it is given a person, it only observes."""
+
+    def __init__(self, network: GazeNetwork) -> None:
         cv2.setNumThreads(1)  # Its pool costs more than it saves on images this small.
-        self.network = load_network(model or SHIPPED_WEIGHTS)
+        self.network = network
         self._landmarker = Landmarker()
         self.use(None)
 
     def use(self, person: PersonModel | None) -> None:
-        self.person, self._blinks, self._filter = person, BlinkEdges(), FixationFilter()
-        self._participant = IdentityGuard(self._landmarker, person) if person else None
+        """Track this person from now on, forgetting all about the one before."""
+        self.person = person
         self.drift_px: Array = np.zeros(2)
         """Added to every point."""
-
-    def sight(self, frame: Frame) -> FaceCrop | None:
-        landmarks_px = (self._landmarker.find if frame.still else self._landmarker.follow)(frame.image)
-        return FaceCrop.cut(frame.image, landmarks_px)
+        self._identity = IdentityGuard(self._landmarker, person) if person else None
+        self._blinks = BlinkEdges()
+        self._filter = GazeFilter()
 
     def track(self, frame: Frame, any_face: bool = False) -> FrameResult:
-        """With `any_face`, as always for a still, the face in view is taken to be the participant's."""
-        person, seen = self.person, self.sight(frame)
-        sighting = seen if any_face or frame.still or not self._participant else self._participant.find(frame, seen)
-        observation = (
-            observe(sighting, person.shape_mm if person else generic_face(), self.network) if sighting else None
-        )
+        """Take a frame through every stage. With `any_face`, whoever is in view counts as the participant."""
+        face_in_view = self.find_face(frame)
+        face = face_in_view
+        if self._identity and not any_face and not frame.still:
+            face = self._identity.find_participant(frame, face_in_view)
+
+        person = self.person
         if person is None:
-            sample = None
-        elif not same_aspect_ratio(frame.image.shape[1::-1], person.frame_size):
+            observation = observe(face, generic_face(), self.network) if face else None
+            return FrameResult(frame, face, observation, None)
+
+        observation = person.observe(face) if face else None
+        if not same_aspect_ratio(frame.size, person.frame_size):
             sample = GazeSample(frame.time_ms, frame.number, "wrong_shape")
         elif observation is None:
-            sample = GazeSample(frame.time_ms, frame.number, "other_face" if seen else "no_face")
+            sample = GazeSample(frame.time_ms, frame.number, "other_face" if face_in_view else "no_face")
         else:
-            sample = self._map(frame, observation, person.mapper)
-        return FrameResult(frame, sighting, observation, sample)
+            sample = self._map_to_screen(frame, observation, person)
+        return FrameResult(frame, face, observation, sample)
 
-    def vouch(self, tracked: FrameResult) -> None:
-        """The face in this frame is the participant's, however it has changed since they calibrated."""
-        if self._participant and tracked.face:
-            self._participant.vouch(tracked.frame, tracked.face)
+    def find_face(self, frame: Frame) -> FaceCrop | None:
+        """The first stage alone: the face in view, whoever's it is."""
+        find_landmarks = self._landmarker.find if frame.still else self._landmarker.follow
+        return FaceCrop.cut(frame.image, find_landmarks(frame.image))
+
+    def vouch(self, time_ms: float, face: FaceCrop) -> None:
+        """Take this face to be the participant's, however it has changed since they calibrated."""
+        if self._identity:
+            self._identity.vouch(time_ms, face)
 
     def close(self) -> None:
+        """Release the landmarker."""
         self._landmarker.close()
 
-    def _map(self, frame: Frame, observation: Observation, mapper: GazeMapper) -> GazeSample:
-        prediction = mapper.predict(Observation._make(field[None] for field in observation))
-        (point_px,), (blinking,), (confidence,), (in_range,), (opening_mm,) = prediction
-        raw_px, rotation = point_px + self.drift_px, observation.head_rotation
-        sample = GazeSample(
+    def _map_to_screen(self, frame: Frame, observation: Observation, person: PersonModel) -> GazeSample:
+        prediction = person.mapper.predict(observation.as_stack())
+        blink = GazeSample(
             frame.time_ms,
             frame.number,
             "blink",
-            head_deg=np.degrees([*to_angles(-rotation[:, 2]), np.arctan2(rotation[1, 0], rotation[1, 1])]),
+            head_deg=_head_angles_deg(observation.head_rotation),
             head_camera_mm=observation.origins_camera_mm.mean(axis=0),
-            in_range=in_range,
+            in_range=prediction.in_range[0],
         )
-        if blinking if frame.still else self._blinks.update(frame.time_ms, float(opening_mm), blinking):
-            return sample
-        return sample._replace(
+        is_blinking = prediction.blinking[0]
+        if not frame.still:
+            is_blinking = self._blinks.update(frame.time_ms, float(prediction.opening_mm[0]), is_blinking)
+        if is_blinking:
+            return blink
+        raw_point_px = prediction.points_px[0] + self.drift_px
+        return blink._replace(
             state="tracked",
-            point_px=raw_px if frame.still else self._filter.update(frame.time_ms, raw_px),
-            raw_point_px=raw_px,
-            confidence=confidence,
+            point_px=raw_point_px if frame.still else self._filter.update(frame.time_ms, raw_point_px),
+            raw_point_px=raw_point_px,
+            confidence=prediction.confidence[0],
             reliability=observation.reliability,
         )
+
+
+def _head_angles_deg(rotation: Array) -> Array:
+    """Pitch, yaw and roll against the camera's axes."""
+    pitch, yaw = to_angles(-rotation[:, 2])
+    roll = np.arctan2(rotation[1, 0], rotation[1, 1])
+    return np.degrees([pitch, yaw, roll])

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from app.ui.theme import FIRST, NEUTRAL, SECOND
 
 if TYPE_CHECKING:
-    from app.tracking.tracker import FrameResult
+    from app.tracking.sample import FrameResult
     from calibration.screen import Screen
     from calibration.validation.result import Validation
     from models.geometry import Image

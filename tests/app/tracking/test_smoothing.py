@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.tracking.smoothing import FixationFilter
+from app.tracking.smoothing import GazeFilter
 
 PX_PER_DEG = 38
 
@@ -12,7 +12,7 @@ def filtered_deg(path_deg, noise_deg, seed):
     noisy = np.column_stack([path_deg, 0 * path_deg]) + np.random.default_rng(seed).normal(
         0, noise_deg, (len(path_deg), 2)
     )
-    smoother = FixationFilter()
+    smoother = GazeFilter()
     return np.array([smoother.update(n * 1000 / 30, point * PX_PER_DEG) for n, point in enumerate(noisy)]) / PX_PER_DEG
 
 
@@ -36,7 +36,7 @@ def test_pursuit_is_barely_lagged():
 
 @given(st.lists(st.tuples(st.sampled_from([-5, 0, 4, 33, 299, 900]), st.floats(-1e5, 1e5)), max_size=40))
 def test_it_settles_on_a_steady_point_whatever_came_before(samples):
-    smoother, time_ms = FixationFilter(), 0
+    smoother, time_ms = GazeFilter(), 0
     for interval_ms, place_px in [*samples, *[(33, 500)] * 60]:
         point_px = smoother.update(time_ms := time_ms + interval_ms, np.array([place_px, 0.0]))
         assert np.isfinite(point_px).all()

@@ -76,7 +76,7 @@ def test_real_people_are_told_apart_after_every_absence(real_data, tracker, scre
     looks = [
         CalibrationSample(0, targets_px[frame.number], seen)
         for frame in frames(own, "calibration")[::3]
-        if (seen := tracker.sight(frame))
+        if (seen := tracker.find_face(frame))
     ]
     tracker.use(PersonModel(looks, screen, tracker.network))
     time_ms = 0
