@@ -12,7 +12,7 @@ import pytest
 from hypothesis import settings
 
 from app.sources.demo import DemoCamera
-from app.sources.files import open_footage
+from app.sources.kinds import open_footage
 from app.storage.targets import read_targets
 from app.tracking.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt
@@ -22,9 +22,20 @@ from models.network import load_network
 from training.render.desk import Desk
 
 OUR_THREADS = "engine", "capture", "open gaze", "job"
+SLOW_FIXTURES = {"command", "real_data", "launch", "sit_down"}
+"""These start a program, read private data, open the window or run a whole session."""
+COMMAND_TIMEOUT_S = 280
+
 forget_opencvs_qt()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -54,17 +65,24 @@ def real_data():
 
 @pytest.fixture(scope="session")
 def command():
+    """Runs one of the environment's programs, or the one at a path, `under` another such as strace."""
+
     def run(*arguments, program="gaze-tracker", under=(), **options):
         executable = Path(sys.executable).with_name(program) if isinstance(program, str) else program
-        words = [*under, executable, *arguments]
-        return subprocess.run(list(map(str, words)), capture_output=True, text=True, timeout=900, **options)
+        words = [str(word) for word in (*under, executable, *arguments)]
+        return subprocess.run(words, capture_output=True, text=True, timeout=COMMAND_TIMEOUT_S, **options)
 
     return run
 
 
 @pytest.fixture(scope="session")
-def shared_tracker():
-    with closing(Tracker(load_network())) as tracker:
+def network():
+    return load_network()
+
+
+@pytest.fixture(scope="session")
+def shared_tracker(network):
+    with closing(Tracker(network)) as tracker:
         yield tracker
 
 
@@ -88,11 +106,10 @@ def desk():
 @pytest.fixture(scope="session")
 def footage(tmp_path_factory, desk):
     """Stills named 1, 2, … 27 of the nine targets, stills of other points, and a targets file for each."""
-    root, rng = tmp_path_factory.mktemp("footage"), np.random.default_rng(0)
-    for name, shares in (
-        ("calibration", np.repeat(CALIBRATION_TARGETS, 3, axis=0)),
-        ("test", rng.uniform(0.1, 0.9, (12, 2))),
-    ):
+    root = tmp_path_factory.mktemp("footage")
+    rng = np.random.default_rng(0)
+    targets = {"calibration": np.repeat(CALIBRATION_TARGETS, 3, axis=0), "test": rng.uniform(0.1, 0.9, (12, 2))}
+    for name, shares in targets.items():
         (root / name).mkdir()
         targets_px = (shares * desk.screen_px).round()
         for number, target_px in enumerate(targets_px):
@@ -104,13 +121,14 @@ def footage(tmp_path_factory, desk):
 
 
 @pytest.fixture(scope="session")
-def looks(footage, shared_tracker, screen):
+def samples(footage, shared_tracker, screen):
+    """The calibration samples in each part of `footage`."""
+
     def read(name):
         targets_px = read_targets(footage / f"{name}.csv", screen)
-        frames = open_footage(footage / name).frames
         return [
             CalibrationSample(frame.time_ms, targets_px[frame.number], shared_tracker.find_face(frame))
-            for frame in frames
+            for frame in open_footage(footage / name)
         ]
 
     return {name: read(name) for name in ("calibration", "test")}

@@ -17,17 +17,22 @@ Mirrored = Annotated[bool, typer.Option("--mirrored", help="The source is flippe
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
 Model = Annotated[Path | None, typer.Option(metavar="FILE", help="An ONNX network to use in place of the shipped one.")]
 
+_NUMBER = r"\s*(\d+(?:[.,]\d+)?)\s*"
+_SIZE = re.compile(f"{_NUMBER}[xX×*]{_NUMBER}")
+
 
 def parse_screen(pixels: str, millimetres: str | None = None, distance_mm: float | None = None) -> Screen:
+    """A screen from the texts of --screen and --screen-mm, such as 1920x1080 and 527x296."""
     from calibration.screen import describe_screen
 
-    return describe_screen(
-        _size(pixels, "--screen"), _size(millimetres, "--screen-mm") if millimetres else None, distance_mm
-    )
+    size_px = _parse_size(pixels, "--screen")
+    size_mm = _parse_size(millimetres, "--screen-mm") if millimetres else None
+    return describe_screen(size_px, size_mm, distance_mm)
 
 
-def _size(text: str, option: str) -> tuple[float, float]:
-    number = r"\s*(\d+(?:[.,]\d+)?)\s*"
-    if not (match := re.fullmatch(f"{number}[xX×*]{number}", text)):
+def _parse_size(text: str, option: str) -> tuple[float, float]:
+    match = _SIZE.fullmatch(text)
+    if match is None:
         raise UserError(f"{option} must be a width and a height joined by x, not “{text}”.")
-    return float(match[1].replace(",", ".")), float(match[2].replace(",", "."))
+    width, height = (float(number.replace(",", ".")) for number in match.groups())
+    return width, height

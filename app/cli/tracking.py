@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import sys
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from app.cli.options import Mirrored, Model, Out, parse_screen
-from app.cli.terminal import counted, progress_bar
+from app.cli.terminal import counted, progress_bar, until_ctrl_c
 from app.storage.paths import PROFILE_SUFFIX
 from models.errors import UserError
 
 if TYPE_CHECKING:
-    from app.live.events import RecordingSaved
+    from app.analysis.summary import RecordingSummary
     from calibration.validation.result import Validation
 
 SourceName = Annotated[str, typer.Argument(help="A video, a folder of images, or a camera's number.")]
@@ -34,18 +36,20 @@ def calibrate(
     model: Model = None,
 ) -> None:
     """Make a profile from footage of known targets."""
-    from app.offline import footage as offline
-    from app.sources.files import open_footage
+    from app.offline.calibrate import calibrate_footage
+    from app.sources.feed import only_frames, open_feed
+    from app.sources.kinds import open_footage
     from app.storage.targets import read_targets
     from calibration.profile_file import save_profile
+    from models.network import load_network
 
     if profile.is_dir() or (profile.exists() and profile.suffix != PROFILE_SUFFIX):
         raise UserError(f"{profile} exists and is not a {PROFILE_SUFFIX} file, so it will not be replaced.")
-    chosen = parse_screen(screen, screen_mm, distance_mm)
-    targets_px = read_targets(targets, chosen)
-    frames = open_footage(source, mirrored).frames
-    with progress_bar() as bar:
-        made = offline.calibrate(counted(bar, frames, "Calibrating", max(targets_px) + 1), targets_px, chosen, model)
+    described = parse_screen(screen, screen_mm, distance_mm)
+    targets_px = read_targets(targets, described)
+    with closing(open_feed(open_footage(source), mirrored)) as feed, progress_bar() as bar:
+        frames = counted(bar, only_frames(feed), "Calibrating", total=max(targets_px) + 1)
+        made = calibrate_footage(frames, targets_px, described, load_network(model))
     save_profile(made, profile)
     _print_validation(made.validation)
     print(f"Profile: {profile}")
@@ -62,21 +66,24 @@ def process(
     model: Model = None,
 ) -> None:
     """Track gaze through a source and save a recording. A camera runs until Ctrl+C."""
-    from app.offline import footage as offline
-    from app.sources.source import open_source
+    from app.offline.process import process_frames
+    from app.sources.feed import only_frames, open_feed
+    from app.sources.kinds import open_source
     from app.storage.recorder import check_free
     from calibration.profile_file import load_profile
+    from models.network import load_network
 
     check_free(out)
     loaded = load_profile(profile)
     if screen:
         loaded.check_screen(parse_screen(screen))
-    opened = open_source(source, mirrored, seconds, _tell)
-    loaded.check_camera(opened.camera)
-    with progress_bar() as bar:
-        frames = counted(bar, opened.frames, "Tracking", opened.length)
-        saved = offline.process(opened._replace(frames=frames), loaded, out, model, any_face)
-    _print_recording(saved)
+    opened = open_source(source)
+    loaded.check_camera(opened.camera.name)
+    with closing(open_feed(opened, mirrored, seconds, on_lost=_warn)) as feed, progress_bar() as bar:
+        items = until_ctrl_c(feed) if opened.camera.is_live else feed
+        frames = counted(bar, only_frames(items), "Tracking", opened.length)
+        summary = process_frames(frames, opened.camera, loaded, load_network(model), out, any_face)
+    _print_recording(summary)
 
 
 def stream(
@@ -96,42 +103,32 @@ def stream(
     if not (lsl or lsl_network or open_gaze is not None):
         raise UserError("Choose --lsl, --open-gaze PORT or both.")
     from app.live.serve import Outlets, serve
-    from app.sources.source import open_source
+    from app.sources.feed import open_feed
+    from app.sources.kinds import open_source
+    from models.network import load_network
 
-    outlets = Outlets(lsl or lsl_network, lsl_network, open_gaze)
-    serve(
-        open_source(source, mirrored, seconds, _tell),
-        profile,
-        outlets,
-        model,
-        any_face,
-        lambda text: print(text, flush=True),
-    )
-
-
-def doctor(model: Model = None) -> None:
-    """Check the models, the camera and the display. Fails only if tracking itself does."""
-    from app.cli.doctor import examine
-
-    broken = False
-    for name, works, finding in examine(model):
-        print(f"{'ok' if works else 'NO':4}{name:12}{finding}")
-        broken |= name == "Tracking" and not works
-    raise typer.Exit(broken)
+    outlets = Outlets(lsl=lsl or lsl_network, lsl_open_to_network=lsl_network, open_gaze_port=open_gaze)
+    opened = open_source(source)
+    with closing(open_feed(opened, mirrored, seconds, real_time=True, on_lost=_warn)) as feed:
+        serve(
+            opened, until_ctrl_c(feed), profile, load_network(model), outlets, any_face, say=partial(print, flush=True)
+        )
 
 
 def demo_without_window(model: Path | None) -> None:
+    """Calibrate and record the simulated person, and print how it went."""
     from app.live.demo import run_demo
+    from models.network import load_network
 
     print("There is no display, so this is the demo without a window. The person is simulated.", flush=True)
     with progress_bar() as bar:
         task = bar.add_task("Calibrating and recording", total=None)
-        profile, saved = run_demo(lambda: bar.advance(task), model)
-    _print_validation(profile.validation)
-    _print_recording(saved)
+        result = run_demo(load_network(model), on_frame=lambda: bar.advance(task))
+    _print_validation(result.validation)
+    _print_recording(result.recording)
 
 
-def _tell(problem: str) -> None:
+def _warn(problem: str) -> None:
     print(problem, file=sys.stderr)
 
 
@@ -141,5 +138,5 @@ def _print_validation(validation: Validation) -> None:
     print(f"Precision: {validation.describe_precision()}")
 
 
-def _print_recording(saved: RecordingSaved) -> None:
-    print(f"Gaze in {saved.tracked:.0%} of the frames, over {saved.seconds:.1f} s. Recording: {saved.folder}")
+def _print_recording(summary: RecordingSummary) -> None:
+    print(f"Gaze in {summary.tracked:.0%} of the frames, over {summary.seconds:.1f} s. Recording: {summary.folder}")

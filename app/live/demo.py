@@ -2,39 +2,55 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from app.live import events
+from app.analysis.summary import RecordingSummary
+from app.live import commands, events
 from app.live.session import Session
 from app.sources.demo import INTERVAL_MS, DemoCamera
-from app.storage import paths
+from app.storage.paths import recordings_folder
+from app.streams.hub import Streams
 from app.study.plan import Plan
 from app.tracking.tracker import Tracker
-from calibration.profile import Profile
-from models.network import load_network
+from calibration.validation.result import Validation
+from models.network import GazeNetwork
+
+LOOK_AWAY_FRAMES = 15
+"""After the calibration, the person is given this long to leave its last target."""
 
 Awaited = TypeVar("Awaited")
 
 
-def run_demo(on_frame: Callable[[], None], model: Path | None) -> tuple[Profile, events.RecordingSaved]:
+class DemoResult(NamedTuple):
+    """How the simulated person's calibration and recording went."""
+
+    validation: Validation
+    recording: RecordingSummary
+
+
+def run_demo(network: GazeNetwork, on_frame: Callable[[], None]) -> DemoResult:
+    """Calibrate the simulated person, and record one loop of their scanpath."""
     camera = DemoCamera(paced=False)
-    heard: dict[type, events.Event] = {}
-    with closing(Tracker(load_network(model))) as tracker:
-        session = Session(tracker, camera, lambda event: heard.update({type(event): event}))
+    latest_events: dict[type, events.Event] = {}
+
+    def remember(event: events.Event) -> None:
+        latest_events[type(event)] = event
+
+    with closing(Tracker(network)) as tracker:
+        session = Session(tracker, camera, remember, Streams())
 
         def run_until(kind: type[Awaited]) -> Awaited:
-            while not isinstance(event := heard.get(kind), kind):
+            while not isinstance(event := latest_events.get(kind), kind):
                 session.step(camera.read())
                 on_frame()
             return event
 
-        session.calibrate(camera.screen)
-        profile = run_until(events.Calibrated).profile
-        session.accept(paths.profile_path("Demo without a window", simulated=True))
-        for _ in range(round(500 / INTERVAL_MS)):  # The person is still looking at the last target.
+        session.handle(commands.Calibrate(camera.screen))
+        calibrated = run_until(events.Calibrated)
+        session.handle(commands.AcceptCalibration("Demo without a window"))
+        for _ in range(LOOK_AWAY_FRAMES):
             session.step(camera.read())
-        session.record(
-            Plan(paths.recordings_folder(), seconds=len(camera.scanpath) * INTERVAL_MS / 1000), camera.screen
-        )
-        return profile, run_until(events.RecordingSaved)
+        plan = Plan(recordings_folder(), seconds=len(camera.scanpath) * INTERVAL_MS / 1000)
+        session.handle(commands.StartRecording(plan, camera.screen))
+        saved = run_until(events.RecordingSaved)
+    return DemoResult(calibrated.profile.validation, saved.summary)

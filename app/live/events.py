@@ -1,135 +1,140 @@
-"""What a live session tells whoever is watching it. Importing this loads no models."""
+"""What a live session, or the engine round it, tells whoever is watching. Importing this loads nothing slow."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.study.slide import Slide
+from app.live.state import SessionState
+from app.study.plan import Plan
 
 if TYPE_CHECKING:
-    from app.analysis.heatmap import Heatmap
-    from app.study.plan import Plan
+    from app.analysis.summary import RecordingSummary
     from app.tracking.sample import FrameResult
     from calibration.profile import Profile
-    from calibration.screen import Screen
     from calibration.validation.result import Validation
 
 
 @dataclass(frozen=True)
-class Loaded:
-    device: str
+class StateChanged:
+    """The session's new state. It comes before the events that tell how the session got there."""
 
-
-@dataclass(frozen=True)
-class CameraChanged:
-    """`index` is None for the simulated person, who brings a screen, and when there is a `problem`."""
-
-    cameras: dict[int, str]
-    index: int | None = None
-    simulated_screen: Screen | None = None
-    problem: str = ""
-
-
-@dataclass(frozen=True)
-class CameraLost:
-    """Until the next frame. A recording stays open."""
-
-    problem: str
+    state: SessionState
 
 
 @dataclass(frozen=True)
 class FrameTracked:
-    tracked: FrameResult
+    """Sent for every frame."""
+
+    result: FrameResult
     advice: str
-    ready: bool
+    is_ready: bool
+    """Whether the advice is that all is well."""
     rate_hz: float
     dropped: int
 
 
 @dataclass(frozen=True)
-class TargetsBegun:
-    """The targets that follow are to be drawn over the whole monitor."""
-
-
-@dataclass(frozen=True)
-class TargetsEnded:
-    pass
-
-
-@dataclass(frozen=True)
-class TargetShown:
-    """`target` is in shares of the screen, and None while the fit runs."""
-
-    target: tuple[float, float] | None
-    caption: str
-
-
-@dataclass(frozen=True)
 class Calibrated:
+    """A calibration has ended, and awaits the user's decision."""
+
     profile: Profile
 
 
 @dataclass(frozen=True)
-class DriftCorrected:
-    shift_px: float
-
-
-@dataclass(frozen=True)
 class ProfileChosen:
-    """With no `profile`, there is no longer one in use."""
+    """Tracking goes on with this profile or, with None, has stopped."""
 
     name: str
     profile: Profile | None
 
 
 @dataclass(frozen=True)
+class DriftCorrected:
+    """A check has shifted every later point by this distance."""
+
+    shift_px: float
+
+
+@dataclass(frozen=True)
+class Validated:
+    """A check has measured the calibration in use."""
+
+    validation: Validation
+
+
+@dataclass(frozen=True)
 class RecordingStarted:
+    """Samples are being written into this folder."""
+
     folder: Path
     plan: Plan
 
 
 @dataclass(frozen=True)
-class RecordingStopped:
-    """`RecordingSaved` follows, or `Failed`."""
-
-
-@dataclass(frozen=True)
 class RecordingSaved:
-    folder: Path
-    heatmap: Heatmap
-    seconds: float
-    tracked: float
+    """A recording is whole on disk, and any validation after it has ended."""
+
+    summary: RecordingSummary
+    plan: Plan
     validation_after: Validation | None = None
 
 
 @dataclass(frozen=True)
+class Loaded:
+    """The models are ready, and the network runs on this device."""
+
+    device: str
+
+
+@dataclass(frozen=True)
+class CameraChanged:
+    """The answer to `OpenCamera`."""
+
+    cameras: dict[str, str]
+    """The name of each camera that is present, and its label."""
+    opened: str | None = None
+    problem: str = ""
+    """Why none was opened."""
+
+
+@dataclass(frozen=True)
 class StreamsChanged:
+    """Which streams are on now."""
+
     lsl: bool
     open_gaze_port: int | None
 
 
 @dataclass(frozen=True)
 class Failed:
+    """A command or a frame could not be dealt with. The session goes on."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class CouldNotStart:
+    """The program cannot do what it was started for, and should end with this message."""
+
     message: str
 
 
 Event = (
-    Loaded
-    | CameraChanged
-    | CameraLost
+    StateChanged
     | FrameTracked
-    | TargetsBegun
-    | TargetShown
-    | TargetsEnded
-    | Slide
     | Calibrated
-    | DriftCorrected
     | ProfileChosen
+    | DriftCorrected
+    | Validated
     | RecordingStarted
-    | RecordingStopped
     | RecordingSaved
+    | Loaded
+    | CameraChanged
     | StreamsChanged
     | Failed
+    | CouldNotStart
 )
+Listener = Callable[[Event], None]

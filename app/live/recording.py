@@ -2,82 +2,108 @@
 
 import hashlib
 import random
-from collections.abc import Callable
 
-from app.live.events import Slide
-from app.sources.frame import CameraInfo, Seat
+from app.analysis.summary import RecordingSummary, summarize
+from app.live import commands
+from app.live.state import RecordingState
+from app.sources.clock import now_ms
+from app.sources.frame import CameraInfo
 from app.storage.event_log import LoggedEvent
 from app.storage.names import safe_name
 from app.storage.paths import dated_folder
 from app.storage.recorder import Recorder
 from app.study.plan import Plan
 from app.study.slideshow import Slideshow
-from app.study.stimulus import Stimulus
+from app.study.stimulus import HASH_LENGTH, Stimulus
 from app.tracking.sample import GazeSample
 from calibration.profile import Profile
+from models.geometry import Array
 from models.network import GazeNetwork
 
 
 class LiveRecording:
+    """Carries out one plan, in a new folder. Any method raises `OSError` if the disk fails."""
+
     def __init__(
-        self,
-        plan: Plan,
-        stimuli: list[Stimulus],
-        profile: Profile,
-        network: GazeNetwork,
-        camera: Seat,
-        show: Callable[[Slide], None],
+        self, plan: Plan, stimuli: list[Stimulus], profile: Profile, network: GazeNetwork, camera: CameraInfo
     ) -> None:
-        self.plan, self._screen, self._markers, self._screenshots = plan, profile.screen, 0, 0
-        self.is_over = False
-        suffix = "".join(f" {part}" for part in (safe_name(plan.participant), "simulated" * camera.simulated) if part)
-        seconds, folder = None if stimuli else plan.seconds, dated_folder(plan.parent, suffix)
-        self._seconds, self._show = seconds, show
-        info = CameraInfo(camera.name, simulated_screen=profile.screen if camera.simulated else None)
-        self.recorder = Recorder(folder, profile, network, info, plan.participant)
+        self.plan = plan
+        folder = dated_folder(plan.parent, _folder_suffix(plan, camera))
+        self.recorder = Recorder(folder, profile, network, camera, plan.participant)
+        self._screen = profile.screen
+        self._started_ms = now_ms()
+        self._markers_numbered = 0
+        self._screenshots_kept = 0
+        self._slideshow = self._prepare_slideshow(stimuli) if stimuli else None
+
+    @property
+    def state(self) -> RecordingState:
+        return RecordingState(self.plan, self._started_ms, self._slideshow.slide if self._slideshow else None)
+
+    def is_over(self, time_ms: float) -> bool:
+        """Whether the last image has gone or, without images, the planned time has passed."""
+        if self._slideshow:
+            return self._slideshow.is_over
+        return self.plan.seconds is not None and self.recorder.elapsed_ms(time_ms) >= 1000 * self.plan.seconds
+
+    def write(self, sample: GazeSample) -> None:
+        """Write a sample, and move the images on to its time."""
+        self.recorder.write(sample)
+        if self._slideshow:
+            self._slideshow.step(sample.time_ms)
+
+    def take_input(self, command: commands.RecordingInput) -> None:
+        """Act on something that happened outside the camera's view."""
+        match command:
+            case commands.Mark(time_ms, label):
+                self._mark(time_ms, label)
+            case commands.SlideDrawn(time_ms) if self._slideshow:
+                self._slideshow.slide_drawn(time_ms)
+            case commands.KeyPressed(time_ms) if self._slideshow:
+                self._slideshow.press_key(time_ms)
+            case commands.AddScreenshot(time_ms, jpeg) if self.plan.screenshots:
+                self._keep_screenshot(time_ms, jpeg)
+
+    def log_drift(self, time_ms: float, drift_px: Array) -> None:
+        """Log the whole shift that the points include from this time on."""
+        x_px, y_px = drift_px.round(1)
+        self.recorder.log(LoggedEvent(time_ms, "drift_correction", x_px, y_px))
+
+    def finish(self) -> RecordingSummary:
+        """Close the files, and add the heatmap, the fixations and the blinks."""
+        self.recorder.finish()
+        return summarize(self.recorder.folder, afresh=True)
+
+    def _prepare_slideshow(self, stimuli: list[Stimulus]) -> Slideshow:
         try:
             for stimulus in stimuli:
-                assert stimulus.picture
+                assert stimulus.picture, "Every prepared image has a copy."
                 self.recorder.keep_picture(stimulus.file, stimulus.picture.read_bytes())
         except OSError:
             self.recorder.discard()
             raise
-        order = random.sample(stimuli, len(stimuli)) if plan.shuffled else stimuli
-        self._slideshow = Slideshow(order, plan.seconds, self._screen, self.recorder.log) if stimuli else None
+        order = random.sample(stimuli, len(stimuli)) if self.plan.shuffled else stimuli
+        return Slideshow(order, self.plan.seconds, self._screen, self.recorder.log)
 
-    def write(self, sample: GazeSample) -> None:
-        self.recorder.write(sample)
-        self.is_over = self.is_due(sample.time_ms)
-        if self._slideshow:
-            before = self._slideshow.slide
-            self._slideshow.step(sample.time_ms)
-            self.is_over = self._slideshow.is_over
-            if self._slideshow.slide and self._slideshow.slide is not before:
-                self._show(self._slideshow.slide)
+    def _mark(self, time_ms: float, label: str) -> None:
+        if not label:
+            self._markers_numbered += 1
+            label = str(self._markers_numbered)
+        self.recorder.log(LoggedEvent(time_ms, "marker", label=label))
 
-    def is_due(self, time_ms: float) -> bool:
-        return self._seconds is not None and self.recorder.elapsed_ms(time_ms) >= 1000 * self._seconds
+    def _keep_screenshot(self, time_ms: float, jpeg: bytes) -> None:
+        self._screenshots_kept += 1
+        stimulus = Stimulus(
+            name=f"{self.recorder.folder.name}, screenshot {self._screenshots_kept}",
+            width_px=self._screen.width_px,
+            height_px=self._screen.height_px,
+            file=hashlib.sha256(jpeg).hexdigest()[:HASH_LENGTH] + ".jpg",
+        )
+        self.recorder.keep_picture(stimulus.file, jpeg)
+        self.recorder.log(stimulus.onset(time_ms, self._screen))
 
-    def slide_drawn(self, time_ms: float) -> None:
-        if self._slideshow:
-            self._slideshow.slide_drawn(time_ms)
 
-    def press_key(self, time_ms: float) -> None:
-        if self._slideshow:
-            self._slideshow.press_key(time_ms)
-
-    def mark(self, time_ms: float, label: str = "") -> None:
-        """Markers with no label are numbered."""
-        self._markers += not label
-        self.recorder.log(LoggedEvent(time_ms, "marker", label=label or str(self._markers)))
-
-    def add_screenshot(self, time_ms: float, jpeg: bytes) -> None:
-        if self.plan.screenshots:
-            self._screenshots += 1
-            name, file = (
-                f"{self.recorder.folder.name}, screenshot {self._screenshots}",
-                hashlib.sha256(jpeg).hexdigest()[:16],
-            )
-            stimulus = Stimulus(name, self._screen.width_px, self._screen.height_px, f"{file}.jpg")
-            self.recorder.keep_picture(stimulus.file, jpeg)
-            self.recorder.log(stimulus.onset(time_ms, self._screen))
+def _folder_suffix(plan: Plan, camera: CameraInfo) -> str:
+    """What follows the date in the folder's name."""
+    suffix = f" {safe_name(plan.participant)}" if plan.participant.strip() else ""
+    return f"{suffix} simulated" if camera.is_simulated else suffix

@@ -1,64 +1,68 @@
 """Streaming without a window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from app.live import events
+from app.live import commands, events
 from app.live.session import Session
-from app.sources.source import Source, paced
+from app.sources.feed import Silence
+from app.sources.frame import Frame
+from app.sources.source import Source
 from app.streams.hub import Streams
 from app.tracking.tracker import Tracker
-from calibration.profile_file import load_profile
+from calibration.screen import Screen
 from models.errors import UserError
-from models.geometry import Array, image_size
-from models.network import load_network
+from models.network import GazeNetwork
 
 
 class Outlets(NamedTuple):
+    """Which streams to switch on."""
+
     lsl: bool
-    lsl_network: bool
+    lsl_open_to_network: bool
     open_gaze_port: int | None
 
 
-class _Seat(NamedTuple):
-    name: str
-    simulated: bool = False
-
-    def show(self, target: Array | None) -> None:
-        """A client draws its own targets."""
-
-
 def serve(
-    source: Source, path: Path, outlets: Outlets, model: Path | None, any_face: bool, say: Callable[[str], None]
+    source: Source,
+    feed: Iterable[Frame | Silence],
+    profile_path: Path,
+    network: GazeNetwork,
+    outlets: Outlets,
+    any_face: bool,
+    say: Callable[[str], None],
 ) -> None:
-    """Until the source ends, its time is up, or Ctrl+C."""
+    """Stream the gaze in a source's feed until that ends. What the user should know goes to `say`."""
 
-    def hear(event: events.Event) -> None:
+    def tell_of_profile(event: events.Event) -> None:
         if isinstance(event, events.ProfileChosen) and event.profile:
-            say(f"{event.name}: {event.profile.validation.verdict}, {event.profile.validation.describe_accuracy()}.")
+            validation = event.profile.validation
+            say(f"{event.name}: {validation.verdict}, {validation.describe_accuracy()}.")
 
-    profile, first_ms = load_profile(path), None
-    with closing(Tracker(load_network(model))) as tracker, closing(Streams()) as streams, suppress(KeyboardInterrupt):
-        session = Session(tracker, _Seat(source.camera), hear, streams)
-        session.any_face = any_face
-        session.load(path)
-        streams.switch_open_gaze(outlets.open_gaze_port, profile.screen)
-        streams.switch_lsl(outlets.lsl, outlets.lsl_network)
-        if streams.open_gaze:
-            say(f"Open Gaze API on 127.0.0.1:{streams.open_gaze.port}")
-        if streams.lsl:
-            say(
-                f"LSL stream “Gaze Tracker”, {'open to the network' if outlets.lsl_network else 'on this machine only'}"
-            )
-        for frame in source.frames if source.camera else paced(source.frames):
-            if first_ms is None:
-                first_ms = frame.time_ms
-                profile.check_frame_size(image_size(frame.image))
-            if source.seconds is not None and frame.time_ms - first_ms > 1000 * source.seconds:
-                break
+    with closing(Tracker(network)) as tracker, closing(Streams()) as streams, suppress(KeyboardInterrupt):
+        session = Session(tracker, source, tell_of_profile, streams, any_face)
+        session.handle(commands.LoadProfile(profile_path))
+        profile = session.state.profile
+        assert profile, "Loading gives a profile or raises."
+        _switch_on(streams, outlets, profile.screen, say)
+        has_checked_size = False
+        for item in feed:
+            if isinstance(item, Frame) and not has_checked_size:
+                profile.check_frame_size(item.size)
+                has_checked_size = True
             try:
-                session.step(frame)
+                session.step(item)
             except UserError as error:  # A client's calibration failed, and the profile stays in use.
                 say(str(error))
+
+
+def _switch_on(streams: Streams, outlets: Outlets, screen: Screen, say: Callable[[str], None]) -> None:
+    streams.switch_open_gaze(outlets.open_gaze_port, screen)
+    streams.switch_lsl(outlets.lsl, outlets.lsl_open_to_network)
+    if streams.open_gaze:
+        say(f"Open Gaze API on 127.0.0.1:{streams.open_gaze.port}")
+    if streams.lsl:
+        reach = "open to the network" if outlets.lsl_open_to_network else "on this machine only"
+        say(f"LSL stream “Gaze Tracker”, {reach}")

@@ -1,270 +1,334 @@
-"""One seat at one camera: calibrating, choosing a profile and recording. It knows neither threads nor Qt."""
+"""One person at one camera. It knows neither threads nor Qt.
 
-from collections.abc import Callable, Generator
-from contextlib import suppress
+Frames go in through `step` and commands through `handle`, and events come out. The session decides what each means in
+its present mode. `modes.py` holds that mode, and `calibrations.py` the calibration in use.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from operator import methodcaller
-from pathlib import Path
+from functools import partial
 
-import numpy as np
-
-from app.analysis.summary import summarize
-from app.live import events
+from app.live import commands, events
+from app.live.calibrations import Calibrations, Undecided
 from app.live.frame_rate import FrameCounter
+from app.live.modes import Activity, RoutineRun
+from app.live.publisher import Publisher
 from app.live.recording import LiveRecording
-from app.routines.calibration import calibrate_live, validate_live
+from app.live.state import Candidate, Prompt, SessionState
+from app.routines.calibration import calibrate, validate
+from app.routines.check import Check, Drift
 from app.routines.client_calibration import calibrate_for_client
-from app.routines.drift import check_drift
-from app.routines.sequence import READING_MS
-from app.sources.frame import Frame, Seat
-from app.storage.event_log import LoggedEvent
-from app.storage.paths import profile_name
+from app.routines.drift import DRIFT_CHECK
+from app.routines.routine import Calibration, Context
+from app.sources.feed import Silence
+from app.sources.frame import Frame
+from app.sources.source import Source
 from app.streams.hub import Streams
-from app.streams.open_gaze import OpenGazeServer
-from app.streams.open_gaze_messages import calibration_result
-from app.streams.requests import Marker, RemoteCalibration
+from app.streams.requests import CalibrationRequest, Marker
 from app.study.images import ImageStore
 from app.study.plan import Plan
 from app.study.stimulus import Stimulus
 from app.tracking.guidance import READY, Adviser
 from app.tracking.sample import FrameResult, GazeSample
 from app.tracking.tracker import Tracker
-from calibration.layout import CENTRE
-from calibration.person import PersonModel
-from calibration.profile import Profile
-from calibration.profile_file import load_profile, save_profile
 from calibration.screen import Screen
+from calibration.validation.result import Validation
 from models.errors import UserError, explain
-from models.geometry import image_size
+from models.geometry import Array
 
-Task = Generator[None, FrameResult, None]
-"""Something that shows targets, and is sent each frame until it ends."""
+CLIENT_PROFILE_NAME = "An Open Gaze client's calibration"
 
 
 class Session:
+    """Its public methods raise `UserError` or `OSError` for what the user must be told, and can be called again."""
+
     def __init__(
-        self, tracker: Tracker, camera: Seat, notify: Callable[[events.Event], None], streams: Streams | None = None
+        self, tracker: Tracker, source: Source, listener: events.Listener, streams: Streams, any_face: bool = False
     ) -> None:
-        self._tracker, self._camera, self._notify, self._streams = tracker, camera, notify, streams or Streams()
-        self._adviser, self._images = Adviser(), ImageStore()
+        """With `any_face`, whoever is in view is tracked."""
+        self._tracker = tracker
+        self._source = source
+        self._listener = listener
+        self._streams = streams
+        self._any_face = any_face
+        self._adviser = Adviser()
         self._counter = FrameCounter()
-        self._task: Task | None = None
-        self._candidate: tuple[Profile, PersonModel] | None = None
-        self._profile: Profile | None = None
-        self._name = ""
-        self._take: LiveRecording | None = None
-        self._last: Frame | None = None
-        self._lost = False
-        self.any_face = False
-        """Whether to track whoever is in view."""
-        tracker.use(None)
+        self._images = ImageStore()
+        self._publisher = Publisher(lambda: self.state, self._tell)
+        self._activity = Activity()
+        self._calibrations = Calibrations(tracker, source.camera, self._publisher.add)
+        self._frame_size: tuple[int, int] | None = None
+        self._camera_problem = ""
+        self._publisher.publish()
 
-    def step(self, frame: Frame) -> None:
-        self._last, self._lost = frame, False
-        # Whoever follows our targets is the participant, even one who has not calibrated yet.
-        tracked = self._tracker.track(frame, any_face=self.any_face or self._task is not None)
-        sample = tracked.sample or GazeSample(frame.time_ms, frame.number, "no_face")
-        if self._task and sample.state == "tracked":
-            # They are looking at our target, not at what is being studied.
-            tracked = tracked._replace(sample=(sample := sample._replace(state="drift_check", point_px=None)))
-        height, width = frame.image.shape[:2]
-        self._streams.publish(sample, (width, height), self._profile)
-        self._counter.count(frame)
-        advice = self._adviser.update(tracked)
-        self._notify(
-            events.FrameTracked(tracked, advice, advice == READY, self._counter.rate_hz, self._counter.dropped)
+    @property
+    def state(self) -> SessionState:
+        """A snapshot of what the session is doing."""
+        run = self._activity.run
+        recording = self._activity.recording
+        undecided = self._calibrations.undecided
+        return SessionState(
+            mode=self._activity.mode,
+            camera=self._source.camera,
+            camera_problem=self._camera_problem,
+            profile_name=self._calibrations.name,
+            profile=self._calibrations.profile,
+            candidate=Candidate(undecided.calibration.profile, undecided.plan) if undecided else None,
+            prompt=run.prompt if run else None,
+            draws_prompt=run is not None and run.is_drawn_by_us,
+            recording=recording.state if recording else None,
         )
-        self.with_take(lambda take: take.write(sample))
-        if self._take and self._take.is_over:
-            self.stop_recording(validating=True)
-        elif self._task:
-            try:
-                self._task.send(tracked)
-            except Exception as ending:
-                self.cancel()
-                if not isinstance(ending, StopIteration):
-                    raise
-        self._answer_clients()
 
-    def wait_for_camera(self, time_ms: float, problem: str) -> None:
-        """Targets cannot wait for it. A recording can, and so can the image on show."""
-        if not self._lost:
-            self._lost = True
-            self.cancel()
-            self._notify(events.CameraLost(problem))
-        if self._take and self._take.is_due(time_ms):
-            self.stop_recording()
-        self._answer_clients()
+    def step(self, item: Frame | Silence) -> None:
+        """Take the next item of a feed."""
+        with self._publisher.afterwards():
+            if self._activity.run and self._activity.run.is_abandoned:
+                self._activity.abort_routine()
+            if isinstance(item, Frame):
+                self._take_frame(item)
+            elif item.problem:
+                self._wait_for_camera(item)
+            self._answer_clients()
 
-    def calibrate(self, screen: Screen, points: int = 9, moving_head: bool = False, then: Plan | None = None) -> None:
-        """`then` is recorded straight after, unless the calibration is poor."""
-
-        def task() -> Task:
-            network, camera = self._tracker.network, self._camera.name
-            self._candidate = yield from calibrate_live(screen, camera, network, self._show, points, moving_head)
-            if then and self._candidate[0].validation.verdict != "poor":
-                self.accept_for(then)
-            else:
-                self._notify(events.Calibrated(self._candidate[0]))
-
-        if then:
-            then.parent.mkdir(parents=True, exist_ok=True)
-            self._stimuli(then, screen)
-        self._begin(task())
-
-    def correct_drift(self, then: Callable[[], None] = lambda: None) -> None:
-        def task(profile: Profile) -> Task:
-            shift_px, tracked = yield from check_drift(profile, self._show)
-            self._tracker.drift_px = self._tracker.drift_px + shift_px
-            if tracked.face:
-                self._tracker.vouch(tracked.frame.time_ms, tracked.face)
-            self._log_drift(tracked.frame.time_ms)
-            self._notify(events.DriftCorrected(float(np.hypot(*shift_px))))
-            then()
-
-        self._begin(task(self._chosen_profile()))
-
-    def cancel(self) -> None:
-        """End a calibration, a validation or a drift check. The profile in use stays in use."""
-        task, self._task = self._task, None
-        if task:
-            self._camera.show(None)
-            self._notify(events.TargetsEnded())
-            task.close()
-
-    def accept(self, path: Path) -> None:
-        """Save the calibration just validated, and track with it."""
-        if self._candidate:
-            save_profile(self._candidate[0], path)
-            self._use(profile_name(path), *self._candidate)
-
-    def accept_for(self, plan: Plan) -> None:
-        """Record with the calibration just validated. A participant's eyes are not saved."""
-        if self._candidate:
-            self._use(plan.participant, *self._candidate)
-            self.record(plan, self._candidate[0].screen)
-
-    def load(self, path: Path, screen: Screen | None = None) -> None:
-        profile = load_profile(path)
-        profile.check_camera(self._camera.name)
-        if self._last:
-            profile.check_frame_size(image_size(self._last.image))
-        self._refit(profile_name(path), profile.on_screen(screen) if screen else profile)
-
-    def follow_screen(self, screen: Screen | None) -> None:
-        """The monitor is now `screen`, or is gone. No recording goes on in other coordinates than it began in."""
-        if (profile := self._profile) and screen and screen.resolution == profile.screen.resolution:
-            return
-        self.cancel()
-        self._candidate = None
-        self.stop_recording()
-        if profile:
-            self._use(self._name, None, None)
-            if screen is None:
-                raise UserError("The monitor that you calibrated on is no longer in use, so tracking has stopped.")
-            self._refit(self._name, profile.on_screen(screen))
-
-    def record(self, plan: Plan, screen: Screen) -> None:
-        profile = self._chosen_profile()
-        profile.check_screen(screen)
-        if self._take is None:
-            stimuli, network = self._stimuli(plan, screen), self._tracker.network
-            self._take = LiveRecording(plan, stimuli, profile, network, self._camera, self._show_slide)
-            if self._tracker.drift_px.any():
-                self._log_drift(0)
-            self._counter.dropped = 0
-            self._notify(events.RecordingStarted(self._take.recorder.folder, plan))
-
-    def with_take(self, action: Callable[[LiveRecording], object]) -> None:
-        """Act on the recording, if there is one. If the disk fails, it ends with what it has."""
-        if take := self._take:
-            try:
-                action(take)
-            except OSError as error:
-                with suppress(OSError, UserError):
-                    self.stop_recording()
-                raise UserError(
-                    f"{explain(error)} What was recorded is kept. Choose another folder to go on."
-                ) from error
-
-    def stop_recording(self, validating: bool = False) -> None:
-        """A study is then validated again, once all its gaze is safe on disk."""
-
-        def task(take: LiveRecording, person: PersonModel, saved: events.RecordingSaved) -> Task:
-            try:
-                validation = yield from validate_live(person, self._tracker.drift_px, self._show, READING_MS)
-                take.recorder.add_validation(validation)
-                saved = replace(saved, validation_after=validation)
-            finally:
-                self._notify(saved)
-
-        take, self._take = self._take, None
-        if take:
-            self.cancel()
-            self._camera.show(None)
-            self._notify(events.RecordingStopped())
-            take.recorder.finish()
-            saved = events.RecordingSaved(*summarize(take.recorder.folder, afresh=True))
-            if validating and take.plan.is_study and self._tracker.person and not self._lost:
-                self._begin(task(take, self._tracker.person, saved))
-            else:
-                self._notify(saved)
+    def handle(self, command: commands.SessionCommand) -> None:
+        """Carry out a command."""
+        with self._publisher.afterwards():
+            match command:
+                case commands.Calibrate():
+                    self._calibrate(command)
+                case commands.AcceptCalibration(name):
+                    self._accept(name)
+                case commands.LoadProfile(path, screen):
+                    self._make_way_for_calibration()
+                    self._calibrations.load(path, screen, self._frame_size)
+                case commands.FollowScreen(screen):
+                    self._follow_screen(screen)
+                case commands.RunCheck(check):
+                    self._run_check(check)
+                case commands.Dismiss():
+                    self._dismiss()
+                case commands.StartRecording(corrects_drift_first=True):
+                    self._run_check(DRIFT_CHECK, then=command)
+                case commands.StartRecording(plan, screen):
+                    self._start_recording(plan, screen)
+                case commands.StopRecording():
+                    self._stop_recording(may_validate=True)
+                case _:
+                    self._give_to_recording(command)
 
     def close(self) -> None:
-        try:
-            self.stop_recording()
-        finally:
-            self.cancel()
-            self._images.close()
+        """End whatever is under way. A recording is saved."""
+        with self._publisher.afterwards():
+            try:
+                self._activity.abort_routine()
+                self._stop_recording()
+            finally:
+                self._images.close()
 
-    def _answer_clients(self) -> None:
-        def task(asked: RemoteCalibration, server: OpenGazeServer) -> Task:
-            made = yield from calibrate_for_client(asked, server, self._camera.name, self._tracker.network, self._show)
-            self._use("An Open Gaze client's calibration", *made)
+    def _tell(self, event: events.Event) -> None:
+        if isinstance(event, events.StateChanged):
+            self._source.show_target(event.state.target)
+        self._listener(event)
 
-        while self._streams.requests:
-            match self._streams.requests.popleft():
-                case Marker() as marker:
-                    self.with_take(methodcaller("mark", *marker))
-                case RemoteCalibration() as asked if server := self._streams.open_gaze:
-                    if self._take and asked.targets:  # A recording holds one calibration.
-                        server.announce(calibration_result(np.array(asked.targets), None, server.facts.screen))
-                    elif asked.targets:
-                        self._begin(task(asked, server), asked.drawn_by_us)
-                    elif not self._take:
-                        self.cancel()
+    # Frames
 
-    def _stimuli(self, plan: Plan, screen: Screen) -> list[Stimulus]:
+    def _take_frame(self, frame: Frame) -> None:
+        self._frame_size = frame.size
+        self._camera_problem = ""
+        result = self._track(frame)
+        sample = result.sample or GazeSample(frame.time_ms, frame.number, "no_face")
+        self._streams.publish(sample, frame.size, self._calibrations.profile)
+        self._report_frame(result)
+
+        recording = self._activity.recording
+        if recording:
+            with self._stopping_if_disk_fails():
+                recording.write(sample)
+        if recording and recording.is_over(frame.time_ms):
+            self._stop_recording(may_validate=True)
+        else:
+            self._activity.feed_routine(result)
+
+    def _track(self, frame: Frame) -> FrameResult:
+        if self._activity.run is None:
+            return self._tracker.track(frame, self._any_face)
+        # Whoever follows our targets is the participant. They are looking at those, and not at what is being studied.
+        result = self._tracker.track(frame, any_face=True)
+        if result.sample and result.sample.state == "tracked":
+            return result._replace(sample=result.sample._replace(state="drift_check", point_px=None))
+        return result
+
+    def _report_frame(self, result: FrameResult) -> None:
+        counter = self._counter
+        counter.count(result.frame)
+        advice = self._adviser.update(result)
+        self._listener(events.FrameTracked(result, advice, advice == READY, counter.rate_hz, counter.dropped))
+
+    def _wait_for_camera(self, silence: Silence) -> None:
+        """Targets cannot wait for it. A recording can, and so can the image on show."""
+        self._camera_problem = silence.problem
+        self._activity.abort_routine()
+        if self._activity.recording and self._activity.recording.is_over(silence.time_ms):
+            self._stop_recording()
+
+    # Routines
+
+    @property
+    def _context(self) -> Context:
+        return Context(self._show_prompt, self._tracker.network, self._source.camera.name, self._tracker.drift_px)
+
+    def _show_prompt(self, target: Array | None, caption: str) -> None:
+        assert self._activity.run, "Only a running routine shows targets."
+        self._activity.run.prompt = Prompt(None if target is None else tuple(target), caption)
+        self._publisher.publish()  # At once, since a slow fit may follow.
+
+    def _dismiss(self) -> None:
+        if self._activity.run and self._activity.run.is_drawn_by_us:
+            self._activity.abort_routine()
+        if self._activity.recording and self._activity.recording.plan.over == "images":
+            self._stop_recording()
+
+    def _run_check(self, check: Check, then: commands.StartRecording | None = None) -> None:
+        def on_outcome(outcome: Drift | Validation) -> None:
+            if isinstance(outcome, Drift):
+                self._correct_drift(outcome)
+            else:
+                self._publisher.add(events.Validated(outcome))
+            if then:
+                self._start_recording(then.plan, then.screen)
+
+        routine = check.run(self._context, self._calibrations.require())
+        self._activity.start_routine(RoutineRun(routine, on_outcome))
+
+    def _correct_drift(self, drift: Drift) -> None:
+        self._calibrations.correct(drift)
+        if self._activity.recording:
+            with self._stopping_if_disk_fails():
+                self._activity.recording.log_drift(drift.last_sample.time_ms, self._tracker.drift_px)
+
+    # Changing the calibration
+
+    def _make_way_for_calibration(self) -> None:
+        if self._activity.recording:
+            raise UserError("A recording holds one calibration, so stop it first.")
+        self._activity.abort_routine()
+
+    def _calibrate(self, command: commands.Calibrate) -> None:
+        self._make_way_for_calibration()
+        if command.plan:  # A bad folder or image is found before the participant has spent any time.
+            command.plan.parent.mkdir(parents=True, exist_ok=True)
+            self._prepare_stimuli(command.plan, command.screen)
+        routine = calibrate(self._context, command.screen, command.points, command.moving_head)
+        self._activity.start_routine(RoutineRun(routine, partial(self._on_calibrated, command.plan)))
+
+    def _on_calibrated(self, plan: Plan | None, calibration: Calibration) -> None:
+        self._calibrations.undecided = Undecided(calibration, plan)
+        if plan and calibration.profile.validation.verdict != "poor":
+            self._accept(plan.participant)
+        else:
+            self._publisher.add(events.Calibrated(calibration.profile))
+
+    def _accept(self, name: str) -> None:
+        if self._calibrations.undecided is None:
+            return
+        self._make_way_for_calibration()
+        calibration, plan = self._calibrations.undecided
+        if plan:  # A participant's eyes are not saved.
+            self._calibrations.use(plan.participant, calibration)
+            self._start_recording(plan, calibration.profile.screen)
+        else:
+            self._calibrations.save_and_use(name, calibration)
+        self._calibrations.undecided = None
+
+    def _follow_screen(self, screen: Screen | None) -> None:
+        """No recording or routine goes on in other coordinates than it began in."""
+        profile = self._calibrations.profile
+        if profile and screen and screen.resolution == profile.screen.resolution:
+            return
+        self._activity.abort_routine()
+        self._stop_recording()
+        self._calibrations.move_to(screen)
+
+    # Recordings
+
+    def _start_recording(self, plan: Plan, screen: Screen) -> None:
+        if self._activity.recording:
+            return
+        profile = self._calibrations.require().profile
+        profile.check_screen(screen)
+        stimuli = self._prepare_stimuli(plan, screen)
+        recording = LiveRecording(plan, stimuli, profile, self._tracker.network, self._source.camera)
+        if self._tracker.drift_px.any():
+            recording.log_drift(0, self._tracker.drift_px)
+        self._activity.begin_recording(recording)
+        self._counter.dropped = 0
+        self._publisher.add(events.RecordingStarted(recording.recorder.folder, plan))
+
+    def _prepare_stimuli(self, plan: Plan, screen: Screen) -> list[Stimulus]:
         return self._images.prepare(plan.images, screen) if plan.over == "images" else []
 
-    def _log_drift(self, time_ms: float) -> None:
-        event = LoggedEvent(time_ms, "drift_correction", *self._tracker.drift_px.round(1))
-        self.with_take(lambda take: take.recorder.log(event))
+    def _give_to_recording(self, command: commands.RecordingInput) -> None:
+        if self._activity.recording:
+            with self._stopping_if_disk_fails():
+                self._activity.recording.take_input(command)
 
-    def _chosen_profile(self) -> Profile:
-        if self._profile is None:
-            raise UserError("Calibrate first, or choose a saved profile.")
-        return self._profile
+    def _stop_recording(self, may_validate: bool = False) -> None:
+        recording = self._activity.recording
+        if recording is None:
+            return
+        self._activity.end_recording()
+        if may_validate and recording.plan.is_study and not self._camera_problem:
+            # Nothing is published until the first target, so the screen stays covered.
+            self._validate_after(recording, events.RecordingSaved(recording.finish(), recording.plan))
+        else:
+            self._publisher.publish()  # At once, since finishing takes a moment.
+            self._publisher.add(events.RecordingSaved(recording.finish(), recording.plan))
 
-    def _refit(self, name: str, profile: Profile) -> None:
-        self._use(name, profile, PersonModel(profile.samples, profile.screen, self._tracker.network))
+    def _validate_after(self, recording: LiveRecording, saved: events.RecordingSaved) -> None:
+        """All the gaze is safe on disk by now, so the recording is reported as saved however this ends."""
 
-    def _use(self, name: str, profile: Profile | None, person: PersonModel | None) -> None:
-        self._name, self._profile = name, profile
-        self._tracker.use(person)
-        self._notify(events.ProfileChosen(name, profile))
+        def on_abort() -> None:
+            self._publisher.add(saved)
 
-    def _begin(self, task: Task, drawn_by_us: bool = True) -> None:
-        self.cancel()
-        if drawn_by_us:
-            self._notify(events.TargetsBegun())
-        next(task)
-        self._task = task
+        def on_outcome(validation: Validation) -> None:
+            try:
+                recording.recorder.add_validation(validation)
+            except OSError:
+                on_abort()
+                raise
+            self._publisher.add(replace(saved, validation_after=validation))
 
-    def _show(self, shown: events.TargetShown) -> None:
-        self._camera.show(None if shown.target is None else np.array(shown.target))
-        self._notify(shown)
+        routine = validate(self._context, self._calibrations.require().person, self._tracker.drift_px)
+        self._activity.start_routine(RoutineRun(routine, on_outcome, on_abort))
 
-    def _show_slide(self, slide: events.Slide) -> None:
-        self._camera.show(CENTRE if slide.is_cross else None)
-        self._notify(slide)
+    @contextmanager
+    def _stopping_if_disk_fails(self) -> Iterator[None]:
+        """If the disk fails within this block, the recording ends with what it has."""
+        try:
+            yield
+        except OSError as error:
+            with suppress(OSError, UserError):
+                self._stop_recording()
+            raise UserError(f"{explain(error)} What was recorded is kept. Choose another folder to go on.") from error
+
+    # Open Gaze clients
+
+    def _answer_clients(self) -> None:
+        while self._streams.requests:
+            match self._streams.requests.popleft():
+                case Marker(time_ms, label):
+                    self._give_to_recording(commands.Mark(time_ms, label))
+                case CalibrationRequest() as request:
+                    self._calibrate_for_client(request)
+
+    def _calibrate_for_client(self, request: CalibrationRequest) -> None:
+        server = self._streams.open_gaze
+        if server is None:
+            return
+        if self._activity.recording or request.withdrawn.is_set():
+            server.announce_result(request, None)
+            return
+        routine = calibrate_for_client(self._context, request, server)
+        on_outcome = partial(self._calibrations.use, CLIENT_PROFILE_NAME)
+        self._activity.start_routine(RoutineRun(routine, on_outcome, request=request))

@@ -1,12 +1,12 @@
-"""A live calibration from first target to verdict."""
+"""A live calibration, from its first target to its verdict."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
-from app.live.events import TargetShown
-from app.routines.sequence import READING_MS, TargetSequence
-from app.tracking.sample import FrameResult
+from app.routines.routine import Calibration, Context, Routine
+from app.routines.sequence import Progress, follow_targets
+from app.routines.watch import READING_MS, watch_target
 from calibration.layout import CENTRE, LAYOUTS, VALIDATION_TARGETS
 from calibration.person import PersonModel
 from calibration.profile import Profile
@@ -14,65 +14,65 @@ from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.geometry import Array
-from models.network import GazeNetwork
 
 INSTRUCTION = "Look at the centre of each dot until it moves on. Keep your head comfortably still."
-AGAIN, WAIT = "Once more", "One moment…"
+AGAIN = "Once more"
 MOVE_HEAD = "Keep looking at the dot while you slowly turn, nod and lean your head."
 MOVING_MS = 10_000
 MOVING_INTERVAL_MS = 90
+"""While the head moves, frames are kept no closer together than this."""
 
 
-def calibrate_live(
-    screen: Screen,
-    camera: str,
-    network: GazeNetwork,
-    show: Callable[[TargetShown], None],
-    points: int,
-    moving_head: bool,
-) -> Generator[None, FrameResult, tuple[Profile, PersonModel]]:
-    """Send it each frame until it returns."""
-    looks = yield from _collect(LAYOUTS[points], screen, show, "Target", READING_MS)
-    person = PersonModel(looks, screen, network)
-    if len(strays_px := person.mapper.outlier_targets_px):
-        looks = [look for look in looks if np.linalg.norm(strays_px - look.target_px, axis=1).min() > 1]
-        looks += yield from _collect(strays_px / screen.size_px, screen, show, f"{AGAIN}:")
+def calibrate(context: Context, screen: Screen, points: int, moving_head: bool) -> Routine[Calibration]:
+    """Show a layout's targets, show again any that disagree with the others, and validate the fit at new ones."""
+    samples = yield from _collect(context, LAYOUTS[points], screen, "Target", instructs=True)
+    person = PersonModel(samples, screen, context.network)
+
+    outliers_px = person.mapper.outlier_targets_px
+    if len(outliers_px):
+        samples = [sample for sample in samples if not _is_among(sample.target_px, outliers_px)]
+        samples += yield from _collect(context, outliers_px / screen.size_px, screen, f"{AGAIN}:", instructs=False)
     if moving_head:
-        show(TargetShown((CENTRE[0], CENTRE[1]), MOVE_HEAD))
-        looks += yield from _follow_head(CENTRE * screen.size_px)
-    if moving_head or len(strays_px):
-        show(TargetShown(None, WAIT))
-        person = PersonModel(looks, screen, network)
-    validation = yield from validate_live(person, np.zeros(2), show, READING_MS * moving_head)
-    return Profile(screen, camera, validation, looks), person
+        samples += yield from _collect_while_head_moves(context, screen)
+    if len(outliers_px) or moving_head:
+        person = PersonModel(samples, screen, context.network)
+
+    validation = yield from validate(context, person, drift_px=np.zeros(2), instructs=moving_head)
+    return Calibration(Profile(screen, context.camera_name, validation, samples), person)
 
 
-def validate_live(
-    person: PersonModel, drift_px: Array, show: Callable[[TargetShown], None], lead_ms: float
-) -> Generator[None, FrameResult, Validation]:
-    looks = yield from _collect(VALIDATION_TARGETS, person.mapper.screen, show, "Check", lead_ms)
-    return person.validate(looks, len(VALIDATION_TARGETS), drift_px)
+def validate(context: Context, person: PersonModel, drift_px: Array, instructs: bool = True) -> Routine[Validation]:
+    """Measure the accuracy at targets that no calibration uses, with `drift_px` added to every point."""
+    samples = yield from _collect(context, VALIDATION_TARGETS, person.mapper.screen, "Check", instructs)
+    return person.validate(samples, len(VALIDATION_TARGETS), drift_px)
 
 
 def _collect(
-    targets: Iterable[Array], screen: Screen, show: Callable[[TargetShown], None], caption: str, lead_ms: float = 0.0
-) -> Generator[None, FrameResult, list[CalibrationSample]]:
-    routine = TargetSequence(targets, screen, lead_ms)
-    while (target := routine.target) is not None:
-        progress = AGAIN if routine.is_repeat else f"{caption} {routine.done + 1} of {routine.total}"
-        show(TargetShown((target[0], target[1]), INSTRUCTION if lead_ms else progress))
-        lead_ms = 0.0
-        while not routine.feed((yield)):
-            pass
-    show(TargetShown(None, WAIT))
-    return routine.samples
+    context: Context, targets: Iterable[Array], screen: Screen, label: str, instructs: bool
+) -> Routine[list[CalibrationSample]]:
+    """Follow targets that are counted under `label`. If it `instructs`, the first has the instruction instead."""
+
+    def caption(progress: Progress) -> str:
+        if instructs and progress.is_first:
+            return INSTRUCTION
+        return AGAIN if progress.is_repeat else f"{label} {progress.number} of {progress.total}"
+
+    glimpses = yield from follow_targets(context, targets, screen, caption, READING_MS if instructs else 0.0)
+    context.ask_to_wait()
+    return [glimpse.sample for glimpse in glimpses]
 
 
-def _follow_head(target_px: Array) -> Generator[None, FrameResult, list[CalibrationSample]]:
-    looks: list[CalibrationSample] = []
-    due_ms = start_ms = (yield).frame.time_ms + 2 * READING_MS
-    while (now_ms := (tracked := (yield)).frame.time_ms) < start_ms + MOVING_MS:
-        if tracked.face and now_ms >= due_ms:
-            looks.append(CalibrationSample(now_ms, target_px, tracked.face))
-            due_ms = now_ms + MOVING_INTERVAL_MS
-    return looks
+def _collect_while_head_moves(context: Context, screen: Screen) -> Routine[list[CalibrationSample]]:
+    context.show(CENTRE, MOVE_HEAD)
+    watch = yield from watch_target(CENTRE * screen.size_px, wait_ms=2 * READING_MS, limit_ms=MOVING_MS)
+    context.ask_to_wait()
+    kept: list[CalibrationSample] = []
+    for sample in watch.samples:
+        if not kept or sample.time_ms - kept[-1].time_ms >= MOVING_INTERVAL_MS:
+            kept.append(sample)
+    return kept
+
+
+def _is_among(target_px: Array, others_px: Array) -> bool:
+    """To within a pixel, since the others have been through millimetres and back."""
+    return bool(np.linalg.norm(others_px - target_px, axis=1).min() <= 1)

@@ -1,96 +1,108 @@
-"""Shows targets one after another and collects frames once the eyes have settled on each."""
+"""Shows targets one after another, and keeps the frames in which the eyes had settled on each."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from app.tracking.sample import FrameResult
-from calibration.mapping.eyelids import SHUT_MM, eye_opening_mm
-from calibration.sample import CalibrationSample
+from app.routines.routine import Context, Routine
+from app.routines.watch import ARRIVAL_MS, Glimpse, Watch, watch_target
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
 
-READING_MS = 1500.0
-"""Extra time before the first target, to read the instruction."""
-ARRIVAL_MS = 800.0
 HOLD_MS = 1100.0
+"""How long the eyes must rest on a target. The frames of that time are the ones that are kept."""
 PATIENCE_MS = 5000.0
-MIN_FRAMES = 4
+"""A target moves on after this long, whatever the eyes do."""
+MIN_OPEN_FRAMES = 4
+MIN_OPEN_SHARE = 0.6
 STEADY = np.radians(2.5)
-"""The most that the gaze may drift while it holds, and the least that it must have moved since the last target."""
-MAX_UNSEEN = 3
+"""The most that the gaze may drift while it holds, and the least that it must have moved after a long step."""
+LONG_STEP = 0.3
+"""A step between targets of this share of the screen's width always shows in the rough gaze."""
+MAX_UNSEEN_IN_A_ROW = 3
 
 
-class _Glance(NamedTuple):
-    look: CalibrationSample
-    gaze: Array
-    is_open: bool
+class Progress(NamedTuple):
+    """Where a sequence has got to, for its caption."""
+
+    number: int
+    """The target on show, counted from 1."""
+    total: int
+    is_first: bool
+    is_repeat: bool
 
 
-class TargetSequence:
-    def __init__(self, targets: Iterable[Array], screen: Screen, lead_ms: float = 0.0) -> None:
-        """`targets` are in shares of the screen."""
-        self.samples: list[CalibrationSample] = []
-        self.done = 0
-        self._screen, self._lead_ms = screen, lead_ms
-        self._waiting = deque((target, False) for target in targets)
-        self._glances: list[_Glance] = []
-        self._shown_ms: float | None = None
-        self._last: tuple[Array, Array] | None = None
-        self._unseen = 0
+class _Turn(NamedTuple):
+    target: Array
+    is_repeat: bool = False
 
-    @property
-    def target(self) -> Array | None:
-        return self._waiting[0][0] if self._waiting else None
 
-    @property
-    def is_repeat(self) -> bool:
-        return self._waiting[0][1]
+class _Fixation(NamedTuple):
+    target: Array
+    rough_gaze: Array
 
-    @property
-    def total(self) -> int:
-        return self.done + len(self._waiting)
 
-    def feed(self, tracked: FrameResult) -> bool:
-        """Take a frame, and say whether the target changed."""
-        target, now_ms = self._waiting[0][0], tracked.frame.time_ms
-        if self._shown_ms is None:
-            self._shown_ms, self._lead_ms = now_ms + self._lead_ms, 0.0
-        if now_ms - self._shown_ms < ARRIVAL_MS:
-            return False
-        if tracked.face and (observation := tracked.observation):
-            look = CalibrationSample(now_ms, target * self._screen.size_px, tracked.face)
-            gaze = observation.reliability @ (observation.network_gaze + observation.iris_gaze) / 2
-            self._glances.append(_Glance(look, gaze, bool(eye_opening_mm(observation) > SHUT_MM)))
-        held = [glance for glance in self._glances if now_ms - glance.look.time_ms <= HOLD_MS]
-        gazes = np.array([glance.gaze for glance in held if glance.is_open])
-        seen = len(gazes) >= max(MIN_FRAMES, 0.6 * len(held))
-        settled = seen and now_ms - self._glances[0].look.time_ms >= HOLD_MS and self._is_steady(target, gazes)
-        if not settled and now_ms - self._shown_ms < PATIENCE_MS:
-            return False
-        # Some eyes never hold still, so a second try is taken as it is and left to the robust fit.
-        if settled or (seen and self.is_repeat):
-            self.samples += [glance.look for glance in held]
-            self._last = target, np.median(gazes, axis=0)
-        self._advance(again=not settled and not self.is_repeat, seen=seen)
-        return True
+def follow_targets(
+    context: Context, targets: Iterable[Array], screen: Screen, caption: Callable[[Progress], str], lead_ms: float = 0.0
+) -> Routine[list[Glimpse]]:
+    """Show `targets`, in shares of the screen, with `lead_ms` of extra time for the first.
 
-    def _is_steady(self, target: Array, gazes: Array) -> bool:
-        early, late = (np.median(half, axis=0) for half in np.array_split(gazes, 2))
-        if self._last and abs(target[0] - self._last[0][0]) > 0.3 and np.linalg.norm(early - self._last[1]) < STEADY:
-            return False
-        return bool(np.linalg.norm(late - early) < STEADY)
+    One on which the eyes do not settle is shown once more at the end. Some eyes never hold still, so that second try
+    is taken as it is, and left to the robust fit.
+    """
+    waiting = deque(_Turn(target) for target in targets)
+    total = len(waiting)
+    kept: list[Glimpse] = []
+    previous: _Fixation | None = None
+    unseen_in_a_row = 0
+    is_first = True
+    while waiting:
+        turn = waiting.popleft()
+        context.show(turn.target, caption(Progress(total - len(waiting), total, is_first, turn.is_repeat)))
+        has_settled = partial(_has_settled, target=turn.target, previous=previous)
+        wait_ms = ARRIVAL_MS + lead_ms if is_first else ARRIVAL_MS
+        watch = yield from watch_target(turn.target * screen.size_px, wait_ms, PATIENCE_MS - ARRIVAL_MS, has_settled)
+        is_first = False
 
-    def _advance(self, again: bool, seen: bool) -> None:
-        self._unseen = 0 if seen else self._unseen + 1
-        if self._unseen == MAX_UNSEEN:
+        held = _held(watch)
+        were_seen = _were_eyes_seen(held)
+        unseen_in_a_row = 0 if were_seen else unseen_in_a_row + 1
+        if unseen_in_a_row == MAX_UNSEEN_IN_A_ROW:
             raise UserError("The calibration stopped because your open eyes could not be seen.")
-        target, _ = self._waiting.popleft()
-        if again:
-            self._waiting.append((target, True))
-        else:
-            self.done += 1
-        self._glances, self._shown_ms = [], None
+        if has_settled(watch) or (were_seen and turn.is_repeat):
+            kept += held
+            previous = _Fixation(turn.target, np.median(_open_gazes(held), axis=0))
+        elif not turn.is_repeat:
+            waiting.append(_Turn(turn.target, is_repeat=True))
+    return kept
+
+
+def _has_settled(watch: Watch, target: Array, previous: _Fixation | None) -> bool:
+    """Whether open eyes have held still for `HOLD_MS`, and not where they were for the target before."""
+    held = _held(watch)
+    if not _were_eyes_seen(held) or watch.now_ms - watch.glimpses[0].sample.time_ms < HOLD_MS:
+        return False
+    early, late = (np.median(half, axis=0) for half in np.array_split(_open_gazes(held), 2))
+    if previous:
+        was_long_step = abs(target[0] - previous.target[0]) > LONG_STEP
+        if was_long_step and np.linalg.norm(early - previous.rough_gaze) < STEADY:
+            return False
+    return bool(np.linalg.norm(late - early) < STEADY)
+
+
+def _held(watch: Watch) -> list[Glimpse]:
+    """The glimpses of the last `HOLD_MS`."""
+    return [glimpse for glimpse in watch.glimpses if watch.now_ms - glimpse.sample.time_ms <= HOLD_MS]
+
+
+def _were_eyes_seen(held: list[Glimpse]) -> bool:
+    open_count = sum(glimpse.eyes_open for glimpse in held)
+    return open_count >= max(MIN_OPEN_FRAMES, MIN_OPEN_SHARE * len(held))
+
+
+def _open_gazes(held: list[Glimpse]) -> Array:
+    return np.array([glimpse.rough_gaze for glimpse in held if glimpse.eyes_open])

@@ -1,1 +1,1 @@
-"""Where frames come from: files, a webcam or the simulated person."""
+"""Where frames come from. Each kind of source is one file, and `kinds.py` lists them."""

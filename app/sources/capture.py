@@ -4,57 +4,65 @@ import threading
 from contextlib import suppress
 
 from app.sources.clock import now_ms
-from app.sources.frame import Frame, LiveCamera
+from app.sources.frame import Frame
+from app.sources.source import LiveSource
 from models.errors import UserError
 
-SILENCE_MS = 2000.0
+LOST_AFTER_MS = 2000.0
 RETRY_S = 0.5
+CLOSE_WAIT_S = 1.5
 
 
 class Capture:
-    """A camera that fails is opened again until it works."""
+    """Keeps a camera's newest frame. A camera that fails is opened again until it works."""
 
-    def __init__(self, camera: LiveCamera) -> None:
-        self._camera = camera
-        self._changed, self._closing = threading.Condition(), threading.Event()
+    def __init__(self, source: LiveSource) -> None:
+        self._source = source
         self._newest: Frame | None = None
-        self._heard_ms = now_ms()
+        self._last_heard_ms = now_ms()
+        self._frame_arrived = threading.Condition()
+        self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
         self._thread.start()
 
     @property
     def problem(self) -> str:
-        silent = now_ms() - self._heard_ms > SILENCE_MS
-        return f"The camera “{self._camera.name}” stopped sending frames. Tracking resumes when it does." * silent
+        """What to tell the user if the camera has been silent for long. It is empty otherwise."""
+        if now_ms() - self._last_heard_ms <= LOST_AFTER_MS:
+            return ""
+        return f"The camera “{self._source.camera.name}” stopped sending frames. Tracking resumes when it does."
 
-    def newest(self, timeout_s: float) -> Frame | None:
-        """The latest frame not yet taken, waiting for one if need be."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._newest, timeout_s)
-            frame, self._newest = self._newest, None
+    def take_newest(self, timeout_s: float) -> Frame | None:
+        """The latest frame that has not been taken, waiting for one if need be."""
+        with self._frame_arrived:
+            self._frame_arrived.wait_for(lambda: self._newest, timeout_s)
+            frame = self._newest
+            self._newest = None
         return frame
 
     def close(self) -> None:
-        """A driver that hangs is left to the daemon thread."""
+        """Stop reading and close the camera. A driver that hangs is left behind on the daemon thread."""
         self._closing.set()
-        self._thread.join(timeout=1.5)
+        self._thread.join(CLOSE_WAIT_S)
 
     def _run(self) -> None:
         try:
             while not self._closing.is_set():
                 try:
-                    frame = self._camera.read()
+                    self._keep(self._source.read())
                 except UserError:
-                    self._recover()
-                    continue
-                with self._changed:
-                    self._newest, self._heard_ms = frame, now_ms()
-                    self._changed.notify()
+                    self._reopen()
         finally:
-            self._camera.close()
+            self._source.close()
 
-    def _recover(self) -> None:
+    def _keep(self, frame: Frame) -> None:
+        with self._frame_arrived:
+            self._newest = frame
+            self._last_heard_ms = now_ms()
+            self._frame_arrived.notify()
+
+    def _reopen(self) -> None:
         while not self._closing.wait(RETRY_S):
             with suppress(UserError, OSError):
-                self._camera.reopen()
+                self._source.reopen()
                 return

@@ -1,10 +1,11 @@
-"""The clock that stamps live frames and events. It runs on while the machine sleeps, so that sleep leaves a gap."""
+"""The clock that stamps live frames and events."""
 
 import sys
 import time
 
 
 def now_ms() -> float:
+    """The time since some fixed moment. It runs on while the machine sleeps, so that sleep leaves a gap."""
     if sys.platform == "linux":
         return 1000 * time.clock_gettime(time.CLOCK_BOOTTIME)
     if sys.platform == "darwin":

@@ -1,13 +1,15 @@
 """A frame, and what is known of the camera that took it."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from calibration.screen import Screen
-from models.geometry import Array, Image, image_size
+from models.geometry import Image, image_size
 
 Clock = Literal["capture", "video", "nominal"]
 """What frames are timed by: `clock.now_ms` as each is captured, a video's own timestamps, or a made-up steady rate."""
+NOMINAL_INTERVAL_MS = 1000 / 30
+"""The time from frame to frame, where none can be measured."""
 
 
 class Frame(NamedTuple):
@@ -45,26 +47,3 @@ class CameraInfo:
     @property
     def is_simulated(self) -> bool:
         return self.simulated_screen is not None
-
-
-class Seat(Protocol):
-    """What a session knows of where its frames come from."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def simulated(self) -> bool: ...
-
-    def show(self, target: Array | None) -> None:
-        """Tell the camera which target is on show, in shares of the screen. Only a simulated person cares."""
-
-
-class LiveCamera(Seat, Protocol):
-    def read(self) -> Frame:
-        """Wait for the next frame."""
-
-    def reopen(self) -> None:
-        """Start again after a failure, or raise `UserError` if that cannot be done yet."""
-
-    def close(self) -> None: ...

@@ -1,56 +1,55 @@
-"""The SOURCE of a command: a video, a folder of images or a camera's number."""
+"""What a kind of source must provide. docs/extending.md shows how to add one."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import closing
-from pathlib import Path
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
-from app.sources.capture import Capture
-from app.sources.clock import now_ms
-from app.sources.files import open_footage, unmirror
-from app.sources.frame import Frame, LiveCamera
-from app.sources.webcam import Webcam
-
-POLL_S = 0.2
+from app.sources.frame import CameraInfo, Frame
 
 
-class Source(NamedTuple):
-    frames: Iterator[Frame]
+class Source(ABC):
+    """Frames that can wait to be read, such as a file's."""
+
+    camera: CameraInfo
     length: int | None = None
-    camera: str = ""
-    """Its name. Files have none."""
-    seconds: float | None = None
+    """How many frames there are, if that is known. It serves only to show progress."""
+
+    @abstractmethod
+    def __init__(self, name: str) -> None:
+        """Open the source of this name, or raise `UserError`."""
+
+    @classmethod
+    @abstractmethod
+    def accepts(cls, name: str) -> bool:
+        """Whether a name that the user gave means a source of this kind."""
+
+    @abstractmethod
+    def read(self) -> Frame | None:
+        """The next frame, or None after the last."""
+
+    def show_target(self, target: tuple[float, float] | None) -> None:  # noqa: B027
+        """Hear which target is on show, in shares of the screen. Only a simulated person needs telling."""
+
+    def close(self) -> None:  # noqa: B027
+        """Release whatever is held open."""
+
+    def __iter__(self) -> Iterator[Frame]:
+        return iter(self.read, None)
 
 
-def open_source(text: str, mirrored: bool, seconds: float | None, warn: Callable[[str], None]) -> Source:
-    if not text.isdecimal() or Path(text).exists():
-        return Source(*open_footage(Path(text), mirrored), seconds=seconds)
-    camera = Webcam(int(text))
-    frames = _live_frames(camera, seconds, warn)
-    return Source(map(unmirror, frames) if mirrored else frames, None, camera.name, seconds)
+class LiveSource(Source):
+    """A camera. It is read on a thread of its own, stamps its frames with `clock.now_ms`, and never ends."""
 
+    name: str
+    """Its entry in `list_devices`."""
 
-def paced(frames: Iterator[Frame]) -> Iterator[Frame]:
-    """A file's frames at their own times from now on, stamped as a camera's are."""
-    origin_ms = None
-    for frame in frames:
-        origin_ms = origin_ms or now_ms() - frame.time_ms
-        time.sleep(max(origin_ms + frame.time_ms - now_ms(), 0) / 1000)
-        yield frame._replace(time_ms=origin_ms + frame.time_ms)
+    @classmethod
+    @abstractmethod
+    def list_devices(cls) -> dict[str, str]:
+        """The name of each camera of this kind that is present, and what the window's list calls it."""
 
+    @abstractmethod
+    def read(self) -> Frame:
+        """Wait for the next frame. Raises `UserError` if the camera fails."""
 
-def _live_frames(camera: LiveCamera, seconds: float | None, warn: Callable[[str], None]) -> Iterator[Frame]:
-    """A camera that is away is waited for, but not past `seconds`."""
-    with closing(Capture(camera)) as capture:
-        start_ms, warned = now_ms(), False
-        while True:
-            if frame := capture.newest(POLL_S):
-                warned = False
-                yield frame
-            elif problem := capture.problem:
-                if seconds is not None and now_ms() - start_ms > 1000 * seconds:
-                    return
-                if not warned:
-                    warn(problem)
-                warned = True
+    def reopen(self) -> None:
+        """Start again after a failure, or raise `UserError` if that cannot be done yet."""

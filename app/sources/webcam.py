@@ -6,74 +6,91 @@ import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
 from app.sources.clock import now_ms
-from app.sources.frame import Frame
+from app.sources.frame import CameraInfo, Frame
+from app.sources.names import FIRST_WEBCAM
+from app.sources.source import LiveSource
 from models.errors import UserError
-from models.geometry import Array
 
-# Windows' default, Media Foundation, takes many seconds to open some cameras.
-BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+if sys.platform == "win32":
+    BACKEND = cv2.CAP_DSHOW  # The default, Media Foundation, takes many seconds to open some cameras.
+    WHY_REFUSED = "desktop apps may not use it (Settings, Privacy, Camera)"
+elif sys.platform == "darwin":
+    BACKEND = cv2.CAP_AVFOUNDATION
+    WHY_REFUSED = "your terminal may not use it (System Settings, Privacy & Security, Camera)"
+else:
+    BACKEND = cv2.CAP_V4L2
+    WHY_REFUSED = "you are not in the video group"
+
 MODE = {cv2.CAP_PROP_FRAME_WIDTH: 1280, cv2.CAP_PROP_FRAME_HEIGHT: 720, cv2.CAP_PROP_FPS: 30}
-REFUSED = {
-    "win32": "desktop apps may not use it (Settings, Privacy, Camera)",
-    "darwin": "your terminal may not use it (System Settings, Privacy & Security, Camera)",
-}.get(sys.platform, "you are not in the video group")
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
 
-def list_cameras() -> dict[int, str]:
+def list_webcams() -> dict[int, str]:
+    """The model's name for the number of each webcam that is connected."""
     return dict(sorted((camera.index, camera.name) for camera in enumerate_cameras(BACKEND)))
 
 
-class Webcam:
-    simulated = False
+class Webcam(LiveSource):
+    """A camera that the system knows. Its name is its number."""
 
-    def __init__(self, index: int | None = None) -> None:
-        """Open the camera with this number, or the first."""
-        cameras = list_cameras()
-        if not cameras:
+    def __init__(self, name: str = FIRST_WEBCAM) -> None:
+        webcams = list_webcams()
+        if not webcams:
             raise UserError("No camera was found, so connect a webcam or try the demo.")
-        index = min(cameras) if index is None else index
-        if index not in cameras:
-            present = ", ".join(f"{number} ({name})" for number, name in cameras.items())
-            raise UserError(f"There is no camera {index}, only {present}.")
-        self.index, self.name = index, cameras[index]
-        self._count = 0
-        self._namesakes = {number for number, name in cameras.items() if name == self.name} - {index}
+        self.index = min(webcams) if name == FIRST_WEBCAM else int(name)
+        if self.index not in webcams:
+            present = ", ".join(f"{index} ({model})" for index, model in webcams.items())
+            raise UserError(f"There is no camera {self.index}, only {present}.")
+        self.name = str(self.index)
+        self.camera = CameraInfo(webcams[self.index])
+        self._twins = set(self._of_same_model(webcams)) - {self.index}
+        self._frames_read = 0
         self._open()
+
+    @classmethod
+    def accepts(cls, name: str) -> bool:
+        return name.isdecimal() or name == FIRST_WEBCAM
+
+    @classmethod
+    def list_devices(cls) -> dict[str, str]:
+        return {str(index): model for index, model in list_webcams().items()}
 
     def read(self) -> Frame:
         grabbed = self._device.grab()
-        time_ms = now_ms()
+        time_ms = now_ms()  # Before decoding, which takes milliseconds.
         image = self._device.retrieve()[1] if grabbed else None
         if image is None:
-            raise UserError(f"The camera “{self.name}” gave no frame.")
-        self._count += 1
-        return Frame(self._count - 1, time_ms, image)
-
-    def show(self, target: Array | None) -> None:
-        """A real person needs no telling."""
+            raise UserError(f"The camera “{self.camera.name}” gave no frame.")
+        frame = Frame(self._frames_read, time_ms, image)
+        self._frames_read += 1
+        return frame
 
     def reopen(self) -> None:
-        """A camera that is plugged in again may have another number. Its twin must not stand in for it."""
+        """Find the camera again. Once plugged back in it may have another number, and a twin must not stand in."""
         self.close()
-        same = [number for number, name in list_cameras().items() if name == self.name]
-        if len(same) <= len(self._namesakes):
-            raise UserError(f"The camera “{self.name}” is not connected.")
-        self.index = next(number for number in (self.index, *same) if number in same and number not in self._namesakes)
+        of_same_model = self._of_same_model(list_webcams())
+        if len(of_same_model) <= len(self._twins):
+            raise UserError(f"The camera “{self.camera.name}” is not connected.")
+        candidates = [index for index in of_same_model if index not in self._twins]
+        if self.index not in candidates:
+            self.index = candidates[0]
         self._open()
 
     def close(self) -> None:
         self._device.release()
+
+    def _of_same_model(self, webcams: dict[int, str]) -> list[int]:
+        return [index for index, model in webcams.items() if model == self.camera.name]
 
     def _open(self) -> None:
         self._device = cv2.VideoCapture(self.index, BACKEND)
         self._choose_mode()
         if not self._device.grab():
             self.close()
-            raise UserError(f"The camera “{self.name}” is in use by another program, or {REFUSED}.")
+            raise UserError(f"The camera “{self.camera.name}” is in use by another program, or {WHY_REFUSED}.")
 
     def _choose_mode(self) -> None:
-        """720p at 30 Hz, uncompressed if the camera can do that. Over USB 2 most need MJPG for it."""
+        """Ask for 720p at 30 Hz, uncompressed if the camera can do that. Over USB 2 most need MJPG for it."""
         self._ask_for_mode()
         falls_short = any(round(self._device.get(setting)) < value for setting, value in MODE.items())
         if BACKEND == cv2.CAP_DSHOW:

@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from app.sources.frame import NOMINAL_INTERVAL_MS
 from models.geometry import Array
 
 MIN_GAP_MS = 250.0
 MIN_GAP_INTERVALS = 3.0
 """An interval between samples is a gap, and not a long look, if it exceeds `MIN_GAP_MS` and this many usual ones."""
-NOMINAL_INTERVAL_MS = 1000 / 30
-"""The usual interval, where there are too few samples to measure it."""
 
 
 def gap_threshold_ms(usual_interval_ms: float) -> float:

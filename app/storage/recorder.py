@@ -10,9 +10,9 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from app.sources.frame import CameraInfo
+from app.sources.frame import NOMINAL_INTERVAL_MS, CameraInfo
 from app.storage.event_log import LoggedEvent
-from app.storage.gaps import MIN_GAP_MS, NOMINAL_INTERVAL_MS, gap_threshold_ms
+from app.storage.gaps import MIN_GAP_MS, gap_threshold_ms
 from app.storage.journal import Journal
 from app.storage.recording import EVENTS_FILE, GAZE_FILE, INFO_FILE, STIMULI_FOLDER, SUMMARY_FILES, RecordingInfo
 from app.storage.table_writer import Cell, encode_rows

@@ -1,10 +1,10 @@
-"""The streams that are switched on. All are off to begin with."""
+"""The streams that are switched on."""
 
 from collections import deque
 
 from app.streams.lsl import LslOutlet
-from app.streams.open_gaze import OpenGazeServer
-from app.streams.open_gaze_client import Facts
+from app.streams.open_gaze.client import Facts
+from app.streams.open_gaze.server import OpenGazeServer
 from app.streams.requests import Request
 from app.tracking.sample import GazeSample
 from calibration.profile import Profile
@@ -14,33 +14,42 @@ MAX_WAITING_REQUESTS = 4096
 
 
 class Streams:
+    """Passes samples out to clients, and queues what they ask for. All streams are off to begin with."""
+
     def __init__(self) -> None:
         self.lsl: LslOutlet | None = None
         self.open_gaze: OpenGazeServer | None = None
         self.requests: deque[Request] = deque(maxlen=MAX_WAITING_REQUESTS)
 
-    def switch_lsl(self, on: bool, network: bool = False) -> None:
-        outlet, self.lsl = self.lsl, None
-        if outlet:
-            outlet.close()
+    def switch_lsl(self, on: bool, open_to_network: bool = False) -> None:
+        """Close any LSL outlet and, if `on`, open a new one."""
+        if self.lsl:
+            self.lsl.close()
+            self.lsl = None
         if on:
-            self.lsl = LslOutlet(network)
+            self.lsl = LslOutlet(open_to_network)
 
     def switch_open_gaze(self, port: int | None, screen: Screen | None = None, can_draw: bool = False) -> None:
-        server, self.open_gaze = self.open_gaze, None
-        if server:
-            server.close()
+        """Close any Open Gaze server and, given a port and a screen, start a new one. Port 0 picks a free one."""
+        if self.open_gaze:
+            self.open_gaze.close()
+            self.open_gaze = None
         if port is not None and screen:
             self.open_gaze = OpenGazeServer(port, Facts(screen, can_draw), self.requests.append)
 
     def publish(self, sample: GazeSample, frame_size: tuple[int, int], profile: Profile | None) -> None:
+        """Send a sample, which was made from a frame of this size with this profile."""
         if self.lsl and profile:
             self.lsl.publish(sample, profile.screen)
-        if server := self.open_gaze:
-            server.facts.frame_size, server.facts.validation = frame_size, profile.validation if profile else None
-            server.facts.screen = profile.screen if profile else server.facts.screen
-            server.publish(sample)
+        if self.open_gaze:
+            facts = self.open_gaze.facts
+            facts.frame_size = frame_size
+            facts.validation = profile.validation if profile else None
+            if profile:
+                facts.screen = profile.screen
+            self.open_gaze.publish(sample)
 
     def close(self) -> None:
+        """Switch everything off."""
         self.switch_lsl(False)
         self.switch_open_gaze(None)

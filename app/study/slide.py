@@ -7,6 +7,10 @@ from typing import NamedTuple
 BACKDROP = "#8c8f94"
 """Behind targets and images. Mid grey lights the face and keeps the pupils as they are in ordinary use."""
 
+Share = tuple[float, float]
+"""A point, in shares of the screen's width and height."""
+CROSS_PLACE: Share = (0.5, 0.5)
+
 
 class Place(NamedTuple):
     """A rectangle, in shares of the screen's width and height."""

@@ -7,14 +7,16 @@ from PySide6.QtGui import QGuiApplication
 
 from models.errors import UserError
 
+CORE_GRAPHICS = "/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics"
+
 
 def on_wayland() -> bool:
-    """There a program can neither see the screen nor place a window over others."""
+    """Whether this is Wayland, where a program can neither see the screen nor place a window over others."""
     return QGuiApplication.platformName().startswith("wayland")
 
 
 def ask_for_camera() -> None:
-    """OpenCV raises macOS's question only from the main thread, and the engine opens cameras on its own."""
+    """Have macOS ask whether the camera may be used. OpenCV can do that only here, on the main thread."""
     if sys.platform == "darwin":
         import cv2
 
@@ -22,11 +24,9 @@ def ask_for_camera() -> None:
 
 
 def check_screenshots() -> None:
-    """Without leave, macOS gives pictures of the bare wallpaper and no error."""
+    """Raise `UserError` if screenshots are not allowed. macOS would give the bare wallpaper, and no error."""
     if sys.platform == "darwin":
-        request = ctypes.CDLL(
-            "/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics"
-        ).CGRequestScreenCaptureAccess
-        request.restype = ctypes.c_bool
-        if not request():
+        request_access = ctypes.CDLL(CORE_GRAPHICS).CGRequestScreenCaptureAccess
+        request_access.restype = ctypes.c_bool
+        if not request_access():
             raise UserError("Allow your terminal under Screen Recording in System Settings, then start again.")

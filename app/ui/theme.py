@@ -1,4 +1,7 @@
-"""The look. Colours come from the system's palette, or are legible on both light and dark."""
+"""The look, and the parts that every page is made of.
+
+Colours come from the system's palette, or are legible on both light and dark.
+"""
 
 from collections.abc import Callable
 from typing import Literal
@@ -7,12 +10,19 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
 
 from app.live.events import FrameTracked
+from app.live.state import SessionState
+from app.sources.clock import now_ms
 
 ACCENT = "#2f62d9"
-FIRST, SECOND = "#4a86f0", "#d9730d"
-"""For data."""
+FIRST = "#4a86f0"
+SECOND = "#d9730d"
+"""These two are for data."""
 NEUTRAL = "#858a93"
 SIDE_WIDTH = 340
+ADVICE_HEIGHT = 58
+"""Room for two lines, so that the page does not shift as the advice changes."""
+MAX_NAME_LENGTH = 60
+MAX_LENGTH_S = 24 * 3600
 
 Tone = Literal["good", "fair", "poor", "note"]
 
@@ -40,7 +50,7 @@ QPushButton:disabled {{ background: rgba(128, 128, 128, 30); color: {NEUTRAL}; }
 
 
 def label(text: str = "", role: str = "") -> QLabel:
-    """Always plain text, since names of cameras, profiles and folders end up in these."""
+    """A label in the style of its `role`. It is always plain text, since users' own words end up in these."""
     made = QLabel(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setWordWrap(role not in ("step", "badge"))
@@ -49,6 +59,7 @@ def label(text: str = "", role: str = "") -> QLabel:
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet reads, which Qt does not notice by itself."""
     if widget.property(name) != value:
         widget.setProperty(name, value)
         widget.style().unpolish(widget)
@@ -56,11 +67,13 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 def say(banner: QLabel, text: str, tone: Tone) -> None:
+    """Put text in a banner, on the colour of its tone."""
     banner.setText(text)
     restyle(banner, "tone", tone)
 
 
 def button(text: str, primary: bool = False) -> QPushButton:
+    """A button. The `primary` one is the page's next step, and is blue."""
     made = QPushButton(text)
     made.setDefault(primary)
     made.setAutoDefault(False)
@@ -68,7 +81,7 @@ def button(text: str, primary: bool = False) -> QPushButton:
 
 
 def stack(layout: QBoxLayout, *parts: QWidget | QLayout | None) -> QBoxLayout:
-    """Fill `layout`. None is stretch."""
+    """Add widgets and layouts to `layout`, and give it back. None adds a space that stretches."""
     for part in parts:
         if part is None:
             layout.addStretch()
@@ -80,9 +93,16 @@ def stack(layout: QBoxLayout, *parts: QWidget | QLayout | None) -> QBoxLayout:
 
 
 def every(interval_ms: int, parent: QWidget, action: Callable[[], None]) -> None:
+    """Repeat an action for as long as `parent` exists."""
     timer = QTimer(parent)
     timer.timeout.connect(action)
     timer.start(interval_ms)
+
+
+def describe_elapsed(start_ms: float) -> str:
+    """The time since `start_ms`, as minutes and seconds."""
+    minutes, seconds = divmod(int(now_ms() - start_ms) // 1000, 60)
+    return f"{minutes}:{seconds:02d}"
 
 
 class Page(QWidget):
@@ -90,8 +110,11 @@ class Page(QWidget):
 
     escape: QPushButton | None = None
     """What the Esc key presses."""
+    state = SessionState()
+    """The session's latest snapshot."""
 
     def arrange(self, picture: QWidget, *side: QWidget | QLayout | None) -> None:
+        """Lay the page out, with `side` in the column as `stack` takes them."""
         column = QWidget()
         column.setFixedWidth(SIDE_WIDTH)
         layout = stack(QVBoxLayout(column), *side)
@@ -104,11 +127,23 @@ class Page(QWidget):
         row.addWidget(column)
 
     def show_frame(self, event: FrameTracked) -> None:
-        """For pages that show the camera or its advice."""
+        """Hear of a frame while the page is on show. Pages with the camera or its advice override this."""
+
+    def show_state(self, state: SessionState) -> None:
+        """Take the session's new state, whether or not the page is on show."""
+        before = self.state
+        self.state = state
+        self.state_changed(before)
+
+    def state_changed(self, before: SessionState) -> None:
+        """Bring the page up to date with `state`. Pages that depend on the session override this."""
 
     def focus(self) -> None:
+        """Put the keyboard where the user will most likely want it."""
         if next_step := self.next_step():
             next_step.setFocus()
 
     def next_step(self) -> QPushButton | None:
-        return next((each for each in self.findChildren(QPushButton) if each.isDefault() and each.isVisible()), None)
+        """The primary button that is on show, if there is one."""
+        buttons = self.findChildren(QPushButton)
+        return next((each for each in buttons if each.isDefault() and each.isVisible()), None)

@@ -1,133 +1,217 @@
+import resource
+from contextlib import contextmanager
 from functools import cache
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from app.analysis.summary import summarize
-from app.live import events
+from app.live import commands, events
 from app.live.session import Session
-from app.offline import footage as offline
+from app.offline.calibrate import calibrate_footage
 from app.sources.demo import DemoCamera
 from app.sources.frame import CameraInfo, Frame
 from app.storage.event_log import LoggedEvent
 from app.storage.recorder import Recorder
+from app.streams.hub import Streams
 from app.study.stimulus import Stimulus
 from app.tracking.sample import GazeSample
 from calibration.layout import CALIBRATION_TARGETS
 
+MAX_FRAMES = 5000
+
+
+def unchanged(frame):
+    return frame
+
 
 class Sitting:
-    """A calibration of a simulated person, who can be made to misbehave."""
+    """A session with a simulated person, whose frames can be altered on their way."""
 
-    def __init__(self, tracker, camera, streams=None):
-        self.camera, self.heard = camera, []
-        self.session = Session(tracker, self.camera, self._hear, streams)
-
-    def _hear(self, event):
-        if not isinstance(event, events.FrameTracked):
-            self.heard.append(event)
-        else:
-            self.tracked = event.tracked
+    def __init__(self, tracker, camera, streams):
+        self.camera = camera
+        self.heard = []
+        """Every event but those of frames and states."""
+        self.shown = []
+        """Every target so far."""
+        self.states = []
+        self.session = Session(tracker, camera, self._hear, streams)
+        self.handle = self.session.handle
 
     @property
-    def shown(self):
-        return [event.target for event in self.heard if isinstance(event, events.TargetShown) and event.target]
+    def state(self):
+        return self.states[-1]
 
-    def calibrate(self, alter=lambda frame: frame, **options):
-        self.session.calibrate(self.camera.screen, **options)
+    def _hear(self, event):
+        if isinstance(event, events.FrameTracked):
+            self.result = event.result
+        elif isinstance(event, events.StateChanged):
+            prompt = event.state.prompt
+            if prompt and prompt.target and prompt is not self.state.prompt:
+                self.shown.append(prompt.target)
+            self.states.append(event.state)
+        else:
+            self.heard.append(event)
+
+    def calibrate(self, alter=unchanged, **options):
+        self.handle(commands.Calibrate(self.camera.screen, **options))
         return self.wait_for(events.Calibrated, alter).profile
 
-    def run(self, frames, alter=lambda frame: frame):
-        """Each frame's sample."""
-        return [self.session.step(alter(self.camera.read())) or self.tracked.sample for _ in range(frames)]
+    def record(self, plan):
+        """Starts a recording, and gives its folder."""
+        self.handle(commands.StartRecording(plan, self.state.profile.screen))
+        return self.heard[-1].folder
 
-    def wait_for(self, kind, alter=lambda frame: frame):
+    def step(self, alter=unchanged):
+        self.session.step(alter(self.camera.read()))
+        return self.result.sample
+
+    def run(self, frames, alter=unchanged):
+        """Each frame's sample."""
+        return [self.step(alter) for _ in range(frames)]
+
+    def run_until(self, condition, alter=unchanged):
+        for _ in range(MAX_FRAMES):
+            self.step(alter)
+            if found := condition():
+                return found
+        raise AssertionError("It never happened")
+
+    def wait_for(self, kind, alter=unchanged):
         start = len(self.heard)
-        for _ in range(5000):
-            self.session.step(alter(self.camera.read()))
-            if found := [event for event in self.heard[start:] if isinstance(event, kind)]:
-                return found[0]
-        raise AssertionError(f"{kind} never came")
+        return self.run_until(lambda: [event for event in self.heard[start:] if isinstance(event, kind)], alter)[0]
 
 
 class RenderedCamera:
     """Films a person at 10 Hz who looks wherever they are told, off by `slip_px`."""
 
-    name, simulated = "Rendered", True
-
-    def __init__(self, desk, screen):
-        self.screen, self.slip_px, self.turn = screen, np.zeros(2), 0.0
+    def __init__(self, film, screen):
+        self.screen = screen
+        self.camera = CameraInfo("Rendered", simulated_screen=screen)
+        self.slip_px = np.zeros(2)
+        self.turn = 0.0
         self.idle = np.array([0.3, 0.3])
-        self._number, self._target = 0, None
-        self._film = cache(
-            lambda x, y, turn: desk.film(desk.scene((x, y), turn=np.array([0, turn, 0])), np.random.default_rng(0))
-        )
+        """Where they look when there is no target."""
+        self._film = film
+        self._number = 0
+        self._target = None
 
-    def show(self, target):
+    def show_target(self, target):
         self._target = target
 
     def read(self):
         self._number += 1
-        gaze_px = (self.idle if self._target is None else self._target) * self.screen.size_px + self.slip_px
-        return Frame(self._number, 100.0 * self._number, self._film(*gaze_px, self.turn))
+        place = self.idle if self._target is None else self._target
+        x_px, y_px = place * self.screen.size_px + self.slip_px
+        return Frame(self._number, 100.0 * self._number, self._film(x_px, y_px, self.turn))
 
 
-@pytest.fixture
-def sitting(tracker):
-    return Sitting(tracker, DemoCamera(paced=False))
+def filming(desk):
+    """Gives the picture of a gaze and a turn of the head. Each is rendered only once."""
 
+    @cache
+    def film(x_px, y_px, turn):
+        return desk.film(desk.scene((x_px, y_px), turn=np.array([0, turn, 0])), np.random.default_rng(0))
 
-@pytest.fixture
-def rendered(tracker, desk, screen):
-    return Sitting(tracker, RenderedCamera(desk, screen))
-
-
-@pytest.fixture
-def seat(tracker, screen):
-    """Sits someone down at a desk."""
-    return lambda desk, streams=None: Sitting(tracker, RenderedCamera(desk, screen), streams)
+    return film
 
 
 @pytest.fixture(scope="session")
-def demo_profile(screen):
-    camera, frames, targets_px = DemoCamera(paced=False), [], {}
+def usual_film(desk):
+    return filming(desk)
+
+
+@pytest.fixture
+def sit_down(tracker, screen, usual_film):
+    """Starts a sitting at a camera or a desk. With neither, it is the usual desk."""
+    sittings = []
+
+    def start(camera=None, desk=None, streams=None):
+        camera = camera or RenderedCamera(filming(desk) if desk else usual_film, screen)
+        sittings.append(Sitting(tracker, camera, streams or Streams()))
+        return sittings[-1]
+
+    yield start
+    for sitting in sittings:
+        sitting.session.close()
+
+
+@pytest.fixture
+def sitting(sit_down):
+    """With the demo's person."""
+    return sit_down(DemoCamera(paced=False))
+
+
+@pytest.fixture
+def rendered(sit_down):
+    """With the person at the usual desk."""
+    return sit_down()
+
+
+@pytest.fixture
+def calibrated(rendered, profile_path, screen):
+    """The same, with their saved profile loaded."""
+    rendered.handle(commands.LoadProfile(profile_path, screen))
+    return rendered
+
+
+@pytest.fixture(scope="session")
+def demo_profile(screen, network):
+    camera = DemoCamera(paced=False)
+    frames = []
+    targets_px = {}
     for target in CALIBRATION_TARGETS:
-        camera.show(target)
+        camera.show_target(target)
         frames += [camera.read() for _ in range(14)]
         targets_px |= {frame.number: target * screen.size_px for frame in frames[-4:]}
-    return offline.calibrate(frames, targets_px, screen)
+    return calibrate_footage(frames, targets_px, screen, network)
 
 
 @pytest.fixture
 def images(tmp_path):
     """Wide, tall and small, each in a colour of its own."""
-    (folder := tmp_path / "désigns").mkdir()
-    for name, size, colour in (
-        ("1 wide.png", (2400, 800), "red"),
-        ("2 tall.jpg", (600, 900), "blue"),
-        ("10 small.png", (160, 90), "lime"),
-    ):
-        Image.new("RGB", size, colour).save(folder / name)
+    folder = tmp_path / "désigns"
+    folder.mkdir()
+    Image.new("RGB", (2400, 800), "red").save(folder / "1 wide.png")
+    Image.new("RGB", (600, 900), "blue").save(folder / "2 tall.jpg")
+    Image.new("RGB", (160, 90), "lime").save(folder / "10 small.png")
     return folder
 
 
+@pytest.fixture
+def room_for():
+    """Limits the size of files. The system then takes part of a write and refuses the rest, as a full disk does."""
+
+    @contextmanager
+    def limit(size):
+        usual, highest = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, highest))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (usual, highest))
+
+    return limit
+
+
 @pytest.fixture(scope="session")
-def start_recording(demo_profile, tmp_path_factory):
+def start_recording(demo_profile, network, tmp_path_factory):
     """Records `points` at 50 Hz, with a blink for each None. `shown` maps times to images, and to None for the end."""
+    first_ms = 5000
+    first_frame = 7
 
     def start(points, participant="", shown=None, folder=None, interval_ms=20):
-        network = SimpleNamespace(sha256="0" * 64, device="processor")
         folder = folder or tmp_path_factory.mktemp("recording")
         recorder = Recorder(folder, demo_profile, network, CameraInfo(), participant)
         for number, point in enumerate(points):
             state = "blink" if point is None else "tracked"
-            recorder.write(GazeSample(5000 + interval_ms * number, 7 + number, state, point, point))
+            recorder.write(GazeSample(first_ms + interval_ms * number, first_frame + number, state, point, point))
         for time_ms, image in (shown or {}).items():
-            stimulus = image and Stimulus(*image)
-            at_ms = 5000 + time_ms
-            recorder.log(stimulus.onset(at_ms, demo_profile.screen) if stimulus else LoggedEvent(at_ms, "stimulus_end"))
+            if image:
+                recorder.log(Stimulus(*image).onset(first_ms + time_ms, demo_profile.screen))
+            else:
+                recorder.log(LoggedEvent(first_ms + time_ms, "stimulus_end"))
         return recorder
 
     return start

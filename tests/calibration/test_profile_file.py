@@ -11,8 +11,8 @@ def profile(profile_path):
     return load_profile(profile_path)
 
 
-def test_a_profile_keeps_its_evidence_exactly(profile, looks):
-    for stored, original in zip(profile.samples, looks["calibration"], strict=True):
+def test_a_profile_keeps_its_evidence_exactly(profile, samples):
+    for stored, original in zip(profile.samples, samples["calibration"], strict=True):
         assert np.array_equal(stored.target_px, original.target_px)
         assert np.array_equal(stored.face.landmarks_px, original.face.landmarks_px)
         assert np.array_equal(stored.face.crop_origins_px, original.face.crop_origins_px)
@@ -21,7 +21,7 @@ def test_a_profile_keeps_its_evidence_exactly(profile, looks):
 
 def test_only_its_owner_can_read_it_and_it_holds_only_the_eyes(profile, profile_path):
     assert profile_path.stat().st_mode & 0o077 == 0
-    assert max(crop.size for look in profile.samples for crop in look.face.crops) < 640 * 480 / 50
+    assert max(crop.size for sample in profile.samples for crop in sample.face.crops) < 640 * 480 / 50
 
 
 def test_damage_anywhere_is_refused_or_harmless(profile, profile_path, tmp_path):

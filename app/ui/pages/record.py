@@ -4,115 +4,157 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QElapsedTimer, QSettings, Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFormLayout,
-    QHBoxLayout,
-    QSpinBox,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
 
 from app.live import events
+from app.live.state import Mode, SessionState
 from app.storage import paths
+from app.study.plan import Plan
 from app.ui.permissions import on_wayland
-from app.ui.theme import Page, button, every, label, say, stack
+from app.ui.theme import MAX_LENGTH_S, Page, button, describe_elapsed, every, label, stack
+from app.ui.widgets.camera_view import show_advice
 from app.ui.widgets.folders import FolderField
 
 if TYPE_CHECKING:
+    from app.routines.check import Check
+    from app.tracking.sample import GazeSample
     from app.ui.widgets.plots import LivePlots
     from calibration.profile import Profile
 
 REFRESH_MS = 100
-MAX_S = 24 * 3600
 
 
 class RecordPage(Page):
+    """The live plots, the options for a plain recording, and a button for each check."""
+
+    check_chosen = Signal(object)
+
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
-        self._clock = QElapsedTimer()
         self.plots: LivePlots | None = None
-        self.title, self._profile, self.advice = label(role="title"), label(), label(role="banner")
-        self._drift = label()
-        self.seconds = QSpinBox(suffix=" s", maximum=MAX_S, singleStep=10)
+        canvas = QWidget()
+        self._plots_layout = QVBoxLayout(canvas)
+        self._plots_layout.setContentsMargins(0, 0, 0, 0)
+
+        self.title = label(role="title")
+        self._profile_summary = label()
+        self.check_result = label()
+        self.advice = label(role="banner")
+
+        self.seconds = QSpinBox(suffix=" s", maximum=MAX_LENGTH_S, singleStep=10)
         self.seconds.setSpecialValueText("Until stopped")
         self.folder = FolderField(settings, "folder", "Folder for recordings", paths.recordings_folder())
-        self.dot, self.live = (
-            QCheckBox("Show the &gaze dot while recording"),
-            QCheckBox("Show the &live heatmap and traces"),
-        )
-        self.live.setChecked(True)
+        self.drift_first = QCheckBox("Correct drift &first")
+        self.dot = QCheckBox("Show the &gaze dot while recording")
         self.dot.setEnabled(not on_wayland())
-        self._options = QWidget()
-        form = QFormLayout(self._options)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.addRow("Le&ngth", self.seconds)
-        form.addRow("Save &in", self.folder)
-        self.drift_first, self.drift = QCheckBox("Correct drift &first"), button("Correct drift (D)")
-        self.drift.setShortcut("D")
-        self.drift.setToolTip("Look at one dot for two seconds. It helps after a break or with a saved profile.")
-        form.addRow(self.drift_first)
-        form.addRow(self.dot)
-        self.back, self.try_out = button("&Back"), button("&Try it out")
-        self.record, self.stop = button("&Record", primary=True), button("&Stop (Esc)", primary=True)
+        self._options = self._build_options()
+        self.live = QCheckBox("Show the &live heatmap and traces")
+        self.live.setChecked(True)
+
+        self.checks: dict[str, QPushButton] = {}
+        """Each check's button, by its title."""
+        self._checks_layout = QVBoxLayout()
+        self.back = button("&Back")
         self.mark = button("Mark (M)")
         self.mark.setShortcut("M")
+        self.try_out = button("&Try it out")
+        self.record = button("&Record", primary=True)
+        self.stop = button("&Stop (Esc)", primary=True)
         self.escape = self.stop
-        self._canvas = QWidget()
-        self._holder = QVBoxLayout(self._canvas)
-        self._holder.setContentsMargins(0, 0, 0, 0)
         self.arrange(
-            self._canvas,
-            *(self.title, self._profile, self._drift, self.advice, self._options, self.live, None),
-            *(stack(QHBoxLayout(), self.back, self.mark, self.drift), self.try_out, self.record, self.stop),
+            canvas,
+            self.title,
+            self._profile_summary,
+            self.check_result,
+            self.advice,
+            self._options,
+            self.live,
+            None,
+            stack(QHBoxLayout(), self.back, self.mark, self._checks_layout),
+            self.try_out,
+            self.record,
+            self.stop,
         )
-        self.live.toggled.connect(lambda shown: self.plots and self.plots.setVisible(shown))
+        self.live.toggled.connect(self._show_or_hide_plots)
         every(REFRESH_MS, self, self._refresh)
-        self.set_recording(False)
 
-    @property
-    def recording(self) -> bool:
-        return self._clock.isValid()
+    def plan(self) -> Plan:
+        """The recording that the options describe."""
+        return Plan(self.folder.path, seconds=self.seconds.value() or None)
 
     def show_profile(self, name: str, profile: Profile) -> None:
+        """Start afresh with a profile that has just been chosen."""
+        # These are slow to import, and are needed only once there is a profile.
+        from app.routines.checks import CHECKS
         from app.ui.widgets.plots import LivePlots
 
         validation = profile.validation
-        self._drift.hide()
-        self._profile.setText(f"{name}\n{validation.verdict.capitalize()}: {validation.describe_accuracy()}")
+        self._profile_summary.setText(f"{name}\n{validation.verdict.capitalize()}: {validation.describe_accuracy()}")
+        self.check_result.hide()
+        if not self.checks:
+            for check in CHECKS:
+                self._add_check(check)
         if self.plots:
             self.plots.hide()
             self.plots.deleteLater()
         self.plots = LivePlots(profile)
         self.plots.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._holder.addWidget(self.plots)
-        self.plots.setVisible(self.live.isChecked())
+        self._plots_layout.addWidget(self.plots)
+        self._show_or_hide_plots()
 
-    def show_drift(self, shift_px: float) -> None:
-        self._drift.setText(f"Drift of {shift_px:.0f} px corrected.")
-        self._drift.show()
+    def show_check(self, result: str) -> None:
+        """Say what a check found."""
+        self.check_result.setText(result)
+        self.check_result.show()
+
+    def show_sample(self, sample: GazeSample) -> None:
+        """Add a sample to the live plots."""
+        if self.plots:
+            self.plots.add(sample)
 
     def show_frame(self, event: events.FrameTracked) -> None:
-        say(self.advice, event.advice, "good" if event.ready else "fair")
+        show_advice(self.advice, event)
 
-    def set_recording(self, recording: bool) -> None:
-        if recording:
-            self._clock.start()
-        else:
-            self._clock.invalidate()
-        if self.plots:
+    def state_changed(self, before: SessionState) -> None:
+        is_recording = self.state.mode is Mode.RECORDING
+        if self.plots and is_recording != (before.mode is Mode.RECORDING):
             self.plots.restart()
+        self._options.setEnabled(not is_recording)
         for widget in (self.back, self.try_out, self.record):
-            widget.setVisible(not recording)
-        self._options.setEnabled(not recording)
-        self.mark.setVisible(recording)
-        self.stop.setVisible(recording)
-        self.stop.setEnabled(recording)
+            widget.setVisible(not is_recording)
+        for widget in (self.mark, self.stop):
+            widget.setVisible(is_recording)
+        self.stop.setEnabled(is_recording)
         self._refresh()
+
+    def _build_options(self) -> QWidget:
+        panel = QWidget()
+        form = QFormLayout(panel)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow("Le&ngth", self.seconds)
+        form.addRow("Save &in", self.folder)
+        form.addRow(self.drift_first)
+        form.addRow(self.dot)
+        return panel
+
+    def _add_check(self, check: Check) -> None:
+        starter = button(f"{check.title} ({check.key})")
+        starter.setShortcut(check.key)
+        starter.setToolTip(check.description)
+        starter.clicked.connect(lambda: self.check_chosen.emit(check))
+        self._checks_layout.addWidget(starter)
+        # It is made late, and would otherwise come last under the Tab key.
+        previous = next(reversed(self.checks.values()), self.mark)
+        self.setTabOrder(previous, starter)
+        self.checks[check.title] = starter
+
+    def _show_or_hide_plots(self) -> None:
+        if self.plots:
+            self.plots.setVisible(self.live.isChecked())
 
     def _refresh(self) -> None:
         if self.plots:
             self.plots.refresh()
-        elapsed = divmod(self._clock.elapsed() // 1000, 60) if self.recording else None
-        self.title.setText("● Recording {}:{:02d}".format(*elapsed) if elapsed else "Ready to record")
+        recording = self.state.recording
+        self.title.setText(f"● Recording {describe_elapsed(recording.started_ms)}" if recording else "Ready to record")

@@ -1,48 +1,61 @@
-"""The small bar that stands in for the window while the desktop is recorded, and the screenshots that it takes."""
+"""The small bar that stands in for the window while the desktop is recorded."""
 
-from PySide6.QtCore import QBuffer, QElapsedTimer, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QImage, QScreen
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QScreen
+from PySide6.QtWidgets import QHBoxLayout
 
+from app.live.state import SessionState
 from app.sources.clock import now_ms
-from app.ui.theme import STYLE, button, label, stack
+from app.ui.screen.screenshots import Screenshots
+from app.ui.screen.surface import Surface
+from app.ui.theme import STYLE, button, describe_elapsed, label, stack
 
-LOOK_INTERVAL_MS = 1000
-THUMBNAIL = 64, 36
-CHANGED_LEVELS, CHANGED_SHARE = 8, 0.05
-"""A new screenshot is kept once this share of the screen has changed by this much."""
+TICK_MS = 1000
+MARGIN = 10
+BOLD_ALLOWANCE = 20
+"""Qt sizes a button before the style sheet has made its type bold."""
 
 
-class DesktopBar(QWidget):
-    captured = Signal(float, bytes)
+class DesktopBar(Surface):
+    """Shows the time, with buttons to mark and to stop. If the plan says so, it also takes the screenshots."""
+
+    screenshot_taken = Signal(float, bytes)
 
     def __init__(self) -> None:
-        super().__init__(None, Qt.WindowType.Tool | Qt.WindowType.WindowStaysOnTopHint)
+        super().__init__(Qt.WindowType.Tool | Qt.WindowType.WindowStaysOnTopHint)
         self.setWindowTitle("Gaze Tracker")
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
         self.setStyleSheet(STYLE)
-        self.status, self.mark, self.stop = label(role="step"), button("Mark (M)"), button("Stop (Esc)", primary=True)
+        self.status = label(role="step")
+        self.mark = button("Mark (M)")
         self.mark.setShortcut("M")
+        self.stop = button("Stop (Esc)", primary=True)
         self.stop.setShortcut("Esc")
-        stack(QHBoxLayout(self), self.status, self.mark, self.stop).setContentsMargins(4, 4, 4, 4)
-        self.stop.setMinimumWidth(self.stop.sizeHint().width() + 20)  # Its bold type is not allowed for.
-        self.problem = ""
-        self._screenshots, self._thumbnail = False, b""
-        self._clock, self._timer = QElapsedTimer(), QTimer(self, interval=LOOK_INTERVAL_MS)
+        row = stack(QHBoxLayout(self), self.status, self.mark, self.stop)
+        row.setContentsMargins(4, 4, 4, 4)
+        self.stop.setMinimumWidth(self.stop.sizeHint().width() + BOLD_ALLOWANCE)
+        self._state = SessionState()
+        self._screenshots: Screenshots | None = None
+        self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
-    def open(self, monitor: QScreen, screenshots: bool) -> None:
-        self._monitor, self._screenshots, self._thumbnail, self.problem = monitor, screenshots, b"", ""
-        self._clock.start()
-        self._timer.start()
+    def show_state(self, state: SessionState) -> None:
+        """Follow the session, until its recording ends."""
+        self._state = state
+        if state.recording is None:
+            self._timer.stop()
         self._show_status()
-        self.move(monitor.availableGeometry().topRight() + QPoint(-self.width() - 10, 10))
-        self.show()
+
+    def open_on(self, monitor: QScreen) -> None:
+        recording = self._state.recording
+        self._screenshots = Screenshots(monitor) if recording and recording.plan.screenshots else None
+        self._timer.start()
+        super().open_on(monitor)
         self.activateWindow()
 
-    def put_away(self) -> None:
-        self._timer.stop()
-        self.hide()
+    def place_on(self, monitor: QScreen) -> None:
+        """Move to the monitor's top right corner."""
+        self.move(monitor.availableGeometry().topRight() + QPoint(-self.width() - MARGIN, MARGIN))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.stop.click()
@@ -50,22 +63,17 @@ class DesktopBar(QWidget):
     def _tick(self) -> None:
         self._show_status()
         if self._screenshots:
-            time_ms, picture = now_ms(), self._monitor.grabWindow().toImage()
-            if not picture.isNull() and self._has_changed(picture):
-                picture.save(packed := QBuffer(), "JPG", 85)  # type: ignore[call-overload]
-                self.captured.emit(time_ms, bytes(packed.data().data()))
+            time_ms = now_ms()
+            jpeg = self._screenshots.take_if_changed()
+            if jpeg:
+                self.screenshot_taken.emit(time_ms, jpeg)
 
     def _show_status(self) -> None:
-        elapsed = "● {}:{:02d}".format(*divmod(self._clock.elapsed() // 1000, 60))
-        self.status.setText(self.problem or elapsed + ", keeping screenshots" * self._screenshots)
+        recording = self._state.recording
+        if recording is None:
+            return
+        status = f"● {describe_elapsed(recording.started_ms)}"
+        if recording.plan.screenshots:
+            status += ", keeping screenshots"
+        self.status.setText("No picture from the camera" if self._state.camera_problem else status)
         self.adjustSize()
-
-    def _has_changed(self, picture: QImage) -> bool:
-        small = picture.scaled(*THUMBNAIL, mode=Qt.TransformationMode.SmoothTransformation)
-        grey = small.convertToFormat(QImage.Format.Format_Grayscale8)
-        thumbnail = bytes(grey.constBits())
-        changed = sum(abs(new - old) > CHANGED_LEVELS for new, old in zip(thumbnail, self._thumbnail, strict=False))
-        if self._thumbnail and changed < CHANGED_SHARE * len(thumbnail):
-            return False
-        self._thumbnail = thumbnail
-        return True

@@ -1,4 +1,4 @@
-"""A folder that the user chooses, and that is remembered."""
+"""A folder that the user chooses."""
 
 from pathlib import Path
 
@@ -9,25 +9,36 @@ from app.ui.theme import stack
 
 
 class FolderField(QWidget):
+    """A path and a button that changes it. The choice is remembered in the settings, under `key`."""
+
     def __init__(self, settings: QSettings, key: str, description: str, usual: Path | None = None) -> None:
         super().__init__()
-        self._settings, self._key, self._description = settings, key, description
+        self._settings = settings
+        self._key = key
+        self._description = description
         self.text = QLineEdit(str(settings.value(key, usual or "")), readOnly=True, placeholderText="None chosen")
         self.text.setAccessibleName(description)
         self.browse = QToolButton()
         self.browse.setText("Choose…")
         self.browse.clicked.connect(self._browse)
         self.setFocusProxy(self.browse)
-        stack(QHBoxLayout(self), self.text, self.browse).setContentsMargins(0, 0, 0, 0)
+        row = stack(QHBoxLayout(self), self.text, self.browse)
+        row.setContentsMargins(0, 0, 0, 0)
+
+    @property
+    def is_chosen(self) -> bool:
+        return bool(self.text.text())
 
     @property
     def path(self) -> Path:
         return Path(self.text.text())
 
     def choose(self, path: Path) -> None:
+        """Show a folder, and remember it."""
         self.text.setText(str(path))
         self._settings.setValue(self._key, str(path))
 
     def _browse(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self, self._description, self.text.text()):
+        chosen = QFileDialog.getExistingDirectory(self, self._description, self.text.text())
+        if chosen:
             self.choose(Path(chosen))

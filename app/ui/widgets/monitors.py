@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-from PySide6.QtCore import QObject, QRect, QSettings, Qt, Signal
+from PySide6.QtCore import QObject, QSettings, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QSpinBox
 
@@ -15,9 +14,124 @@ from models.errors import UserError
 if TYPE_CHECKING:
     from calibration.screen import Screen
 
+MAX_MM = 5000
 
-def _name(monitor: QScreen) -> str:
-    return " ".join(filter(None, (monitor.manufacturer(), monitor.model()))) or monitor.name()
+
+class _Identity(NamedTuple):
+    """What a calibration depends on. A monitor's place on the desktop is no part of it."""
+
+    connector: str
+    size_px: tuple[int, int]
+
+
+class MonitorChooser(QObject):
+    """Adds its rows to a form. The simulated person brings a screen, which the chosen monitor then only stands for."""
+
+    changed = Signal(object)
+    """The chosen monitor's `Screen` at its new resolution, or None if it is gone or another was chosen."""
+    moved = Signal()
+    """The chosen monitor may now cover another part of the desktop."""
+
+    def __init__(self, form: QFormLayout, settings: QSettings) -> None:
+        super().__init__(form)
+        self._settings = settings
+        self._simulated: Screen | None = None
+        self.monitors = QComboBox()
+        self.width = _millimetres("Screen width")
+        self.height = _millimetres("Screen height")
+        self.distance = _millimetres("Distance from eyes to screen")
+        self.distance.setSpecialValueText("Estimate it")
+        self.distance.setSingleStep(50)
+        self.distance.setToolTip("From your eyes to the screen. Measure it to get degrees that are not estimates.")
+        sizes = stack(QHBoxLayout(), self.width, label("×"), self.height)
+        sizes.setStretchFactor(self.width, 1)
+        sizes.setStretchFactor(self.height, 1)
+        form.addRow("&Monitor", self.monitors)
+        form.addRow("Screen size", sizes)
+        form.addRow("D&istance", self.distance)
+
+        self._list_monitors()
+        self._identity = _identify(self.monitor)
+        self._show_size()
+        application = cast(QGuiApplication, QGuiApplication.instance())
+        for signal in (self.monitors.activated, application.screenAdded, application.screenRemoved):
+            signal.connect(self._follow_change)
+
+    @property
+    def monitor(self) -> QScreen:
+        """The chosen monitor, or the first if it is gone."""
+        monitors = QGuiApplication.screens()
+        return next((each for each in monitors if each.name() == self.monitors.currentData()), monitors[0])
+
+    def simulate(self, screen: Screen | None) -> None:
+        """Describe the simulated person's screen from now on, or with None the real one again."""
+        if screen != self._simulated:
+            self._simulated = screen
+            self._show_size()
+
+    def screen(self) -> Screen:
+        """The screen as described. Sizes that can be right are remembered, and others raise `UserError`."""
+        from calibration.screen import describe_screen, is_plausible
+
+        if self._simulated:
+            return self._simulated
+        monitor = self.monitor
+        size_px = _device_pixels(monitor)
+        size_mm = self.width.value(), self.height.value()
+        is_as_reported = size_mm == _reported_size_mm(monitor)
+        is_unknown = is_as_reported and not is_plausible(size_px, size_mm)
+        screen = describe_screen(size_px, None if is_unknown else size_mm, self.distance.value() or None)
+        self._settings.setValue("monitor", monitor.name())
+        self._settings.setValue(_size_key(monitor), _joined(size_mm))
+        size_source = "system" if is_as_reported and not is_unknown else screen.size_source
+        return screen.model_copy(update={"name": _model_name(monitor), "size_source": size_source})
+
+    def _list_monitors(self) -> None:
+        chosen = self.monitors.currentData() or self._settings.value("monitor")
+        with QSignalBlocker(self.monitors):
+            self.monitors.clear()
+            for monitor in QGuiApplication.screens():
+                width, height = _device_pixels(monitor)
+                self.monitors.addItem(f"{_model_name(monitor)} ({width}×{height})", monitor.name())
+                monitor.geometryChanged.connect(self._follow_change, Qt.ConnectionType.UniqueConnection)
+            self.monitors.setCurrentIndex(max(self.monitors.findData(chosen), 0))
+
+    def _follow_change(self) -> None:
+        self._list_monitors()
+        before = self._identity
+        self._identity = _identify(self.monitor)
+        if self._identity != before:
+            self._show_size()
+            if not self._simulated:
+                is_same_monitor = self._identity.connector == before.connector
+                self.changed.emit(self._screen_if_valid() if is_same_monitor else None)
+        self.moved.emit()
+
+    def _screen_if_valid(self) -> Screen | None:
+        try:
+            return self.screen()
+        except UserError:
+            return None
+
+    def _show_size(self) -> None:
+        if self._simulated:
+            width_mm, height_mm = self._simulated.size_mm
+            distance_mm = self._simulated.distance_mm or 0
+        else:
+            remembered = self._settings.value(_size_key(self.monitor), _joined(_reported_size_mm(self.monitor)))
+            width_mm, height_mm = map(float, str(remembered).split("x"))
+            distance_mm = 0
+        for box, value in ((self.width, width_mm), (self.height, height_mm), (self.distance, distance_mm)):
+            box.setValue(round(value))
+            box.setEnabled(self._simulated is None)
+
+
+def _identify(monitor: QScreen) -> _Identity:
+    return _Identity(monitor.name(), _device_pixels(monitor))
+
+
+def _model_name(monitor: QScreen) -> str:
+    return f"{monitor.manufacturer()} {monitor.model()}".strip() or monitor.name()
 
 
 def _device_pixels(monitor: QScreen) -> tuple[int, int]:
@@ -25,101 +139,21 @@ def _device_pixels(monitor: QScreen) -> tuple[int, int]:
     return size.width(), size.height()
 
 
+def _reported_size_mm(monitor: QScreen) -> tuple[int, int]:
+    size = monitor.physicalSize().toSize()
+    return size.width(), size.height()
+
+
+def _size_key(monitor: QScreen) -> str:
+    return f"sizes/{_model_name(monitor)} {_joined(_device_pixels(monitor))}"
+
+
+def _joined(size: tuple[int, int]) -> str:
+    width, height = size
+    return f"{width}x{height}"
+
+
 def _millimetres(description: str) -> QSpinBox:
-    box = QSpinBox(suffix=" mm", maximum=5000)
+    box = QSpinBox(suffix=" mm", maximum=MAX_MM)
     box.setAccessibleName(description)
     return box
-
-
-class MonitorChooser(QObject):
-    """Adds its rows to a form. The simulated person brings a screen, which the chosen monitor then only stands for."""
-
-    changed = Signal(object)
-    """The chosen monitor's new `Screen`, or None if it is gone or another was chosen."""
-
-    def __init__(self, form: QFormLayout, settings: QSettings) -> None:
-        super().__init__()
-        self._settings = settings
-        self._simulated: Screen | None = None
-        self.monitors = QComboBox()
-        self.width, self.height = _millimetres("Screen width"), _millimetres("Screen height")
-        self.distance = _millimetres("Distance from eyes to screen")
-        self.distance.setSpecialValueText("Estimate it")
-        self.distance.setSingleStep(50)
-        self.distance.setToolTip("From your eyes to the screen. Measure it to get degrees that are not estimates.")
-        form.addRow("&Monitor", self.monitors)
-        sizes = stack(QHBoxLayout(), self.width, label("×"), self.height)
-        sizes.setStretch(0, 1)
-        sizes.setStretch(2, 1)
-        form.addRow("Screen size", sizes)
-        form.addRow("D&istance", self.distance)
-        self.monitors.activated.connect(self._relist)
-        self._chosen: tuple[str, QRect] | None = None
-        application = cast(QGuiApplication, QGuiApplication.instance())
-        for signal in (application.screenAdded, application.screenRemoved):
-            signal.connect(self._relist)
-        self._relist()
-
-    @property
-    def monitor(self) -> QScreen:
-        screens = QGuiApplication.screens()
-        return next((each for each in screens if each.name() == self.monitors.currentData()), screens[0])
-
-    def simulate(self, screen: Screen | None) -> None:
-        if screen != self._simulated:
-            self._simulated = screen
-            self._show_size()
-
-    def screen(self) -> Screen:
-        """Raises `UserError` if the sizes typed cannot be right, and remembers them if they can."""
-        from calibration.screen import describe_screen, is_plausible
-
-        if self._simulated:
-            return self._simulated
-        monitor, size_mm = self.monitor, (self.width.value(), self.height.value())
-        size_px, as_reported = _device_pixels(monitor), size_mm == self._reported_size()
-        unknown = as_reported and not is_plausible(size_px, size_mm)
-        screen = describe_screen(size_px, None if unknown else size_mm, self.distance.value() or None)
-        self._settings.setValue("monitor", monitor.name())
-        self._settings.setValue(self._size_key(), "{}x{}".format(*size_mm))
-        source = "system" if as_reported and not unknown else screen.size_source
-        return screen.model_copy(update={"name": _name(monitor), "size_source": source})
-
-    def _relist(self) -> None:
-        chosen = self.monitors.currentData() or self._settings.value("monitor")
-        self.monitors.blockSignals(True)
-        self.monitors.clear()
-        for monitor in QGuiApplication.screens():
-            self.monitors.addItem("{} ({}×{})".format(_name(monitor), *_device_pixels(monitor)), monitor.name())
-            monitor.geometryChanged.connect(self._relist, Qt.ConnectionType.UniqueConnection)
-        self.monitors.setCurrentIndex(max(self.monitors.findData(chosen), 0))
-        self.monitors.blockSignals(False)
-        before, self._chosen = self._chosen, (self.monitor.name(), self.monitor.geometry())
-        if before != self._chosen:
-            self._show_size()
-            if before and not self._simulated:
-                self.changed.emit(self._screen_if_any() if before[0] == self._chosen[0] else None)
-
-    def _screen_if_any(self) -> Screen | None:
-        with suppress(UserError):
-            return self.screen()
-        return None
-
-    def _reported_size(self) -> tuple[int, int]:
-        size = self.monitor.physicalSize().toSize()
-        return size.width(), size.height()
-
-    def _size_key(self) -> str:
-        return "sizes/{} {}x{}".format(_name(self.monitor), *_device_pixels(self.monitor))
-
-    def _show_size(self) -> None:
-        if screen := self._simulated:
-            values = screen.width_mm, screen.height_mm, screen.distance_mm or 0
-        else:
-            width, height = str(self._settings.value(self._size_key(), "{}x{}".format(*self._reported_size()))).split(
-                "x"
-            )
-            values = float(width), float(height), 0
-        for box, value in zip((self.width, self.height, self.distance), values, strict=True):
-            box.setValue(round(value))
-            box.setEnabled(screen is None)

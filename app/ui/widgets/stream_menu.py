@@ -1,26 +1,32 @@
-"""The button that switches streams on and off. None is remembered, so each start begins with all off."""
+"""The button that switches streams on and off."""
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from app.live import events
+from app.live.events import StreamsChanged
 
 OPEN_GAZE_PORT = 4242
 
 
 class StreamButton(QPushButton):
+    """Its text names the streams that are on. None is remembered, so each start begins with all off."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.setMenu(menu := QMenu(self))
-        self.lsl, self.lsl_network = menu.addAction("Lab Streaming Layer"), menu.addAction("Open LSL to the network")
+        menu = QMenu(self)
+        self.lsl = menu.addAction("Lab Streaming Layer")
+        self.lsl_network = menu.addAction("Open LSL to the network")
         menu.addSeparator()
         self.open_gaze = menu.addAction(f"Open Gaze API on port {OPEN_GAZE_PORT}")
         for action in (self.lsl, self.lsl_network, self.open_gaze):
             action.setCheckable(True)
-        self.show_streams(events.StreamsChanged(False, None))
+        self.setMenu(menu)
+        self.show_streams(StreamsChanged(lsl=False, open_gaze_port=None))
 
-    def show_streams(self, event: events.StreamsChanged) -> None:
+    def show_streams(self, event: StreamsChanged) -> None:
+        """Tick the streams that are really on, whatever was clicked."""
+        has_open_gaze = event.open_gaze_port is not None
         self.lsl.setChecked(event.lsl)
         self.lsl_network.setEnabled(not event.lsl)
-        self.open_gaze.setChecked(bool(event.open_gaze_port))
-        names = ["LSL"] * event.lsl + ["Open Gaze"] * bool(event.open_gaze_port)
+        self.open_gaze.setChecked(has_open_gaze)
+        names = [name for name, is_on in (("LSL", event.lsl), ("Open Gaze", has_open_gaze)) if is_on]
         self.setText(f"● {' and '.join(names)}" if names else "Stream")

@@ -2,10 +2,18 @@ import csv
 import json
 import os
 import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
+
+from app.sources.names import DEMO
+from app.storage.recording import read_recording
+from calibration.profile_file import save_profile
 
 
 def rows(path):
@@ -132,3 +140,18 @@ def test_bad_input_gets_one_sentence_and_changes_nothing(
     assert done.returncode == 1 and cause in done.stderr
     assert done.stderr.count("\n") == 1 and done.stderr.endswith(".\n")
     assert contents() == before
+
+
+@pytest.mark.slow
+def test_ctrl_c_ends_a_cameras_recording_whole(demo_profile, tmp_path):
+    save_profile(demo_profile, tmp_path / "demo.gazeprofile")
+    program = Path(sys.executable).with_name("gaze-tracker")
+    arguments = "process", DEMO, "--profile", "demo.gazeprofile", "--out", "out", "--seconds", "120"
+    gaze = tmp_path / "out/gaze.csv"
+    with subprocess.Popen([program, *arguments], cwd=tmp_path) as running:
+        while not (gaze.exists() and gaze.stat().st_size > 1000):
+            with pytest.raises(subprocess.TimeoutExpired):
+                running.wait(0.05)
+        running.send_signal(signal.SIGINT)
+    assert running.returncode == 0
+    assert 0 < read_recording(tmp_path / "out").info.frames == len(rows(gaze)) < 1000

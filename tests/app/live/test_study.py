@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from app.live import events
+from app.live import commands, events
 from app.storage import paths
 from app.storage.recording import read_recording
 from app.study.plan import Plan
@@ -20,34 +20,33 @@ QUARTERS = {"top left": (0.25, 0.25), "top right": (0.75, 0.25), "bottom right":
 
 def take_part(sitting, plan, looks=()):
     """Draws each slide at once. On each image the person looks at `looks`, in shares of it, for a second each."""
-    state = {"slide": None, "since": 0}
+    drawn_ms = {}
 
     def draw(frame):
-        slide = next((event for event in reversed(sitting.heard) if isinstance(event, events.Slide)), None)
-        if slide is not state["slide"]:
-            state.update(slide=slide, since=frame.time_ms)
-            sitting.session.with_take(lambda take: take.slide_drawn(frame.time_ms))
+        slide = sitting.state.slide
+        if slide and slide not in drawn_ms:
+            drawn_ms[slide] = frame.time_ms
+            sitting.handle(commands.SlideDrawn(frame.time_ms))
         if slide and looks:
-            look = looks[
-                0 if slide.is_cross else min(int(frame.time_ms - state["since"] + 100) // 1000, len(looks) - 1)
-            ]
-            sitting.camera.idle = np.add(slide.place[:2], np.multiply(slide.place[2:], look))
+            seconds_at_next_frame = 0 if slide.is_cross else int(frame.time_ms - drawn_ms[slide] + 100) // 1000
+            across, down = looks[min(seconds_at_next_frame, len(looks) - 1)]
+            place = slide.place
+            sitting.camera.idle = np.array([place.left + across * place.width, place.top + down * place.height])
         return frame
 
-    sitting.session.calibrate(sitting.camera.screen, then=plan)
+    sitting.handle(commands.Calibrate(sitting.camera.screen, plan=plan))
     return sitting.wait_for(events.RecordingSaved, draw)
 
 
-def test_three_people_see_three_images_and_the_report_shows_where_they_looked(seat, images, command, tmp_path):
+def test_three_people_see_three_images_and_the_report_shows_where_they_looked(sit_down, images, command, tmp_path):
     study = tmp_path / "study"
     looks = {"P1": ["top left", "top right"], "P2": ["top right", "top left"], "P3": ["top left", "top left"]}
     for index, (name, order) in enumerate(looks.items(), 11):
-        sitting = seat(replace(Desk.with_person(index), seat_mm=np.array([0.0, 45, 530])))
+        sitting = sit_down(desk=replace(Desk.with_person(index), seat_mm=np.array([0.0, 45, 530])))
         saved = take_part(
             sitting, Plan(study, "images", 2, name, images, shuffled=True), [QUARTERS[each] for each in order]
         )
-        sitting.session.close()
-        assert read_recording(saved.folder).info.validation_after.verdict != "poor"
+        assert read_recording(saved.summary.folder).info.validation_after.verdict != "poor"
     assert not paths.saved_profiles(True)
     rows = [
         (image, area, *np.multiply(np.add(centre, side), size))
@@ -82,23 +81,25 @@ def test_an_unreadable_image_is_named_before_any_target_is_shown(rendered, image
     with pytest.raises(UserError, match="3.png"):
         take_part(rendered, Plan(tmp_path, "images", 1, "P1", images))
     assert not rendered.shown
-    rendered.session.close()
 
 
 def test_a_poor_calibration_stops_before_the_images(rendered, images, tmp_path):
-    obey = rendered.camera.show
-    rendered.camera.show = lambda target: obey(target if target is None or len(rendered.shown) < 9 else 1 - target)
-    rendered.session.calibrate(rendered.camera.screen, then=Plan(tmp_path / "study", "images", 1, "P1", images))
+    obey = rendered.camera.show_target
+    rendered.camera.show_target = lambda target: obey(
+        target if target is None or len(rendered.shown) < 9 else np.subtract(1, target)
+    )
+    rendered.handle(
+        commands.Calibrate(rendered.camera.screen, plan=Plan(tmp_path / "study", "images", 1, "P1", images))
+    )
     assert rendered.wait_for(events.Calibrated).profile.validation.verdict == "poor"
     assert not list((tmp_path / "study").iterdir())
-    rendered.session.close()
 
 
 def test_the_second_validation_shows_drift(rendered, tmp_path):
-    rendered.session.calibrate(rendered.camera.screen, then=Plan(tmp_path, "desktop", 1, "P1"))
+    rendered.handle(commands.Calibrate(rendered.camera.screen, plan=Plan(tmp_path, "desktop", 1, "P1")))
     rendered.wait_for(events.RecordingStarted)
     rendered.camera.slip_px = np.array([100.0, 0])
-    info = read_recording(rendered.wait_for(events.RecordingSaved).folder).info
+    info = read_recording(rendered.wait_for(events.RecordingSaved).summary.folder).info
     before_px, after_px = (
         np.mean([np.mean(target.gaze_px, axis=0) - target.target_px for target in validation.targets], axis=0)
         for validation in (info.validation, info.validation_after)

@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -11,22 +12,25 @@ import pylsl
 import pytest
 
 from app.sources.clock import now_ms
-from app.streams.lsl import THIS_MACHINE, LslOutlet
+from app.streams.lsl import THIS_MACHINE_CONFIG, LslOutlet
 from app.tracking.sample import GazeSample
 from models.errors import UserError
 
-pylsl.set_config_content(THIS_MACHINE)
+pylsl.set_config_content(THIS_MACHINE_CONFIG)
 
 
 def find_inlet():
     (info,) = pylsl.resolve_byprop("type", "Gaze", timeout=60)
-    (inlet := pylsl.StreamInlet(info, recover=False)).open_stream(30)
+    inlet = pylsl.StreamInlet(info, recover=False)
+    inlet.open_stream(30)
     return inlet
 
 
 def test_an_inlet_gets_labelled_samples_stamped_at_capture(screen):
-    with closing(LslOutlet(network=False)) as outlet:
-        inlet, point, captured = find_inlet(), np.array([480.0, 810.0]), pylsl.local_clock() - 5
+    with closing(LslOutlet(open_to_network=False)) as outlet:
+        inlet = find_inlet()
+        point = np.array([480.0, 810.0])
+        captured = pylsl.local_clock() - 5
         outlet.publish(GazeSample(now_ms() - 5000, 0, "tracked", point, point + 1, 0.5), screen)
         outlet.publish(GazeSample(now_ms(), 1, "blink"), screen)
         values, stamp = inlet.pull_sample(30)
@@ -37,7 +41,7 @@ def test_an_inlet_gets_labelled_samples_stamped_at_capture(screen):
 
 
 def test_every_socket_of_the_outlet_is_tied_to_this_machine():
-    with closing(LslOutlet(network=False)) as outlet:
+    with closing(LslOutlet(open_to_network=False)) as outlet:
         port, exposed = int(ElementTree.fromstring(outlet._outlet.get_info().as_xml()).findtext("v4data_port")), {}
         for name in os.listdir("/dev/fd"):
             with suppress(OSError), socket.fromfd(int(name), socket.AF_INET, socket.SOCK_STREAM) as each:
@@ -52,7 +56,7 @@ def test_every_socket_of_the_outlet_is_tied_to_this_machine():
 def test_where_it_cannot_be_kept_in_it_is_refused(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(UserError, match="open it to the network"):
-        LslOutlet(network=False)
+        LslOutlet(open_to_network=False)
 
 
 def test_the_stream_command_feeds_both_kinds_of_client(footage, profile_path, tmp_path):
@@ -67,5 +71,5 @@ def test_the_stream_command_feeds_both_kinds_of_client(footage, profile_path, tm
             )
             record = ElementTree.fromstring(next(text for text in lines if text.startswith("<REC")))
         values, _ = find_inlet().pull_sample(30)
-        running.send_signal(2)
+        running.send_signal(signal.SIGINT)
     assert [float(record.get("BPOGX")), *values[4:6]] == pytest.approx([0.5] * 3, abs=0.04) and running.returncode == 0

@@ -1,9 +1,7 @@
 """The disk fills, the folder goes, and two copies share one."""
 
 import os
-import resource
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 
@@ -15,38 +13,26 @@ from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
 
 
-@contextmanager
-def room_for(size):
-    """The system then takes part of a write and refuses the rest, as a full disk does."""
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-
-
 @pytest.fixture
-def recording(rendered, profile_path, screen, tmp_path):
-    rendered.session.load(profile_path, screen)
-    rendered.session.record(Plan(tmp_path / "first"), screen)
-    rendered.run(5)
-    return rendered.heard[-1].folder
+def recording(calibrated, tmp_path):
+    folder = calibrated.record(Plan(tmp_path / "first"))
+    calibrated.run(5)
+    return folder
 
 
 def go_on_elsewhere(sitting, folder):
-    sitting.session.record(Plan(folder, seconds=0.5), sitting.camera.screen)
-    assert sitting.wait_for(events.RecordingSaved).tracked == 1
+    sitting.record(Plan(folder, seconds=0.5))
+    assert sitting.wait_for(events.RecordingSaved).summary.tracked == 1
 
 
-def test_a_full_disk_is_told_at_the_row_that_fails_and_the_rest_is_whole(rendered, recording, tmp_path):
+def test_a_full_disk_is_told_at_the_row_that_fails_and_the_rest_is_whole(rendered, recording, room_for, tmp_path):
     with (
         room_for((recording / "gaze.csv").stat().st_size + 250),
         pytest.raises(UserError, match="gaze.csv.*another folder"),
     ):
         rendered.run(3)
     assert (recording / "gaze.csv").read_text().endswith("\n") and len(read_recording(recording).times_ms) == 7
-    assert not list(recording.glob(".*")) and isinstance(rendered.heard[-1], events.RecordingStopped)
+    assert not list(recording.glob(".*")) and rendered.state.recording is None
     go_on_elsewhere(rendered, tmp_path / "second")
 
 
@@ -68,7 +54,7 @@ def test_a_folder_that_can_no_longer_be_written_is_told_at_the_next_frame(render
     go_on_elsewhere(rendered, tmp_path / "second")
 
 
-def test_a_profile_that_does_not_fit_leaves_the_old_one(profile_path, tmp_path):
+def test_a_profile_that_does_not_fit_leaves_the_old_one(profile_path, room_for, tmp_path):
     (path := tmp_path / "old.gazeprofile").write_bytes(profile_path.read_bytes())
     with room_for(5000), pytest.raises(OSError, match="old.gazeprofile"):
         save_profile(load_profile(path), path)

@@ -9,8 +9,10 @@ import pytest
 
 from app.analysis.quality import measure_quality
 from app.analysis.viewings import analyse
-from app.live import events
+from app.live import commands, events
 from app.sources.clock import now_ms
+from app.sources.feed import Silence
+from app.sources.frame import CameraInfo
 from app.study.plan import Plan
 from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
@@ -24,11 +26,10 @@ def named(screen):
 @pytest.fixture
 def recording(rendered, profile_path, named, tmp_path):
     save_profile(replace(load_profile(profile_path), screen=named, camera="Rendered"), tmp_path / "named.gazeprofile")
-    rendered.session.load(tmp_path / "named.gazeprofile", named)
-    rendered.session.record(Plan(tmp_path, seconds=60), named)
+    rendered.handle(commands.LoadProfile(tmp_path / "named.gazeprofile", named))
+    rendered.record(Plan(tmp_path, seconds=60))
     rendered.run(5)
-    yield rendered
-    rendered.session.close()
+    return rendered
 
 
 def redrawn(change):
@@ -58,8 +59,8 @@ def test_sleep_is_a_gap_and_not_a_long_look(recording, monkeypatch):
         asleep.setattr(time, "clock_gettime", lambda clock: real(clock) + 30 * (clock == time.CLOCK_BOOTTIME))
         slept_ms = now_ms() - before_ms
     assert recording.run(5, lambda frame: frame._replace(time_ms=frame.time_ms + slept_ms))[0].state == "tracked"
-    recording.session.stop_recording()
-    saved = recording.heard[-1]
+    recording.handle(commands.StopRecording())
+    saved = recording.heard[-1].summary
     (analysed,) = analyse([saved.folder])
     assert saved.heatmap.dwell_ms.sum() == pytest.approx(1000) and analysed.fixations[:, 1].max() <= 500
     assert measure_quality(analysed).gaps_s == pytest.approx(30, abs=1)
@@ -67,15 +68,16 @@ def test_sleep_is_a_gap_and_not_a_long_look(recording, monkeypatch):
 
 
 def test_a_timed_recording_ends_on_time_though_the_camera_never_returns(recording):
-    recording.session.wait_for_camera(30_000, "It is gone.")
-    assert isinstance(recording.heard[-1], events.CameraLost)
-    recording.session.wait_for_camera(61_000, "It is gone.")
-    assert recording.heard[-1].tracked == 1
+    recording.session.step(Silence(30_000, "It is gone."))
+    assert recording.state.camera_problem == "It is gone." and recording.state.recording
+    recording.session.step(Silence(61_000, "It is gone."))
+    assert recording.heard[-1].summary.tracked == 1
 
 
 def test_a_new_resolution_ends_the_recording_and_the_profile_follows_it(recording, named):
     share = recording.run(1)[0].raw_point_px / named.size_px
-    recording.session.follow_screen(smaller := named.model_copy(update={"width_px": 1280, "height_px": 720}))
+    smaller = named.model_copy(update={"width_px": 1280, "height_px": 720})
+    recording.handle(commands.FollowScreen(smaller))
     assert any(isinstance(event, events.RecordingSaved) for event in recording.heard)
     assert recording.run(1)[0].raw_point_px / smaller.size_px == pytest.approx(share, abs=0.01)
 
@@ -83,11 +85,12 @@ def test_a_new_resolution_ends_the_recording_and_the_profile_follows_it(recordin
 @pytest.mark.parametrize(("change", "reason"), [({"width_px": 1440}, "another screen"), (None, "no longer in use")])
 def test_another_shape_or_no_monitor_ends_the_profile_too(recording, named, change, reason):
     with pytest.raises(UserError, match=reason):
-        recording.session.follow_screen(change and named.model_copy(update=change))
+        recording.handle(commands.FollowScreen(change and named.model_copy(update=change)))
     assert any(isinstance(event, events.RecordingSaved) for event in recording.heard) and recording.run(1) == [None]
 
 
-def test_another_camera_is_refused_the_profile(recording, named, tmp_path):
-    recording.camera.name = "Laptop camera"
+def test_another_camera_is_refused_the_profile(recording, sit_down, named, tmp_path):
+    recording.camera.camera = CameraInfo("Laptop camera")
+    sitting = sit_down(recording.camera)
     with pytest.raises(UserError, match="another camera"):
-        recording.session.load(tmp_path / "named.gazeprofile", named)
+        sitting.handle(commands.LoadProfile(tmp_path / "named.gazeprofile", named))

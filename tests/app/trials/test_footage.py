@@ -5,8 +5,9 @@ import subprocess
 import numpy as np
 import pytest
 
-from app.offline import footage as offline
-from app.sources.source import open_source
+from app.offline.process import process_frames
+from app.sources.feed import open_feed
+from app.sources.kinds import open_source
 from app.storage.recording import read_recording
 from calibration.profile_file import load_profile
 from calibration.validation.quality import separation_deg
@@ -21,12 +22,12 @@ def ffmpeg(*arguments):
 
 
 @pytest.fixture(scope="module")
-def track(profile_path, tmp_path_factory):
+def track(profile_path, network, tmp_path_factory):
     def run(video, mirrored=False):
-        source = open_source(str(video), mirrored, None, print)
-        return read_recording(
-            offline.process(source, load_profile(profile_path), tmp_path_factory.mktemp("out"), None, False).folder
-        )
+        source = open_source(str(video))
+        folder = tmp_path_factory.mktemp("out")
+        process_frames(open_feed(source, mirrored), source.camera, load_profile(profile_path), network, folder)
+        return read_recording(folder)
 
     return run
 

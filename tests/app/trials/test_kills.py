@@ -24,12 +24,13 @@ from calibration.profile_file import load_profile, save_profile
 root, old = Path(sys.argv[1]), load_profile(Path(sys.argv[2]))
 new, written = dataclasses.replace(old, camera="New", samples=old.samples[:-1]), mmap.mmap(-1, 4)
 
-def work(name):
+def work(name, on_first_row=lambda: None):
     recorder = Recorder(root / name, old, types.SimpleNamespace(sha256="", device=""), CameraInfo())
     for row in range(600):
         recorder.write(GazeSample(20.0 * row, row, "tracked", *[(100 + 300 * (row // 30 % 5), 500)] * 2))
         written[:] = (row + 1).to_bytes(4)
-        time.sleep(0.00005)
+        if row == 0:
+            on_first_row()
     recorder.finish()
     summarize(root / name, afresh=True)
     save_profile(new, root / f"{name}.gazeprofile")
@@ -41,11 +42,13 @@ random.seed(0)
 for number in range(100):
     (root / f"{number}.gazeprofile").write_bytes(Path(sys.argv[2]).read_bytes())
     written[:] = bytes(4)
+    started, started_writer = os.pipe()
     if (victim := os.fork()) == 0:
-        work(str(number))
+        work(str(number), lambda: os.write(started_writer, b'.'))
         os._exit(0)
-    while not any(written[:]):
-        time.sleep(0.0005)
+    os.close(started_writer)
+    assert os.read(started, 1), 'The victim died before its first row'
+    os.close(started)
     time.sleep(random.uniform(0, 1.1 * length_s))
     os.kill(victim, signal.SIGKILL)
     os.waitpid(victim, 0)

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from app.live import events
-from app.sources.files import open_footage
+from app.live import commands, events
+from app.routines.drift import DRIFT_CHECK
 from app.sources.frame import Frame
+from app.sources.kinds import open_footage
 from calibration.layout import CALIBRATION_TARGETS
 from calibration.person import PersonModel
 from calibration.sample import CalibrationSample
@@ -19,9 +20,9 @@ OWN_PX, OTHERS_PX = np.array([400, 300]), np.array([1600, 900])
 
 
 @pytest.fixture
-def play(tracker, looks, screen):
+def play(tracker, samples, screen):
     """The last sample of each stretch of video, and all the samples."""
-    tracker.use(PersonModel(looks["calibration"], screen, tracker.network))
+    tracker.use(PersonModel(samples["calibration"], screen, tracker.network))
 
     def run(*images):
         frames = (Frame(n, 33.0 * n, image) for n, image in enumerate(np.repeat(images, 4, axis=0)))
@@ -70,15 +71,15 @@ def test_a_hand_over_one_eye_keeps_the_participant(play, desk, eye):
 )
 def test_real_people_are_told_apart_after_every_absence(real_data, tracker, screen, own, later, others):
     def frames(case, part):
-        return list(open_footage(real_data / "cases" / case / part).frames)
+        return list(open_footage(real_data / "cases" / case / part))
 
     targets_px = np.loadtxt(real_data / "cases" / own / "calibration.csv", delimiter=",", skiprows=1)[:, 1:]
-    looks = [
+    samples = [
         CalibrationSample(0, targets_px[frame.number], seen)
         for frame in frames(own, "calibration")[::3]
         if (seen := tracker.find_face(frame))
     ]
-    tracker.use(PersonModel(looks, screen, tracker.network))
+    tracker.use(PersonModel(samples, screen, tracker.network))
     time_ms = 0
     for case in (later, *others):
         refused = []
@@ -88,13 +89,12 @@ def test_real_people_are_told_apart_after_every_absence(real_data, tracker, scre
         assert refused == [case != later] * len(refused)
 
 
-def test_a_drift_check_vouches_for_a_face_that_has_changed(rendered, tracker, profile_path, screen):
-    rendered.session.load(profile_path, screen)
+def test_a_drift_check_vouches_for_a_face_that_has_changed(calibrated, tracker):
     tracker.person.face_matcher._threshold = 2
-    assert rendered.run(2)[-1].state == "other_face"
-    rendered.session.correct_drift()
-    rendered.wait_for(events.DriftCorrected)
-    assert rendered.run(3)[-1].state == "tracked"
+    assert calibrated.run(2)[-1].state == "other_face"
+    calibrated.handle(commands.RunCheck(DRIFT_CHECK))
+    calibrated.wait_for(events.DriftCorrected)
+    assert calibrated.run(3)[-1].state == "tracked"
 
 
 CONDUCT = {
@@ -108,17 +108,17 @@ CONDUCT = {
 
 @pytest.mark.parametrize("conduct", CONDUCT)
 def test_a_live_calibration_that_was_not_followed_is_poor(rendered, conduct):
-    obey, rng = rendered.camera.show, np.random.default_rng(0)
-    rendered.camera.show = lambda target: obey(None if target is None else CONDUCT[conduct](target, rng))
+    obey, rng = rendered.camera.show_target, np.random.default_rng(0)
+    rendered.camera.show_target = lambda target: obey(None if target is None else CONDUCT[conduct](target, rng))
     assert rendered.calibrate().validation.verdict == "poor"
 
 
 @pytest.mark.parametrize("conduct", CONDUCT)
-def test_the_same_from_footage_is_poor(tracker, looks, screen, conduct):
-    rng, own = np.random.default_rng(0), looks["calibration"]
+def test_the_same_from_footage_is_poor(tracker, samples, screen, conduct):
+    rng, own = np.random.default_rng(0), samples["calibration"]
     places = [CONDUCT[conduct](target, rng) for target in CALIBRATION_TARGETS]
     starts = [3 * (place == CALIBRATION_TARGETS).all(axis=1).argmax() for place in places]
-    mixed = [look._replace(face=own[starts[at // 3] + at % 3].face) for at, look in enumerate(own)]
+    mixed = [sample._replace(face=own[starts[at // 3] + at % 3].face) for at, sample in enumerate(own)]
     assert PersonModel(mixed, screen, tracker.network).cross_validate(consecutive=False).verdict == "poor"
 
 

@@ -1,6 +1,12 @@
+import threading
+from types import SimpleNamespace
+
 import pytest
 from PySide6.QtCore import QSettings, Qt
 
+from app.live import events
+from app.live.commands import OpenCamera
+from app.sources.names import DEMO, FIRST_WEBCAM
 from app.storage import paths
 from app.ui.window import Window
 from calibration.profile_file import save_profile
@@ -8,15 +14,49 @@ from calibration.profile_file import save_profile
 PATIENCE_MS = 90_000
 
 
+class DemoClock:
+    """Stands in for time. It moves on by one of the demo's frames whenever the window has shown the one before."""
+
+    def __init__(self):
+        self.seconds = 1000.0
+        self._frame_shown = threading.Event()
+
+    def sleep(self, seconds):
+        # While the engine is fitting or closing, it takes no frames, and the camera must not wait for ever.
+        self._frame_shown.wait(0.2)
+        self._frame_shown.clear()
+        self.seconds += seconds
+
+    def hear(self, event):
+        if isinstance(event, events.FrameTracked):
+            self._frame_shown.set()
+
+
 @pytest.fixture
-def launch(qtbot, qapp, home, monkeypatch):
+def clock(monkeypatch):
+    demo_clock = DemoClock()
+    system_clock = SimpleNamespace(CLOCK_BOOTTIME=None, clock_gettime=lambda _: demo_clock.seconds)
+    monkeypatch.setattr("app.sources.clock.time", system_clock)
+    monkeypatch.setattr("app.sources.demo.time", demo_clock)
+    return demo_clock
+
+
+@pytest.fixture
+def launch(qtbot, qapp, home, clock, monkeypatch):
+    """Opens a window on a machine with no webcam, at the camera of some name."""
     assert qapp.platformName() == "xcb", "These tests need a real window, under Xvfb."
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
-    monkeypatch.setattr("app.sources.webcam.list_cameras", dict)
+    monkeypatch.setattr("app.sources.webcam.list_webcams", dict)
     windows = []
 
-    def open_window(camera):
-        windows.append(window := Window(camera))
+    class ClockedWindow(Window):
+        def _hear(self, event):
+            super()._hear(event)
+            clock.hear(event)
+
+    def open_window(camera=FIRST_WEBCAM, is_required=False, model=None):
+        window = ClockedWindow(OpenCamera(camera, is_required), model)
+        windows.append(window)
         qtbot.addWidget(window)
         with qtbot.waitExposed(window):
             window.show()
@@ -30,6 +70,17 @@ def launch(qtbot, qapp, home, monkeypatch):
 @pytest.fixture
 def until(qtbot):
     return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+
+@pytest.fixture
+def let_pass(until, clock):
+    """Runs the demo for some of its own seconds."""
+
+    def run(seconds):
+        end_s = clock.seconds + seconds
+        until(lambda: clock.seconds >= end_s)
+
+    return run
 
 
 @pytest.fixture
@@ -50,7 +101,8 @@ def saved_profile(demo_profile):
 
 @pytest.fixture
 def ready(launch, click, until, saved_profile):
-    window = launch("demo")
+    """A window on the Record page, tracking the demo's person."""
+    window = launch(DEMO)
     click(window.setup.use_profile)
     until(lambda: window.page is window.recorder)
     return window

@@ -2,12 +2,23 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from app.sources.names import DEMO
 from app.storage.recording import read_recording
 
 
-def test_one_button_runs_a_participant_and_each_image_is_where_the_log_says(launch, qtbot, click, until, images):
-    window = launch("demo")
-    stage, seen = window.surfaces.stage, []
+def coloured_area(screen):
+    """The left, top, width and height of what is not grey on the screen, or None if it all is."""
+    picture = screen.grabWindow().toImage()
+    pixels = np.array(picture.constBits()).reshape(picture.height(), picture.width(), 4)[..., :3]
+    rows, columns = np.nonzero(pixels.max(axis=2) - pixels.min(axis=2) > 200)
+    return (columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1) if len(rows) else None
+
+
+def test_one_button_runs_a_participant_and_each_image_is_where_the_log_says(
+    launch, qtbot, click, until, let_pass, images
+):
+    window = launch(DEMO)
+    stage = window.surfaces.stage
     click(window.to_study)
     until(lambda: "tracked well" in window.study.advice.text())
     click(window.study.next)
@@ -15,24 +26,39 @@ def test_one_button_runs_a_participant_and_each_image_is_where_the_log_says(laun
     window.study.images.choose(images)
     window.study.seconds.setValue(0)
     click(window.study.next)
+    seen = []
     for _ in range(3):
-        until(lambda: stage.slide and stage.slide.is_cross)
-        until(lambda: not stage.slide.is_cross)
-        qtbot.wait(400)
-        picture = stage.screen().grabWindow().toImage()
-        pixels = np.array(picture.constBits()).reshape(1080, 1920, 4)[..., :3].astype(int)
-        seen.append(np.argwhere(np.ptp(pixels, axis=2) > 200)[[0, -1], ::-1])
+        until(lambda: stage.scene.slide and stage.scene.slide.is_cross)
+        until(lambda: not stage.scene.slide.is_cross)
+        let_pass(0.4)  # A key pressed at once would be taken for the last image's.
+        seen.append(coloured_area(stage.screen()))
         qtbot.keyClick(stage, Qt.Key.Key_M)
         qtbot.keyClick(stage, Qt.Key.Key_Space)
     until(lambda: window.page is window.saved)
+
     recording = read_recording(window.saved.folder)
     logged = [event for event in recording.events if not event.event.startswith("gap")]
     assert [event.event for event in logged] == ["cross", "stimulus", "marker"] * 3 + ["stimulus_end"]
-    for event, (first, last) in zip(logged[1::3], seen, strict=True):
-        assert [*first, *last - first + 1] == pytest.approx(event[2:6], abs=1)
-    assert recording.info.participant == "P01" and recording.info.validation_after and not stage.isVisible()
+    for event, area in zip(logged[1::3], seen, strict=True):
+        assert area == pytest.approx((event.x_px, event.y_px, event.width_px, event.height_px), abs=1)
+    assert recording.info.participant == "P01"
+    assert recording.info.validation_after
+    assert not stage.isVisible()
     click(window.saved.again)
     assert window.study.name.text() == "P02"
+
+
+def test_escape_ends_the_images_and_saves_what_was_seen(ready, qtbot, click, until, let_pass, images):
+    stage = ready.surfaces.stage
+    click(ready.to_study)
+    ready.study.images.choose(images)
+    click(ready.study.again)
+    until(lambda: stage.scene.slide and not stage.scene.slide.is_cross)
+    let_pass(0.2)
+    qtbot.keyClick(stage, Qt.Key.Key_Escape)
+    until(lambda: ready.page is ready.saved)
+    assert not stage.isVisible()
+    assert [event.label for event in read_recording(ready.saved.folder).events if event.label] == ["1 wide.png"]
 
 
 @pytest.mark.parametrize("screenshots", [False, True])
@@ -43,13 +69,18 @@ def test_the_desktop_is_kept_only_if_asked(ready, qtbot, click, until, screensho
     assert not ready.study.screenshots.isChecked()
     ready.study.screenshots.setChecked(screenshots)
     click(ready.study.again)
-    until(lambda: bar.isVisible() and "0:02" in bar.status.text())
+    until(bar.isVisible)
+    until(lambda: "0:00" not in bar.status.text())  # The tick that moves the time on also looks at the screen.
     assert ready.isMinimized()
     click(bar.mark)
     click(bar.stop)
-    until(lambda: ready.surfaces.stage.target)
+    until(lambda: ready.surfaces.stage.target.place)
     qtbot.keyClick(ready.surfaces.stage, Qt.Key.Key_Escape)
     until(lambda: ready.page is ready.saved)
+
     kinds = {event.event for event in read_recording(ready.saved.folder).events}
-    assert "marker" in kinds and ("stimulus" in kinds) == bool(list(ready.saved.folder.rglob("*.jpg"))) == screenshots
-    assert not bar.isVisible() and not ready.isMinimized()
+    assert "marker" in kinds
+    assert ("stimulus" in kinds) == screenshots
+    assert any(ready.saved.folder.rglob("*.jpg")) == screenshots
+    assert not bar.isVisible()
+    assert not ready.isMinimized()

@@ -1,12 +1,18 @@
+import errno
 import json
 import socket
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
+from app.live.state import Mode
 from app.sources.demo import DemoCamera
+from app.sources.names import DEMO
 from app.storage import paths
 from app.storage.recording import read_recording
 from calibration.profile_file import load_profile, save_profile
@@ -22,11 +28,11 @@ class Browser(QObject):
 
 
 def test_from_launch_to_a_heatmap_that_peaks_where_the_person_looked(launch, qtbot, click, until, home):
-    window = launch("first")
+    window = launch()
     until(lambda: "No camera was found" in window.setup.advice.text())
     click(window.setup.demo)
     until(lambda: "tracked well" in window.setup.advice.text())
-    assert window.badge.isVisible() and window.device.text().startswith("Network on the")
+    assert window.badge.isVisible() and window.status.device.text().startswith("Network on the")
 
     qtbot.keyClick(window, Qt.Key.Key_Return)
     until(window.surfaces.stage.isVisible)
@@ -43,19 +49,22 @@ def test_from_launch_to_a_heatmap_that_peaks_where_the_person_looked(launch, qtb
 
     window.recorder.seconds.setValue(7)
     click(window.recorder.record)
-    until(lambda: window.recorder.recording and window.recorder.plots.dwell_ms.any())
+    until(lambda: window.state.recording and window.recorder.plots.dwell_ms.any())
     assert not window.surfaces.overlay.isVisible()
     until(lambda: window.page is window.saved)
-    assert "Hz" in window.statusBar().currentMessage()
+    until(lambda: "Hz" in window.statusBar().currentMessage())
 
-    folder, person = window.saved.folder, DemoCamera()
+    folder = window.saved.folder
+    person = DemoCamera()
     assert folder.parent == home / "Documents/Gaze Tracker"
     assert json.loads((folder / "recording.json").read_text())["simulated"]
-    cells, peaks = np.loadtxt(folder / "heatmap.csv", delimiter=",", skiprows=1), []
+    cells = pd.read_csv(folder / "heatmap.csv")
+    peaks = []
     looked_at = np.unique(person.gazes_px[person.scanpath], axis=0)
     for _ in looked_at:
-        peaks.append(cells[cells[:, 3].argmax(), :2])
-        cells = cells[np.linalg.norm(cells[:, :2] - peaks[-1], axis=1) > 150]
+        centres_px = cells[["x_px", "y_px"]].to_numpy()
+        peaks.append(centres_px[cells.density.argmax()])
+        cells = cells[np.linalg.norm(centres_px - peaks[-1], axis=1) > 150]
     two_degrees_px = 66
     assert np.linalg.norm(looked_at[:, None] - peaks, axis=2).min(axis=1).max() < two_degrees_px
 
@@ -70,9 +79,11 @@ def test_escape_cancels_a_calibration_and_keeps_the_old_profile(ready, saved_pro
     click(ready.recorder.back)
     assert ready.setup.profiles.currentText() == "<b>Ann</b> / 1"
     click(ready.setup.calibrate)
-    until(lambda: ready.surfaces.stage.target)
+    until(lambda: ready.surfaces.stage.target.place)
     qtbot.keyClick(ready.surfaces.stage, Qt.Key.Key_Escape)
-    assert not ready.surfaces.stage.isVisible() and ready.page is ready.setup
+    assert not ready.surfaces.stage.isVisible()
+    until(lambda: ready.state.mode is Mode.IDLE)
+    assert ready.page is ready.setup and ready.state.candidate is None
     assert saved_profile.read_bytes() == before
     click(ready.setup.use_profile)
     until(lambda: ready.page is ready.recorder)
@@ -99,9 +110,9 @@ def test_drift_is_corrected_before_and_during_a_recording(ready, click, until, h
     ready.recorder.drift_first.setChecked(True)
     click(ready.recorder.record)
     until(ready.surfaces.stage.isVisible)
-    assert not ready.recorder.recording
-    until(lambda: ready.recorder.recording and not ready.surfaces.stage.isVisible())
-    click(ready.recorder.drift)
+    assert not ready.state.recording
+    until(lambda: ready.state.recording and not ready.surfaces.stage.isVisible())
+    click(ready.recorder.checks["Correct drift"])
     until(ready.surfaces.stage.isVisible)
     until(lambda: not ready.surfaces.stage.isVisible())
     click(ready.recorder.stop)
@@ -111,21 +122,12 @@ def test_drift_is_corrected_before_and_during_a_recording(ready, click, until, h
 
 def test_a_profile_for_another_screen_is_refused(launch, click, until, saved_profile):
     profile = load_profile(saved_profile)
-    object.__setattr__(profile, "screen", profile.screen.model_copy(update={"width_px": 2560}))
-    save_profile(profile, saved_profile)
-    window = launch("demo")
+    wider = profile.screen.model_copy(update={"width_px": 2560})
+    save_profile(replace(profile, screen=wider), saved_profile)
+    window = launch(DEMO)
     click(window.setup.use_profile)
     until(window.problem.isVisible)
     assert "another screen" in window.problem.text() and window.page is window.setup
-
-
-def test_a_corrected_screen_size_is_used_and_remembered(launch):
-    chooser = launch("first").setup.monitors
-    assert chooser.screen().size_source == "system"
-    chooser.width.setValue(600)
-    chooser.height.setValue(340)
-    assert (chooser.screen().width_mm, chooser.screen().size_source) == (600, "user")
-    assert launch("first").setup.monitors.screen() == chooser.screen()
 
 
 def test_the_window_opens_without_the_slow_libraries(command):
@@ -135,12 +137,13 @@ def test_the_window_opens_without_the_slow_libraries(command):
     assert command("-c", script, program="python").stdout == "set()\n"
 
 
-def test_an_unplugged_camera_leaves_a_gap_and_the_recording_goes_on(ready, click, until, home, monkeypatch):
+def test_an_unplugged_camera_leaves_a_gap_and_the_recording_goes_on(ready, click, until, clock, monkeypatch):
     def unplugged(_):
+        clock.seconds += 3
         raise UserError("It is not connected.")
 
     click(ready.recorder.record)
-    until(lambda: ready.recorder.recording and ready.recorder.plots.dwell_ms.any())
+    until(lambda: ready.state.recording and ready.recorder.plots.dwell_ms.any())
     with monkeypatch.context() as away:
         away.setattr(DemoCamera, "read", unplugged)
         away.setattr(DemoCamera, "reopen", unplugged)
@@ -157,7 +160,7 @@ def test_an_unplugged_camera_leaves_a_gap_and_the_recording_goes_on(ready, click
 
 def test_a_monitor_that_goes_ends_the_recording_and_the_profile(ready, click, until):
     click(ready.recorder.record)
-    until(lambda: ready.recorder.recording and ready.recorder.plots.dwell_ms.any())
+    until(lambda: ready.state.recording and ready.recorder.plots.dwell_ms.any())
     ready.setup.monitors.changed.emit(None)
     until(lambda: ready.page is ready.saved and "monitor" in ready.problem.text())
     assert read_recording(ready.saved.folder).info.frames and not ready.study.again.isEnabled()
@@ -173,6 +176,31 @@ def test_an_open_gaze_client_is_served_and_has_the_window_show_its_targets(ready
     until(lambda: ready.streams.text() == "● LSL and Open Gaze")
     with socket.create_connection(("127.0.0.1", port)) as client:
         client.sendall(b'<SET ID="CALIBRATE_SHOW" STATE="1" />\r\n<SET ID="CALIBRATE_START" STATE="1" />\r\n')
-        until(lambda: ready.surfaces.stage.isVisible() and ready.surfaces.stage.target)
+        until(lambda: ready.surfaces.stage.isVisible() and ready.surfaces.stage.target.place)
         client.sendall(b'<SET ID="CALIBRATE_START" STATE="0" />\r\n')
         until(lambda: not ready.surfaces.stage.isVisible())
+
+
+def test_a_disk_error_while_drift_is_logged_leaves_the_window_ready_to_record(ready, click, until, monkeypatch):
+    def disk_is_full(recording, *arguments):
+        raise OSError(errno.ENOSPC, "No space left on device", "events.csv")
+
+    click(ready.recorder.record)
+    until(lambda: ready.state.recording and ready.recorder.plots.dwell_ms.any())
+    monkeypatch.setattr("app.live.recording.LiveRecording.log_drift", disk_is_full)
+    click(ready.recorder.checks["Correct drift"])
+    until(lambda: "no space left" in ready.problem.text())
+    assert ready.page is ready.saved and not ready.surfaces.stage.isVisible()
+    click(ready.saved.again)
+    assert ready.recorder.title.text() == "Ready to record" and ready.recorder.record.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"camera": "3", "is_required": True}, "No camera"), ({"model": Path("missing.onnx")}, "missing.onnx")],
+    ids=["camera", "model"],
+)
+def test_a_window_that_cannot_start_closes_with_the_reason(launch, until, options, cause):
+    window = launch(**options)
+    until(lambda: not window.isVisible())
+    assert cause in window.fatal_problem

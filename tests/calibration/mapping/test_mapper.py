@@ -72,55 +72,59 @@ def test_fixed_targets_are_groups_and_a_moving_one_is_cut_into_regions(screen):
 
 
 @pytest.fixture
-def judge(looks, screen, tracker):
-    return lambda calibration: PersonModel(calibration, screen, tracker.network).validate(looks["test"], 0, np.zeros(2))
+def judge(samples, screen, tracker):
+    return lambda calibration: PersonModel(calibration, screen, tracker.network).validate(
+        samples["test"], 0, np.zeros(2)
+    )
 
 
-def test_a_rendered_person_is_tracked_at_new_targets(looks, judge):
-    validation = judge(looks["calibration"])
+def test_a_rendered_person_is_tracked_at_new_targets(samples, judge):
+    validation = judge(samples["calibration"])
     assert validation.verdict == "good" and not validation.estimated
 
 
-def test_a_target_that_was_not_looked_at_is_found_and_does_little_harm(looks, judge, screen, tracker):
-    honest = looks["calibration"]
-    spoiled = [*honest[:3], *(look._replace(face=honest[24].face) for look in honest[3:6]), *honest[6:]]
+def test_a_target_that_was_not_looked_at_is_found_and_does_little_harm(samples, judge, screen, tracker):
+    honest = samples["calibration"]
+    spoiled = [*honest[:3], *(sample._replace(face=honest[24].face) for sample in honest[3:6]), *honest[6:]]
     strays_px = PersonModel(spoiled, screen, tracker.network).mapper.outlier_targets_px
     assert strays_px == pytest.approx(honest[3].target_px[None])
     assert judge(spoiled).accuracy_deg < judge(honest).accuracy_deg + 0.7
 
 
-def test_staring_at_one_place_is_judged_poor(looks, screen, tracker):
-    honest = looks["calibration"]
-    staring = [look._replace(face=honest[number % 3].face) for number, look in enumerate(honest)]
+def test_staring_at_one_place_is_judged_poor(samples, screen, tracker):
+    honest = samples["calibration"]
+    staring = [sample._replace(face=honest[number % 3].face) for number, sample in enumerate(honest)]
     validation = PersonModel(staring, screen, tracker.network).cross_validate(consecutive=False)
     assert validation.verdict == "poor" and validation.cause
 
 
-def test_targets_never_seen_count_against_the_verdict(looks, screen, tracker):
+def test_targets_never_seen_count_against_the_verdict(samples, screen, tracker):
     assert (
-        PersonModel(looks["calibration"], screen, tracker.network).validate(looks["test"][:2], 5, np.zeros(2)).verdict
+        PersonModel(samples["calibration"], screen, tracker.network)
+        .validate(samples["test"][:2], 5, np.zeros(2))
+        .verdict
         == "poor"
     )
 
 
-def test_two_targets_are_nothing_to_fit(looks, judge):
+def test_two_targets_are_nothing_to_fit(samples, judge):
     with pytest.raises(UserError, match="nothing to fit"):
-        judge(looks["calibration"][:6])
+        judge(samples["calibration"][:6])
 
 
-def test_a_covered_eye_gives_way_to_the_other(looks, screen, tracker):
-    def cover(look):
-        left, right = look.face.crops
+def test_a_covered_eye_gives_way_to_the_other(samples, screen, tracker):
+    def cover(sample):
+        left, right = sample.face.crops
         skin = np.random.default_rng(0).normal(left.mean(), 2, left.shape).astype(np.uint8)
-        return look._replace(face=replace(look.face, crops=(skin, right)))
+        return sample._replace(face=replace(sample.face, crops=(skin, right)))
 
-    person = PersonModel(looks["calibration"], screen, tracker.network)
-    validation = person.validate(list(map(cover, looks["test"])), 0, np.zeros(2))
+    person = PersonModel(samples["calibration"], screen, tracker.network)
+    validation = person.validate(list(map(cover, samples["test"])), 0, np.zeros(2))
     assert validation.tracked == 1 and validation.accuracy_deg < 3
 
 
-def test_a_batch_gives_what_single_frames_give(looks, screen, tracker):
-    person = PersonModel(looks["calibration"], screen, tracker.network)
-    frames = [observe(look.face, person.shape_mm, tracker.network) for look in looks["test"]]
+def test_a_batch_gives_what_single_frames_give(samples, screen, tracker):
+    person = PersonModel(samples["calibration"], screen, tracker.network)
+    frames = [observe(sample.face, person.shape_mm, tracker.network) for sample in samples["test"]]
     singly = [person.mapper.predict(Observation.stack([frame])).points_px[0] for frame in frames]
     assert person.mapper.predict(Observation.stack(frames)).points_px == pytest.approx(np.array(singly), abs=0.01)

@@ -10,7 +10,7 @@ def test_recordings_are_reviewed_with_no_camera(launch, save_recording, qtbot, c
     for name, point in (("Ann", (400, 400)), ("Bo", (1400, 400))):
         points = [point] * 50 + [(960, 900)] * 50
         save_recording(points, name, {0: ("page.png", 960, 540, "a.png")}, tmp_path / "study" / name)
-    window = launch("first")
+    window = launch()
     page, view, left = window.review, window.review.view, Qt.MouseButton.LeftButton
     click(window.to_review)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path / "study"))

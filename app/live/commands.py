@@ -1,0 +1,146 @@
+"""Everything that can be asked of a live session, or of the engine round it. Importing this loads nothing slow."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.study.plan import Plan
+
+if TYPE_CHECKING:
+    from app.routines.check import Check
+    from calibration.screen import Screen
+
+
+@dataclass(frozen=True)
+class Calibrate:
+    """Run a calibration, which then awaits `AcceptCalibration`."""
+
+    screen: Screen
+    points: int = 9
+    moving_head: bool = False
+    plan: Plan | None = None
+    """A participant's recording, which starts at once unless the calibration is poor."""
+
+
+@dataclass(frozen=True)
+class AcceptCalibration:
+    """Track with the calibration that awaits it. It is saved under `name`, unless it is a participant's."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class LoadProfile:
+    """Track with a saved profile."""
+
+    path: Path
+    screen: Screen | None = None
+    """The screen in use, which must be the profile's. With None, the profile's own is assumed."""
+
+
+@dataclass(frozen=True)
+class FollowScreen:
+    """The monitor now has another size, or with None is no longer in use."""
+
+    screen: Screen | None
+
+
+@dataclass(frozen=True)
+class RunCheck:
+    """Run a check on the calibration in use. A recording goes on meanwhile."""
+
+    check: Check
+
+
+@dataclass(frozen=True)
+class Dismiss:
+    """The user closed the full-screen window. Whatever it was showing ends: targets, or a study's images."""
+
+
+@dataclass(frozen=True)
+class StartRecording:
+    """Record with the calibration in use, which must have been made for `screen`."""
+
+    plan: Plan
+    screen: Screen
+    corrects_drift_first: bool = False
+
+
+@dataclass(frozen=True)
+class StopRecording:
+    """End the recording. A study is then validated again."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Log a marker in the recording, if there is one. Those with no label are numbered."""
+
+    time_ms: float
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class SlideDrawn:
+    """The slide in the session's state reached the screen at this time."""
+
+    time_ms: float
+
+
+@dataclass(frozen=True)
+class KeyPressed:
+    """The participant pressed a key, which may end an image."""
+
+    time_ms: float
+
+
+@dataclass(frozen=True)
+class AddScreenshot:
+    """The desktop has changed, and looked like this."""
+
+    time_ms: float
+    jpeg: bytes
+
+
+RecordingInput = Mark | SlideDrawn | KeyPressed | AddScreenshot
+"""These go to the recording under way, and are dropped if there is none."""
+SessionCommand = (
+    Calibrate
+    | AcceptCalibration
+    | LoadProfile
+    | FollowScreen
+    | RunCheck
+    | Dismiss
+    | StartRecording
+    | StopRecording
+    | RecordingInput
+)
+
+
+@dataclass(frozen=True)
+class OpenCamera:
+    """End the session, and begin a new one at the camera of this name."""
+
+    name: str
+    is_required: bool = False
+    """Whether the program should end if it cannot be opened."""
+
+
+@dataclass(frozen=True)
+class SwitchLsl:
+    """Start or stop the Lab Streaming Layer outlet."""
+
+    on: bool
+    open_to_network: bool = False
+
+
+@dataclass(frozen=True)
+class SwitchOpenGaze:
+    """Serve the Open Gaze API on a port, or with None stop serving it."""
+
+    port: int | None
+    screen: Screen | None
+
+
+Command = SessionCommand | OpenCamera | SwitchLsl | SwitchOpenGaze

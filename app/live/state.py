@@ -1,0 +1,85 @@
+"""The one account of what a live session is doing. Importing this loads nothing slow."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from app.study.plan import Plan
+from app.study.slide import CROSS_PLACE, Share, Slide
+
+if TYPE_CHECKING:
+    from app.sources.frame import CameraInfo
+    from calibration.profile import Profile
+
+
+class Mode(Enum):
+    """A session is in exactly one of these."""
+
+    IDLE = auto()
+    """Frames are tracked and streamed, and nothing is kept."""
+    RUNNING_ROUTINE = auto()
+    """Every frame also goes to a calibration, a validation or a check."""
+    RECORDING = auto()
+    """Every frame is written. A check may run meanwhile, but nothing that changes the profile may."""
+
+
+@dataclass(frozen=True, eq=False)
+class Prompt:
+    """What a routine wants on the screen. Each is a new showing, even if it looks like the last."""
+
+    target: Share | None
+    """It is None while a fit runs."""
+    caption: str
+
+
+class Candidate(NamedTuple):
+    """A calibration that awaits the user's decision."""
+
+    profile: Profile
+    plan: Plan | None
+    """The participant's recording that it was made for."""
+
+
+class RecordingState(NamedTuple):
+    """What can be seen of a recording under way."""
+
+    plan: Plan
+    started_ms: float
+    slide: Slide | None
+
+
+@dataclass(frozen=True)
+class SessionState:
+    """A snapshot that never changes, so that any thread may keep it. The default is that of having no camera."""
+
+    mode: Mode = Mode.IDLE
+    camera: CameraInfo | None = None
+    camera_problem: str = ""
+    """Why frames have stopped coming. A recording stays open meanwhile."""
+    profile_name: str = ""
+    profile: Profile | None = None
+    candidate: Candidate | None = None
+    prompt: Prompt | None = None
+    """From the routine that is running."""
+    draws_prompt: bool = False
+    """Whether a routine is running whose prompts are the window's to draw. A client may draw its own."""
+    recording: RecordingState | None = None
+
+    @property
+    def slide(self) -> Slide | None:
+        """The image or the cross that should be on the screen."""
+        return self.recording.slide if self.recording else None
+
+    @property
+    def target(self) -> Share | None:
+        """Where the person is being asked to look: at a routine's target, or at the cross before an image."""
+        if self.prompt:
+            return self.prompt.target
+        return CROSS_PLACE if self.slide and self.slide.is_cross else None
+
+    @property
+    def is_simulated(self) -> bool:
+        """Whether the person is the demo's."""
+        return self.camera is not None and self.camera.is_simulated

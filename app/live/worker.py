@@ -1,0 +1,95 @@
+"""What lives on the engine's thread: the models, the streams, and the session at the camera that is open."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from app.live import commands, events
+from app.live.session import Session
+from app.live.state import SessionState
+from app.sources.feed import Feed, open_feed
+from app.sources.kinds import list_cameras, open_camera
+from app.streams.hub import Streams
+from app.tracking.tracker import Tracker
+from models.errors import UserError
+from models.network import load_network
+
+
+class _OpenCamera(NamedTuple):
+    feed: Feed
+    session: Session
+
+
+class Worker:
+    """The models and the streams outlast a change of camera. The session does not."""
+
+    def __init__(self, listener: events.Listener, model: Path | None) -> None:
+        self._listener = listener
+        self._tracker = Tracker(load_network(model))
+        self._streams = Streams()
+        self._camera: _OpenCamera | None = None
+        listener(events.Loaded(self._tracker.network.device))
+
+    @property
+    def has_camera(self) -> bool:
+        return self._camera is not None
+
+    def take_frame(self) -> None:
+        """Wait briefly for the camera's next frame, and give it to the session."""
+        camera = self._require_camera()
+        camera.session.step(next(camera.feed))
+
+    def handle(self, command: commands.Command) -> None:
+        """Carry out a command, or pass it on to the session."""
+        match command:
+            case commands.OpenCamera():
+                self._open_camera(command)
+            case commands.SwitchLsl() | commands.SwitchOpenGaze():
+                self._switch_stream(command)
+            case _:
+                self._require_camera().session.handle(command)
+
+    def close(self) -> None:
+        """Save any recording, and release everything."""
+        with closing(self._tracker), closing(self._streams):
+            self._close_camera()
+
+    def _require_camera(self) -> _OpenCamera:
+        if self._camera is None:
+            raise UserError("There is no camera.")
+        return self._camera
+
+    def _open_camera(self, command: commands.OpenCamera) -> None:
+        self._close_camera()
+        try:
+            source = open_camera(command.name)
+        except UserError as error:
+            self._listener(events.CameraChanged(list_cameras(), problem=str(error)))
+            if command.is_required:
+                self._listener(events.CouldNotStart(str(error)))
+            return
+        self._camera = _OpenCamera(open_feed(source), Session(self._tracker, source, self._listener, self._streams))
+        self._listener(events.CameraChanged(list_cameras(), opened=source.name))
+        self.take_frame()  # A feed starts at its first item, and only one that has started closes its camera.
+
+    def _close_camera(self) -> None:
+        camera = self._camera
+        if camera is None:
+            return
+        self._camera = None
+        try:
+            camera.session.close()
+        finally:
+            camera.feed.close()
+            self._listener(events.StateChanged(SessionState()))
+
+    def _switch_stream(self, command: commands.SwitchLsl | commands.SwitchOpenGaze) -> None:
+        streams = self._streams
+        try:
+            if isinstance(command, commands.SwitchLsl):
+                streams.switch_lsl(command.on, command.open_to_network)
+            else:
+                streams.switch_open_gaze(command.port, command.screen, can_draw=True)
+        finally:
+            port = streams.open_gaze.port if streams.open_gaze else None
+            self._listener(events.StreamsChanged(lsl=streams.lsl is not None, open_gaze_port=port))

@@ -1,0 +1,185 @@
+"""One client's settings, and the answers to its commands."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from app.sources.clock import now_ms
+from app.streams.open_gaze.messages import ClientCommand, Fields, encode
+from app.streams.open_gaze.records import TICKS_PER_SECOND
+from app.streams.requests import CalibrationRequest, Marker, Request
+from calibration.layout import CALIBRATION_TARGETS
+from calibration.screen import Screen
+from calibration.validation.result import Validation
+
+MAX_ID_LENGTH = 40
+MAX_SWITCHES = 64
+MAX_TARGETS = 64
+MAX_TARGET_S = 30.0
+MAX_WAITING_MARKERS = 256
+NO_MARKER = "0"
+USUAL_TARGETS = [(float(x), float(y)) for x, y in CALIBRATION_TARGETS]
+USUAL_DISTANCE_MM = 600.0
+FIXED_ANSWERS: dict[str, Fields] = {
+    "TIME_TICK_FREQUENCY": {"FREQ": TICKS_PER_SECOND},
+    "PRODUCT_ID": {"VALUE": f"Gaze Tracker {version('arenet-gaze-tracker')}"},
+    "SERIAL_ID": {"VALUE": 0},
+    "COMPANY_ID": {"VALUE": "Gaze Tracker"},
+    "API_ID": {"VALUE": "2.0"},
+}
+
+
+@dataclass
+class Facts:
+    """What clients can ask about. The session's thread keeps it up to date."""
+
+    screen: Screen
+    can_draw: bool
+    """Whether there is a window to show a client's targets."""
+    frame_size: tuple[int, int] = (0, 0)
+    validation: Validation | None = None
+
+    @property
+    def distance_mm(self) -> float:
+        """From the eyes to the screen, as well as it is known."""
+        return self.validation.distance_mm if self.validation else USUAL_DISTANCE_MM
+
+
+class Client:
+    """What one connection has asked for. Whatever concerns the session is passed to `ask`."""
+
+    def __init__(self, facts: Facts, ask: Callable[[Request], None]) -> None:
+        self._facts = facts
+        self._ask = ask
+        self._switches: dict[str, bool] = {}
+        self._targets = list(USUAL_TARGETS)
+        self._times_s = {"CALIBRATE_DELAY": 0.8, "CALIBRATE_TIMEOUT": 1.25}
+        self._calibration: CalibrationRequest | None = None
+        self._waiting_markers: deque[str] = deque(maxlen=MAX_WAITING_MARKERS)
+        self._lasting_marker = NO_MARKER
+
+    def wants(self, group: str) -> bool:
+        """Whether the client is being sent records, with this group of fields in them."""
+        return self._is_on("ENABLE_SEND_DATA") and self._is_on(f"ENABLE_SEND_{group}")
+
+    def record(self, groups: dict[str, Fields]) -> bytes:
+        """The client's line for one sample. It is empty unless the client has asked for data."""
+        if not self._is_on("ENABLE_SEND_DATA"):
+            return b""
+        marker = self._waiting_markers.popleft() if self._waiting_markers else self._lasting_marker
+        wanted: Fields = {}
+        for group, fields in (groups | {"USER_DATA": {"USER": marker}}).items():
+            if self.wants(group):
+                wanted |= fields
+        return encode("REC", wanted)
+
+    def answer(self, command: ClientCommand) -> bytes:
+        """Carry out a command. The answer is an ACK with the setting's new value, or a NACK."""
+        name = command.attributes.get("ID", "")[:MAX_ID_LENGTH]
+        try:
+            if command.tag == "SET":
+                self._set(name, command.attributes)
+            return encode("ACK", {"ID": name} | self._get(name))
+        except (KeyError, ValueError):
+            return encode("NACK", {"ID": name})
+
+    def withdraw_calibration(self) -> None:
+        """End the calibration that this client started, if it is still to come or under way."""
+        if self._calibration:
+            self._calibration.withdrawn.set()
+
+    def _is_on(self, switch: str) -> bool:
+        return self._switches.get(switch, False)
+
+    def _set(self, name: str, given: dict[str, str]) -> None:
+        """Raises `KeyError` for a missing attribute, and `ValueError` for a bad one."""
+        if _is_switch(name):
+            self._set_switch(name, bool(int(given["STATE"])))
+        elif name in self._times_s:
+            self._times_s[name] = _number_up_to(given["VALUE"], MAX_TARGET_S)
+        elif name == "CALIBRATE_CLEAR":
+            self._targets = []
+        elif name == "CALIBRATE_RESET":
+            self._targets = list(USUAL_TARGETS)
+        elif name == "CALIBRATE_ADDPOINT":
+            if len(self._targets) >= MAX_TARGETS:
+                raise ValueError("There are too many targets.")
+            self._targets.append((_number_up_to(given["X"], 1), _number_up_to(given["Y"], 1)))
+        elif name == "USER_DATA":
+            self._set_marker(given["VALUE"], for_one_record=given.get("DUR") == "1")
+
+    def _set_switch(self, name: str, on: bool) -> None:
+        if len(self._switches) >= MAX_SWITCHES and name not in self._switches:
+            raise ValueError("There are too many switches.")
+        self._switches[name] = on
+        if name == "CALIBRATE_START":
+            self.withdraw_calibration()
+            if on:
+                self._start_calibration()
+
+    def _set_marker(self, label: str, for_one_record: bool) -> None:
+        self._waiting_markers.append(label)
+        self._lasting_marker = NO_MARKER if for_one_record else label
+        if label != NO_MARKER:
+            self._ask(Marker(now_ms(), label))
+
+    def _start_calibration(self) -> None:
+        drawn_by_us = self._is_on("CALIBRATE_SHOW")
+        if not self._targets or (drawn_by_us and not self._facts.can_draw):
+            raise ValueError("There are no targets, or there is no window to show them in.")
+        self._calibration = CalibrationRequest(
+            targets=tuple(self._targets),
+            delay_ms=1000 * self._times_s["CALIBRATE_DELAY"],
+            hold_ms=1000 * self._times_s["CALIBRATE_TIMEOUT"],
+            drawn_by_us=drawn_by_us,
+        )
+        self._ask(self._calibration)
+
+    def _get(self, name: str) -> Fields:
+        """Raises `KeyError` for a name that the API lacks, or that we do not support."""
+        if _is_switch(name):
+            return {"STATE": int(self._is_on(name))}
+        if name in self._times_s:
+            return {"VALUE": self._times_s[name]}
+        match name:
+            case "CALIBRATE_CLEAR" | "CALIBRATE_RESET":
+                return {"PTS": len(self._targets)}
+            case "CALIBRATE_ADDPOINT":
+                return self._describe_targets()
+            case "CALIBRATE_RESULT_SUMMARY":
+                return _describe_validation(self._facts.validation)
+            case "USER_DATA":
+                return {"VALUE": self._waiting_markers[-1] if self._waiting_markers else self._lasting_marker}
+            case "SCREEN_SIZE":
+                screen = self._facts.screen
+                return {"X": 0, "Y": 0, "WIDTH": screen.width_px, "HEIGHT": screen.height_px}
+            case "CAMERA_SIZE":
+                width, height = self._facts.frame_size
+                return {"WIDTH": width, "HEIGHT": height}
+        return FIXED_ANSWERS[name]
+
+    def _describe_targets(self) -> Fields:
+        fields: Fields = {"PTS": len(self._targets)}
+        for number, (x, y) in enumerate(self._targets, start=1):
+            fields[f"X{number}"] = x
+            fields[f"Y{number}"] = y
+        return fields
+
+
+def _is_switch(name: str) -> bool:
+    return name.startswith("ENABLE_SEND_") or name in ("CALIBRATE_SHOW", "CALIBRATE_START", "TRACKER_DISPLAY")
+
+
+def _number_up_to(text: str, limit: float) -> float:
+    value = float(text)
+    if not 0 <= value <= limit:
+        raise ValueError("The number is out of range.")
+    return value
+
+
+def _describe_validation(validation: Validation | None) -> Fields:
+    if validation is None:
+        return {"AVE_ERROR": 0.0, "VALID_POINTS": 0}
+    valid_points = sum(bool(result.gaze_px) for result in validation.targets)
+    return {"AVE_ERROR": validation.accuracy_px or 0.0, "VALID_POINTS": valid_points}

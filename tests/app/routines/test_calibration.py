@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+from app.live import commands
+from app.tracking.guidance import advise
+from calibration.layout import CALIBRATION_TARGETS
+from models.errors import UserError
+
+
+def blank(frame):
+    return frame._replace(image=np.full_like(frame.image, 120))
+
+
+def distinct_targets(profile):
+    return {tuple(sample.target_px.round(1)) for sample in profile.samples}
+
+
+def test_nine_targets_take_about_twenty_seconds_and_others_validate_them(sitting):
+    profile = sitting.calibrate()
+    assert sitting.shown[:9] == list(map(tuple, CALIBRATION_TARGETS))
+    assert len(set(sitting.shown)) == len(sitting.shown)
+    assert 15 < (profile.samples[-1].time_ms - profile.samples[0].time_ms) / 1000 < 22
+    checked = {result.target_px for result in profile.validation.targets}
+    assert len(checked) == 5
+    assert not checked & distinct_targets(profile)
+    assert profile.validation.verdict == "good"
+
+
+def test_a_target_missed_is_asked_again(rendered):
+    profile = rendered.calibrate(lambda frame: blank(frame) if len(rendered.shown) == 3 else frame)
+    assert rendered.shown[9] == rendered.shown[2]
+    assert len(distinct_targets(profile)) == 9
+
+
+@pytest.mark.parametrize("looks_at", [CALIBRATION_TARGETS[1], CALIBRATION_TARGETS[6]], ids=["stays", "elsewhere"])
+def test_a_target_not_looked_at_is_asked_again(sitting, looks_at):
+    obey = sitting.camera.show_target
+    sitting.camera.show_target = lambda target: obey(looks_at if len(sitting.shown) == 2 else target)
+    assert sitting.calibrate().validation.verdict == "good"
+    assert sitting.shown[9] == pytest.approx(sitting.shown[2])
+
+
+def test_with_nobody_there_it_stops_and_says_why(sitting):
+    with pytest.raises(UserError, match="eyes could not be seen"):
+        sitting.calibrate(blank)
+    assert len(sitting.shown) == 3
+    assert sitting.state.prompt is None
+
+
+@pytest.mark.parametrize("points", [13, 25])
+def test_longer_calibrations_use_every_target(rendered, points):
+    profile = rendered.calibrate(points=points)
+    assert len(distinct_targets(profile)) == points
+    assert len(set(rendered.shown)) == points + 5
+    assert profile.validation.verdict == "good"
+
+
+@pytest.mark.parametrize("moving_head", [False, True])
+def test_the_head_step_widens_the_range_that_is_calibrated(rendered, moving_head):
+    def turn_when_asked(frame):
+        is_asked = "turn" in rendered.state.prompt.caption
+        rendered.camera.turn = 0.1 * (frame.number // 10 % 4) if is_asked else 0.0
+        return frame
+
+    rendered.calibrate(turn_when_asked, moving_head=moving_head)
+    rendered.handle(commands.AcceptCalibration("Person"))
+    rendered.camera.turn = 0.3
+    rendered.run(4)
+    assert ("left the range" in advise(rendered.result)) != moving_head
