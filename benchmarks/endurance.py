@@ -16,10 +16,14 @@ import threading
 import time
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from sitting import calibrated_session
+from timing import print_header, print_row
 
+from app.live.commands import StartRecording
+from app.live.session import Session
 from app.sources.demo import INTERVAL_MS, DemoCamera
 from app.streams.hub import Streams
 from app.study.plan import Plan
@@ -27,46 +31,72 @@ from app.tracking.tracker import Tracker
 from models.network import load_network
 
 PARTS = 4
-MAX_GROWTH_MB, MAX_SLOWING = 15, 1.25
+MAX_GROWTH_MB = 15
+MAX_SLOWING = 1.25
+ASK_FOR_DATA = b'<SET ID="ENABLE_SEND_POG_FIX" STATE="1" />\r\n<SET ID="ENABLE_SEND_DATA" STATE="1" />\r\n'
 
 
-def memory_mb() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+class Cost(NamedTuple):
+    """What one part of the run cost."""
+
+    median_ms: float
+    percentile_99_ms: float
+    memory_mb: float
+    threads: int
+
+
+def run_part(session: Session, camera: DemoCamera, frames: int) -> Cost:
+    times_ms = np.ones(frames)
+    for number in range(frames):
+        frame = camera.read()
+        start_s = time.process_time()
+        session.step(frame)
+        times_ms[number] = 1000 * (time.process_time() - start_s)
+    resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return Cost(
+        median_ms=float(np.median(times_ms)),
+        percentile_99_ms=float(np.percentile(times_ms, 99)),
+        memory_mb=resident_pages * os.sysconf("SC_PAGE_SIZE") / 2**20,
+        threads=len(os.listdir("/proc/self/task")),
+    )
+
+
+def run_parts(session: Session, camera: DemoCamera, minutes: float) -> list[Cost]:
+    print_header("Minutes", "Processor, ms a frame", "99th percentile", "Memory, MB", "Threads")
+    costs = []
+    for part in range(1, PARTS + 1):
+        cost = run_part(session, camera, frames=round(minutes * 60_000 / INTERVAL_MS / PARTS))
+        times = f"{cost.median_ms:.1f}", f"{cost.percentile_99_ms:.1f}"
+        print_row(f"{part * minutes / PARTS:g}", *times, f"{cost.memory_mb:.0f}", str(cost.threads))
+        costs.append(cost)
+    return costs
 
 
 def main(minutes: str = "120") -> bool:
-    frames, camera, rows = round(float(minutes) * 60_000 / INTERVAL_MS / PARTS), DemoCamera(paced=False), []
+    camera = DemoCamera(paced=False)
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(Tracker(load_network())) as tracker,
         closing(Streams()) as streams,
     ):
-        session = calibrated_session(tracker, camera, streams, Path(folder))
+        session = calibrated_session(tracker, camera, streams)
         streams.switch_lsl(True)
         streams.switch_open_gaze(0, camera.screen)
         assert streams.open_gaze
-        with socket.create_connection(("127.0.0.1", streams.open_gaze.port)) as deaf:
-            deaf.sendall(b'<SET ID="ENABLE_SEND_POG_FIX" STATE="1" />\r\n<SET ID="ENABLE_SEND_DATA" STATE="1" />\r\n')
-            session.record(Plan(Path(folder)), camera.screen)
-            print("| Minutes | Processor, ms a frame | 99th percentile | Memory, MB | Threads |\n" + "| --- " * 5 + "|")
-            times_ms = np.ones(frames)
-            for part in range(1, PARTS + 1):
-                for number in range(frames):
-                    frame, start = camera.read(), time.process_time()
-                    session.step(frame)
-                    times_ms[number] = 1000 * (time.process_time() - start)
-                rows.append([*np.percentile(times_ms, [50, 99]), memory_mb(), len(os.listdir("/proc/self/task"))])
-                print(
-                    "| {:g} | {:.1f} | {:.1f} | {:.0f} | {} |".format(part * float(minutes) / PARTS, *rows[-1]),
-                    flush=True,
-                )
-        start = time.perf_counter()
+        with socket.create_connection(("127.0.0.1", streams.open_gaze.port)) as client_that_never_reads:
+            client_that_never_reads.sendall(ASK_FOR_DATA)
+            session.handle(StartRecording(Plan(Path(folder)), camera.screen))
+            first, *_, last = run_parts(session, camera, float(minutes))
+        start_s = time.perf_counter()
         session.close()
-        print(f"\nSaving took {time.perf_counter() - start:.1f} s.")
-    (first_ms, _, first_mb, first_threads), (last_ms, _, last_mb, last_threads) = rows[0], rows[-1]
-    flat = last_mb - first_mb < MAX_GROWTH_MB and last_ms < MAX_SLOWING * first_ms and last_threads <= first_threads
-    return flat and threading.active_count() == 1
+        print(f"\nSaving took {time.perf_counter() - start_s:.1f} s.")
+    return (
+        last.memory_mb - first.memory_mb < MAX_GROWTH_MB
+        and last.median_ms < MAX_SLOWING * first.median_ms
+        and last.threads <= first.threads
+        and threading.active_count() == 1
+    )
 
 
 if __name__ == "__main__":
-    sys.exit(not main(*sys.argv[1:]))
+    sys.exit(0 if main(*sys.argv[1:]) else 1)

@@ -20,20 +20,21 @@ from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import cv2
 import numpy as np
-from timing import FRAMES, time_frames
+from timing import FRAMES, FrameTime, print_header, print_row, time_frames
 
-from app.sources.files import open_footage
+from app.cli.options import parse_screen
 from app.sources.frame import Frame
+from app.sources.kinds import open_footage
 from app.storage.targets import read_targets
 from app.tracking.tracker import Tracker
 from calibration.person import PersonModel
 from calibration.sample import CalibrationSample
-from calibration.screen import Screen, describe_screen
+from calibration.screen import Screen
 from models.geometry import Array
 from models.network import load_network
 
@@ -45,42 +46,56 @@ STAGES = {
     "Landmarks": "models.landmarks.Landmarker.follow",
     "Head pose": "models.observe.estimate_head_pose",
     "Eye patches": "models.observe.cut_patch",
-    "ARE-Net": "models.network.GazeNetwork.infer",
+    "ARE-Net": "models.onnx_network.OnnxNetwork.infer",
     "Calibrator": "calibration.mapping.mapper.GazeMapper.predict",
-    "Filter": "app.tracking.smoothing.FixationFilter.update",
+    "Filter": "app.tracking.smoothing.GazeFilter.update",
 }
+
+
+class Calibrated(NamedTuple):
+    """A tracker that is ready, and how long its fit took."""
+
+    tracker: Tracker
+    fit_s: float
 
 
 def resized(frame: Frame, size: tuple[int, int]) -> Frame:
     """Scaled to the height and padded to the width, so that the face keeps its shape."""
-    scale = size[1] / frame.image.shape[0]
-    image = cv2.resize(frame.image, None, fx=scale, fy=scale)[:, : size[0]]
-    return frame._replace(image=cv2.copyMakeBorder(image, 0, 0, 0, size[0] - image.shape[1], cv2.BORDER_REPLICATE))
+    width, height = size
+    scale = height / frame.image.shape[0]
+    image = cv2.resize(frame.image, None, fx=scale, fy=scale)[:, :width]
+    return frame._replace(image=cv2.copyMakeBorder(image, 0, 0, 0, width - image.shape[1], cv2.BORDER_REPLICATE))
 
 
-def calibrated(
-    video: Path, targets_px: dict[int, Array], screen: Screen, size: tuple[int, int]
-) -> tuple[Tracker, float]:
+def calibrate(video: Path, targets_px: dict[int, Array], screen: Screen, size: tuple[int, int]) -> Calibrated:
     tracker = Tracker(load_network())
-    frames = (resized(frame, size) for frame in islice(open_footage(video).frames, 0, None, CALIBRATION_STRIDE))
-    looks = [
-        CalibrationSample(0, targets_px[f.number], seen)
-        for f in frames
-        if f.number in targets_px and (seen := tracker.find_face(f))
-    ]
-    start = time.perf_counter()
-    tracker.use(PersonModel(looks, screen, tracker.network))
-    return tracker, time.perf_counter() - start
+    samples = []
+    for frame in islice(open_footage(video), 0, None, CALIBRATION_STRIDE):
+        face = tracker.find_face(resized(frame, size)) if frame.number in targets_px else None
+        if face:
+            samples.append(CalibrationSample(frame.time_ms, targets_px[frame.number], face))
+    start_s = time.perf_counter()
+    tracker.use(PersonModel(samples, screen, tracker.network))
+    return Calibrated(tracker, time.perf_counter() - start_s)
+
+
+def time_peers(python: str, video: str) -> dict[str, FrameTime]:
+    their_environment = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
+    script = Path(__file__).with_name("peers.py")
+    done = subprocess.run([python, script, video], capture_output=True, check=True, text=True, env=their_environment)
+    results = (json.loads(line) for line in done.stdout.splitlines() if line.startswith('["'))
+    return {name: FrameTime(*times_ms) for name, times_ms in results}
 
 
 def time_stages(tracker: Tracker, frames: list[Frame]) -> dict[str, float]:
+    """The mean milliseconds that a frame spends in each of `STAGES`."""
     spent_ms: dict[str, float] = defaultdict(float)
 
     def timed(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*arguments: Any) -> Any:
-            start = time.perf_counter()
+            start_s = time.perf_counter()
             result = function(*arguments)
-            spent_ms[name] += 1000 * (time.perf_counter() - start) / len(frames)
+            spent_ms[name] += 1000 * (time.perf_counter() - start_s) / len(frames)
             return result
 
         return call
@@ -94,32 +109,30 @@ def time_stages(tracker: Tracker, frames: list[Frame]) -> dict[str, float]:
 
 
 def main(video: str, targets: str, resolution: str, peers_python: str = "") -> None:
-    width, height = map(int, resolution.split("x"))
-    screen = describe_screen((width, height))
+    screen = parse_screen(resolution)
     targets_px = read_targets(Path(targets), screen)
-    trackers = {size: calibrated(Path(video), targets_px, screen, size) for size in SIZES}
-    frames = list(islice(open_footage(Path(video)).frames, FRAMES))
-    results = defaultdict(list)
+    ours = {size: calibrate(Path(video), targets_px, screen, size) for size in SIZES}
+    frames = list(islice(open_footage(Path(video)), FRAMES))
+
+    rounds = defaultdict(list)
     for _ in range(ROUNDS):
-        for size, (tracker, _) in trackers.items():
-            results["Ours, {}×{}".format(*size)].append(time_frames(tracker.track, [resized(f, size) for f in frames]))
+        for (width, height), calibrated in ours.items():
+            at_this_size = [resized(frame, (width, height)) for frame in frames]
+            rounds[f"Ours, {width}×{height}"].append(time_frames(calibrated.tracker.track, at_this_size))
         if peers_python:
-            script, plain = Path(__file__).with_name("peers.py"), dict(os.environ)
-            del plain["OPENBLAS_NUM_THREADS"]
-            output = subprocess.run(
-                [peers_python, script, video], capture_output=True, check=True, text=True, env=plain
-            )
-            for line in filter(lambda line: line.startswith('["'), output.stdout.splitlines()):
-                name, times_ms = json.loads(line)
-                results[name].append(times_ms)
-    print("| Tracker | Wall, ms | Processor, ms |\n| --- | --- | --- |")
-    for name, rounds in results.items():
-        print("| {} | {:.2f} | {:.2f} |".format(name, *np.min(rounds, axis=0)))
-    print("\n| Stage | ms |\n| --- | --- |")
-    stages = [time_stages(trackers[SIZES[0]][0], frames) for _ in range(ROUNDS)]
+            for name, frame_time in time_peers(peers_python, video).items():
+                rounds[name].append(frame_time)
+    print_header("Tracker", "Wall, ms", "Processor, ms")
+    for name, frame_times in rounds.items():
+        best = FrameTime(*np.min(frame_times, axis=0))
+        print_row(name, f"{best.wall_ms:.2f}", f"{best.processor_ms:.2f}")
+
+    print()
+    print_header("Stage", "ms")
+    stage_rounds = [time_stages(ours[SIZES[0]].tracker, frames) for _ in range(ROUNDS)]
     for name in STAGES:
-        print(f"| {name} | {min(spent_ms[name] for spent_ms in stages):.2f} |")
-    print(f"\nThe fit took {median(seconds for _, seconds in trackers.values()):.2f} s.")
+        print_row(name, f"{min(spent_ms[name] for spent_ms in stage_rounds):.2f}")
+    print(f"\nThe fit took {median(calibrated.fit_s for calibrated in ours.values()):.2f} s.")
 
 
 if __name__ == "__main__":

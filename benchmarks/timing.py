@@ -3,17 +3,39 @@
 import time
 from collections.abc import Callable, Iterable
 from statistics import fmean, median
-from typing import Any
+from typing import Any, NamedTuple
 
 FRAMES = 300
 
 
-def time_frames(track: Callable[[Any], object], frames: Iterable[Any]) -> tuple[float, float]:
-    """The median wall time and the mean processor time, over all threads, in milliseconds."""
-    wall, processor = [], []
+class FrameTime(NamedTuple):
+    """What one frame costs."""
+
+    wall_ms: float
+    """The median."""
+    processor_ms: float
+    """The mean, over all threads."""
+
+
+def time_frames(track: Callable[[Any], object], frames: Iterable[Any]) -> FrameTime:
+    """Time `track` on each frame."""
+    wall_s = []
+    processor_s = []
     for frame in frames:
-        wall_start, processor_start = time.perf_counter(), time.process_time()
+        wall_start_s = time.perf_counter()
+        processor_start_s = time.process_time()
         track(frame)
-        wall.append(time.perf_counter() - wall_start)
-        processor.append(time.process_time() - processor_start)
-    return 1000 * median(wall), 1000 * fmean(processor)
+        wall_s.append(time.perf_counter() - wall_start_s)
+        processor_s.append(time.process_time() - processor_start_s)
+    return FrameTime(1000 * median(wall_s), 1000 * fmean(processor_s))
+
+
+def print_header(*columns: str) -> None:
+    """Begin a Markdown table."""
+    print_row(*columns)
+    print_row(*["---"] * len(columns))
+
+
+def print_row(*cells: str) -> None:
+    """Add a row to it at once, since the next may take minutes."""
+    print(f"| {' | '.join(cells)} |", flush=True)
