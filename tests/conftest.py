@@ -67,10 +67,10 @@ def real_data():
 def command():
     """Runs one of the environment's programs, or the one at a path, `under` another such as strace."""
 
-    def run(*arguments, program="gaze-tracker", under=(), **options):
+    def run(*arguments, program="gaze-tracker", under=(), timeout=COMMAND_TIMEOUT_S, **options):
         executable = Path(sys.executable).with_name(program) if isinstance(program, str) else program
         words = [str(word) for word in (*under, executable, *arguments)]
-        return subprocess.run(words, capture_output=True, text=True, timeout=COMMAND_TIMEOUT_S, **options)
+        return subprocess.run(words, capture_output=True, text=True, timeout=timeout, **options)
 
     return run
 
