@@ -21,7 +21,7 @@ class Surfaces(QObject):
     """What is shown follows from the session's state and two choices of the user's, and from nothing else."""
 
     uncovered = Signal()
-    """The stage or the bar has gone, and the main window is wanted again."""
+    """The stage or the bar is no longer needed for what it was opened for."""
 
     def __init__(self, monitor: Callable[[], QScreen]) -> None:
         super().__init__()
@@ -75,6 +75,7 @@ class Surfaces(QObject):
             self._is_trying_out = False
             self.stage.show_gaze(None)
             self._arrange()
+            self.uncovered.emit()
 
     def want_dot(self, wanted: bool) -> None:
         """Choose whether a plain recording shows the gaze dot over other programs."""

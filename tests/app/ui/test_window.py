@@ -1,5 +1,6 @@
 import errno
 import json
+import re
 import socket
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices
 
 from app.live.state import Mode
+from app.routines import checks
 from app.sources.demo import DemoCamera
 from app.sources.names import DEMO
 from app.storage import paths
@@ -106,13 +108,14 @@ def test_a_recording_is_saved_however_it_ends(ready, qtbot, click, until, home, 
     assert next(home.rglob("heatmap.png")).stat().st_size
 
 
-def test_drift_is_corrected_before_and_during_a_recording(ready, click, until, home):
+def test_drift_is_corrected_before_and_during_a_recording(ready, qtbot, click, until, home):
     ready.recorder.drift_first.setChecked(True)
     click(ready.recorder.record)
     until(ready.surfaces.stage.isVisible)
     assert not ready.state.recording
     until(lambda: ready.state.recording and not ready.surfaces.stage.isVisible())
-    click(ready.recorder.checks["Correct drift"])
+    until(ready.isActiveWindow)
+    qtbot.keyClick(ready, Qt.Key.Key_D)
     until(ready.surfaces.stage.isVisible)
     until(lambda: not ready.surfaces.stage.isVisible())
     click(ready.recorder.stop)
@@ -204,3 +207,14 @@ def test_a_window_that_cannot_start_closes_with_the_reason(launch, until, option
     window = launch(**options)
     until(lambda: not window.isVisible())
     assert cause in window.fatal_problem
+
+
+def test_a_new_check_gets_a_button_and_its_result_is_shown(example, launch, click, until, saved_profile, monkeypatch):
+    monkeypatch.setattr(checks, "CHECKS", [*checks.CHECKS, example("app/routines/corners.py").CORNER_CHECK])
+    window = launch(DEMO)
+    click(window.setup.use_profile)
+    until(lambda: window.page is window.recorder)
+    click(window.recorder.checks["Check corners"])
+    until(lambda: window.surfaces.stage.scene.caption == "Corner 2")
+    until(window.recorder.check_result.isVisible)
+    assert re.match(r"Accuracy now: [01]\.\d°", window.recorder.check_result.text())
