@@ -10,8 +10,8 @@ from scipy.io import savemat
 from scipy.spatial.transform import Rotation
 
 from models.geometry import to_direction
+from training.augment.film import filmed
 from training.datasets.rendered import render_person
-from training.fitting.augment import filmed
 from training.render.scene import head_rotation
 
 

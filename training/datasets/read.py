@@ -7,7 +7,7 @@ import numpy as np
 from models.errors import UserError
 from training.datasets import eyediap, mpiigaze, ut
 from training.datasets.pairs import Layout, Pairs
-from training.printing import progress
+from training.terminal.progress import progress
 
 PUBLISHED = mpiigaze, ut, eyediap
 RENDERED = Layout("A rendered set", "files such as 000000.npy", "gaze-train render")

@@ -1,1 +1,1 @@
-"""Training a network: its recipe, batches, losses, optimiser and checkpoints."""
+"""Training a network: its batches, losses, optimisers and checkpoints. `train.py` joins them."""

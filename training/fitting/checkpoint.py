@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 
 from calibration.files import write_atomic
 from models.errors import UserError
-from training.fitting.recipe import Recipe
 from training.network.arenet import ARENet
+from training.network.recipe import Recipe
 
 CURVE_POINTS = 200
 

@@ -2,10 +2,10 @@
 
 from torch import Tensor
 
-from training.fitting.augment import FRAMES_PER_GROUP, VISIBLE_OPENING_MM
+from training.augment.film import FRAMES_PER_GROUP, VISIBLE_OPENING_MM
 from training.fitting.losses import angular_error, asymmetric_loss, coupled_losses, within_person_loss
-from training.fitting.recipe import Recipe, Variant
 from training.network.arenet import OPENING_SCALE_MM, Estimate
+from training.network.recipe import Recipe, Variant
 
 WITHIN_PERSON_WEIGHT = 1.0
 EVALUATION_WEIGHT = 0.5

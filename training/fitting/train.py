@@ -13,13 +13,13 @@ from torch import Tensor, distributed, nn
 from torch.utils.data import DataLoader, Dataset
 
 from models.errors import UserError
+from training.augment.film import draw_batch
 from training.datasets.pairs import Pairs
-from training.fitting.augment import draw_batch
 from training.fitting.checkpoint import load_arenet, read_checkpoint, write_checkpoint
 from training.fitting.objective import objective
 from training.fitting.optimizer import Muon
-from training.fitting.recipe import Preset, Recipe
 from training.network.arenet import ARENet
+from training.network.recipe import Preset, Recipe
 
 PEAK_RATES = {Preset.LEAN: 3e-3, Preset.PAPER: 3e-4}
 FINE_TUNING_SHARE = 0.1

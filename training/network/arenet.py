@@ -10,8 +10,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from training.fitting.recipe import Preset, Recipe, Variant
 from training.network.layers import EachEye, dense, lenet, pooled_cnn, side_by_side, strided_cnn, with_other_eye
+from training.network.recipe import Preset, Recipe, Variant
 
 OPENING_SCALE_MM = 10.0
 USUAL_OPENING_MM = 8.0

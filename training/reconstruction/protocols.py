@@ -9,9 +9,9 @@ import numpy as np
 from models.errors import UserError
 from models.geometry import Array
 from models.normalize import DISTANCE_MM
+from training.datasets.features import SINGLE_SHAPE, downsample
 from training.datasets.ut import Views
 from training.reconstruction import baselines
-from training.reconstruction.features import SINGLE_SHAPE, downsample
 from training.reconstruction.learned import BALANCES, LearnedMetric, LocalMetric
 from training.reconstruction.method import Method, choose, grid
 

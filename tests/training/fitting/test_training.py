@@ -10,11 +10,11 @@ import torch
 
 from models.errors import UserError
 from models.network import SHIPPED_WEIGHTS, load_network
+from training.augment.film import _jitter, _roll, filmed
 from training.datasets.rendered import HEIGHT, WIDTH, render_person
 from training.fitting import train as training
-from training.fitting.augment import _jitter, _roll, filmed
 from training.fitting.checkpoint import load_arenet
-from training.fitting.recipe import Preset, Recipe
+from training.network.recipe import Preset, Recipe
 
 
 def test_rendering_is_seeded(people):

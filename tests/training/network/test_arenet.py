@@ -4,9 +4,9 @@ import torch
 from torch import nn
 
 from training.fitting.checkpoint import load_arenet
-from training.fitting.recipe import Preset, Recipe, Variant
 from training.network.arenet import ARENet
 from training.network.export import export
+from training.network.recipe import Preset, Recipe, Variant
 
 
 @pytest.fixture

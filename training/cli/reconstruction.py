@@ -11,7 +11,8 @@ import numpy as np
 import typer
 
 from models.geometry import Array
-from training.printing import print_table, progress
+from training.terminal.progress import progress
+from training.terminal.tables import print_table
 
 PAPER = {
     "30-D": (2.49, 1.32, 1.23, 1.27, 1.23, 1.14, 1.08),
@@ -30,9 +31,9 @@ def reconstruction(
     plots: Annotated[Path | None, typer.Option(metavar="DIR", help="Write Figs. 4 and 5 there.")] = None,
 ) -> None:
     """The tables of Yu, Zhou and Wu (2016), beside theirs: the error in degrees."""
+    from training.datasets.features import PAIR_SHAPES
     from training.datasets.ut import read_views
     from training.reconstruction import protocols
-    from training.reconstruction.features import PAIR_SHAPES
 
     if cross and plots:
         raise typer.BadParameter("The figures belong to Table 1, so leave out --cross.", param_hint="--plots")

@@ -6,13 +6,13 @@ import numpy as np
 
 from models.geometry import Array, Image
 from models.network import EyeEstimates, GazeNetwork, load_network
+from training.are_net.measures import Estimator
 from training.datasets.pairs import Pairs
-from training.evaluate.measures import Estimator
 from training.fitting.checkpoint import load_arenet
-from training.fitting.recipe import Recipe, Variant
 from training.fitting.train import train
 from training.network.export import export
-from training.printing import progress
+from training.network.recipe import Recipe, Variant
+from training.terminal.progress import progress
 
 NAMES = {Variant.SINGLE_EYE: "Single Eye", Variant.AR_NET: "AR-Net", Variant.ARE_NET: "ARE-Net"}
 CHUNK = 256

@@ -11,10 +11,11 @@ import typer
 
 from models.geometry import Array
 from models.network import SHIPPED_WEIGHTS, load_network
-from training.fitting.recipe import DEFAULT, WIDTHS, Preset, Recipe
-from training.options import Groups, PresetOption, Steps, Width
-from training.printing import print_table, progress
-from training.reconstruction.cli import reconstruction
+from training.cli.options import Groups, PresetOption, Steps, Width
+from training.cli.reconstruction import reconstruction
+from training.network.recipe import DEFAULT, WIDTHS, Preset, Recipe
+from training.terminal.progress import progress
+from training.terminal.tables import print_table
 
 evaluate = typer.Typer(help="Measure accuracy.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -99,8 +100,8 @@ def are_net(
     groups: Groups = DEFAULT.groups,
 ) -> None:
     """The tables of Cheng, Lu and Zhang (2018), beside theirs, with each person left out in turn."""
+    from training.are_net.protocols import compare
     from training.datasets.read import read_people
-    from training.evaluate.protocols import compare
 
     if test and test.resolve() == dataset.resolve():
         raise typer.BadParameter("It must be another dataset than the one trained on.", param_hint="--test")
@@ -119,9 +120,9 @@ def ablation(
     people: Annotated[int, typer.Option(min=1, help="Unseen rendered people to test on.")] = 200,
 ) -> None:
     """Single Eye, AR-Net and ARE-Net in the lean preset, with equal budgets."""
+    from training.are_net.ablation import ablate
     from training.datasets.read import read_people
     from training.datasets.ut import read_views
-    from training.evaluate.ablation import ablate
 
     recipe = Recipe(width=width or WIDTHS[Preset.LEAN], steps=steps, plain=True)
     ablate(list(read_people(dataset).values()), read_views(ut) if ut else [], recipe, seeds, people, out)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from training.fitting.recipe import Preset
+from training.network.recipe import Preset
 
 PresetOption = Annotated[Preset, typer.Option(help="The shipped network, or the paper's.")]
 Width = Annotated[

@@ -10,9 +10,9 @@ import typer
 from rich.progress import Progress
 
 from models.errors import UserError, explain
-from training.evaluate.cli import evaluate
-from training.fitting.recipe import DEFAULT, WIDTHS, Recipe, Variant
-from training.options import Groups, PresetOption, Steps, Width
+from training.cli.evaluate import evaluate
+from training.cli.options import Groups, PresetOption, Steps, Width
+from training.network.recipe import DEFAULT, WIDTHS, Recipe, Variant
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, no_args_is_help=True)
 
@@ -83,7 +83,7 @@ def export(checkpoint: Path, out: Out) -> None:
 @cli.command()
 def face(out: Out, people: Annotated[int, typer.Option(min=1)] = 80) -> None:
     """Measure the generic face (assets/face.csv) on rendered heads."""
-    from training.render.generic_face import write_generic_face
+    from training.assets.generic_face import write_generic_face
 
     write_generic_face(out, people)
 
@@ -91,7 +91,7 @@ def face(out: Out, people: Annotated[int, typer.Option(min=1)] = 80) -> None:
 @cli.command()
 def demo(out: Out) -> None:
     """Render the demo's frames (assets/demo.npz)."""
-    from training.render.demo import write_demo
+    from training.assets.demo import write_demo
 
     write_demo(out)
 

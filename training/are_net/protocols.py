@@ -9,13 +9,13 @@ import numpy as np
 
 from models.errors import UserError
 from models.geometry import Array
+from training.are_net.forests import PoseForests
+from training.are_net.measures import CHOICES, SUBSTITUTES, Estimator, errors_by_choice_deg, one_eye_errors_deg
+from training.are_net.runs import NAMES, estimator, trained
+from training.augment.film import filmed
 from training.datasets.pairs import Pairs
-from training.evaluate.forests import PoseForests
-from training.evaluate.measures import CHOICES, SUBSTITUTES, Estimator, errors_by_choice_deg, one_eye_errors_deg
-from training.evaluate.runs import NAMES, estimator, trained
-from training.fitting.augment import filmed
-from training.fitting.recipe import Recipe, Variant
-from training.printing import print_table
+from training.network.recipe import Recipe, Variant
+from training.terminal.tables import print_table
 
 People = dict[str, Pairs]
 

@@ -6,8 +6,8 @@ from sklearn.cluster import KMeans
 from sklearn.ensemble import RandomForestRegressor
 
 from models.geometry import Array, Image
+from training.datasets.features import SINGLE_SHAPE, downsample
 from training.datasets.pairs import Pairs
-from training.reconstruction.features import SINGLE_SHAPE, downsample
 
 CLUSTERS, NEAREST_CLUSTERS = 12, 3
 """Each eye trains, and is answered by, the forests of this many clusters."""

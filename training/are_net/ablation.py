@@ -5,16 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
+from training.are_net.measures import errors_by_choice_deg, one_eye_errors_deg
+from training.are_net.protocols import FORESTS, fit_forests, print_choices, print_one_eye
+from training.are_net.runs import NAMES, estimator, trained
+from training.augment.film import filmed
 from training.datasets.pairs import Pairs
 from training.datasets.rendered import render_person
 from training.datasets.ut import Views
 from training.evaluate.eyes import ut_errors_deg
-from training.evaluate.measures import errors_by_choice_deg, one_eye_errors_deg
-from training.evaluate.protocols import FORESTS, fit_forests, print_choices, print_one_eye
-from training.evaluate.runs import NAMES, estimator, trained
-from training.fitting.augment import filmed
-from training.fitting.recipe import Recipe, Variant
-from training.printing import print_table
+from training.network.recipe import Recipe, Variant
+from training.terminal.tables import print_table
 
 TEST_STREAM = 2
 """Of seeds. Its people are never trained on."""

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from models.geometry import to_angles, unit
+from training.are_net.forests import PoseForests
+from training.are_net.measures import errors_by_choice_deg, from_face_centre, one_eye_errors_deg
+from training.augment.film import filmed
 from training.datasets.pairs import FILMED
 from training.datasets.rendered import render_person
-from training.evaluate.forests import PoseForests
-from training.evaluate.measures import errors_by_choice_deg, from_face_centre, one_eye_errors_deg
-from training.fitting.augment import filmed
 
 
 def test_table_2s_columns_pick_the_eyes_that_they_name():

@@ -1,0 +1,1 @@
+"""What `gaze-train` shows: results on standard output, and progress apart from them."""
