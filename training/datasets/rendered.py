@@ -10,9 +10,10 @@ import numpy as np
 from models.geometry import angle_between_deg, to_direction
 from models.normalize import SUPERSAMPLING, EyeView, shrink
 from training.datasets.pairs import Pairs, pair_type
+from training.render.draw import develop, render
 from training.render.light import Lighting, sample_lighting
 from training.render.person import EYE_BAND_MM, Person, sample_person
-from training.render.scene import Scene, develop, head_rotation, render
+from training.render.scene import Scene, head_rotation
 from training.render.variety import vary
 
 HEIGHT, WIDTH = 46, 74
@@ -50,7 +51,7 @@ def render_pair(scene: Scene, backdrop_tone: float) -> np.void:
         pair["patches"][eye] = shrink(develop(light * np.float32(0.28 / light.mean() ** 0.8)))
         pair["gaze"][eye] = view.angles(scene.gaze(eye))
         pair["head"][eye] = view.angles(-scene.head_rotation[:, 2])
-        pair["opening_mm"][eye] = max(lids.upper - lids.lower, 0)
+        pair["opening_mm"][eye] = max(lids.upper_mm - lids.lower_mm, 0)
     return pair
 
 

@@ -51,12 +51,12 @@ class Sitting(NamedTuple):
     @property
     def traits(self) -> list[str]:
         person, lighting = self.desk.person, self.desk.lighting
-        cheek = person.albedo[np.abs(person.ys_mm - 30) < 5][:, np.abs(person.xs_mm - 35) < 5]
+        cheek = person.albedo[np.abs(person.relief.ys_mm - 30) < 5][:, np.abs(person.relief.xs_mm - 35) < 5]
         return [
             "darker skin" if cheek.mean() < 0.3 else "lighter skin",
-            "low or no lid crease" if person.lids[0].crease_height < 1.5 else "lid crease",
+            "low or no lid crease" if person.lids[0].crease_height_mm < 1.5 else "lid crease",
             "glasses" if person.glasses else "no glasses",
-            "side light" if lighting.lamps[1, 3] > 0.5 else "even light",
+            "side light" if lighting.lamps.window.power > 0.5 else "even light",
         ]
 
 

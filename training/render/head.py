@@ -1,86 +1,66 @@
-"""Head shapes, mixed from the CC0 MakeHuman mesh that the `anny` package carries."""
+"""A random head's shape: MakeHuman's neutral mesh, plus a weighted sum of its morphs."""
 
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import distribution
-from itertools import product
-from pathlib import Path
 
 import numpy as np
 
 from models.geometry import Array
-from training.render.raster import Triangles, split_quads
+from training.render.makehuman import ANCESTRIES, base_mesh
+from training.render.raster import Indices, split_quads
 
-FEATURES = ("eyebrows", "nose", "cheek", "forehead", "chin", "mouth")
-MACRO_SHAPES = list(product(("african", "asian", "caucasian"), ("female", "male"), ("young", "old")))
-LOWEST_DM = 5.3
 TO_HEAD_MM = np.array([100.0, -100.0, -100.0])
+"""From MakeHuman's decimetres and axes to ours."""
+FEATURE_SHARE = 0.25
+"""The share of the feature morphs that one head gets."""
+MAX_FEATURE_WEIGHT = 0.6
+FRONT_TEETH_DEPTH_MM = 8
+"""Teeth this near to the foremost one count as front teeth."""
+MOUTH_ABOVE_TEETH_MM = 2
+"""The lips meet this far above the edge of the upper front teeth."""
 
 
 @dataclass(frozen=True)
 class Head:
-    """A mesh in the head's frame, with its origin between the eyes."""
+    """A mesh of the skin, in the head's frame."""
 
     vertices_mm: Array
-    triangles: Triangles
+    """(vertices, 3)"""
+    triangles: Indices
     mouth_y_mm: float
+    """Where the lips meet."""
 
 
-@dataclass(frozen=True)
-class _Source:
-    vertices_dm: Array
-    groups: dict[str, Triangles]
-    macro_shapes: Array
-    feature_shapes: Array
+def sample_head(rng: np.random.Generator, pupil_distance_mm: float) -> Head:
+    """A head of any ancestry, sex and adult age, scaled so that its eyes are this far apart."""
+    mesh = base_mesh()
+    macro_dm = np.tensordot(_sample_macro_weights(rng), mesh.macro_morphs_dm, 1)
+    features_dm = np.tensordot(_sample_feature_weights(rng, len(mesh.feature_morphs_dm)), mesh.feature_morphs_dm, 1)
+    shifts_dm = macro_dm + features_dm
+    vertices_mm = (mesh.vertices_dm + shifts_dm) * TO_HEAD_MM
+
+    left_eye_mm = vertices_mm[mesh.left_eyeball].mean(axis=(0, 1))
+    right_eye_mm = vertices_mm[mesh.right_eyeball].mean(axis=(0, 1))
+    height_factor, depth_factor = rng.normal(0.98, 0.03, 2)
+    scale = pupil_distance_mm / (left_eye_mm[0] - right_eye_mm[0]) * np.array([1, height_factor, depth_factor])
+    vertices_mm = (vertices_mm - (left_eye_mm + right_eye_mm) / 2) * scale
+    return Head(vertices_mm, split_quads(mesh.skin), _mouth_y_mm(vertices_mm[mesh.upper_teeth]))
 
 
-def mix_head(rng: np.random.Generator, pupil_distance_mm: float) -> Head:
-    source = _source()
-    male, old = rng.beta(0.5, 0.5), rng.beta(0.7, 1.6)
-    macro = np.einsum("a,s,o->aso", rng.dirichlet([0.4] * 3), [1 - male, male], [1 - old, old]).ravel()
-    count = len(source.feature_shapes)
-    features = rng.uniform(0, 0.6, count) * (rng.random(count) < 0.25)
-    shifts = np.tensordot(macro, source.macro_shapes, 1) + np.tensordot(features, source.feature_shapes, 1)
-    vertices = (source.vertices_dm + shifts) * TO_HEAD_MM
-    left, right = (vertices[source.groups[f"helper-{side}-eye"]].mean(axis=(0, 1)) for side in "lr")
-    scale = pupil_distance_mm / (left[0] - right[0]) * np.array([1, *rng.normal(0.98, 0.03, 2)])
-    vertices = (vertices - (left + right) / 2) * scale
-    upper_teeth = vertices[source.groups["helper-upper-teeth"]].reshape(-1, 3)
-    front_teeth = upper_teeth[upper_teeth[:, 2] < upper_teeth[:, 2].min() + 8]
-    return Head(vertices, split_quads(source.groups["body"]), float(front_teeth[:, 1].max() - 2))
+def _sample_macro_weights(rng: np.random.Generator) -> Array:
+    """Weights (12,) that sum to one. Most heads are near one ancestry and one sex, and more are young than old."""
+    male = rng.beta(0.5, 0.5)
+    old = rng.beta(0.7, 1.6)
+    ancestry = rng.dirichlet([0.4] * len(ANCESTRIES))
+    return np.einsum("a,s,o->aso", ancestry, [1 - male, male], [1 - old, old]).ravel()
 
 
-@cache
-def _source() -> _Source:
-    root = Path(str(distribution("anny").locate_file("anny/data/mpfb2")))
-    points: list[list[str]] = []
-    faces: dict[str, list[list[int]]] = {}
-    for kind, *fields in filter(None, map(str.split, (root / "3dobjs/base.obj").read_text().splitlines())):
-        if kind == "v":
-            points.append(fields)
-        elif kind == "g":
-            group = faces.setdefault(fields[0], [])
-        elif kind == "f":
-            group.append([int(corner.split("/")[0]) - 1 for corner in fields])
-    vertices = np.array(points, float)
-    kept = vertices[:, 1] > LOWEST_DM
-    renumbered = np.cumsum(kept) - 1
-    groups = {}
-    for name in ("body", "helper-l-eye", "helper-r-eye", "helper-upper-teeth"):
-        quads = np.array(faces[name])
-        groups[name] = renumbered[quads[kept[quads].all(axis=1)]]
+def _sample_feature_weights(rng: np.random.Generator, count: int) -> Array:
+    weights = rng.uniform(0, MAX_FEATURE_WEIGHT, count)
+    is_used = rng.random(count) < FEATURE_SHARE
+    return np.where(is_used, weights, 0)
 
-    def shape(*paths: Path) -> Array:
-        shifts = np.zeros_like(vertices)
-        for table in (np.loadtxt(path, ndmin=2) for path in set(paths)):
-            shifts[table[:, 0].astype(int)] += table[:, 1:]
-        return shifts[kept]
 
-    macro = [shape(root / f"targets/macrodetails/{'-'.join(parts)}.target.gz") for parts in MACRO_SHAPES]
-    paths = sorted(path for feature in FEATURES for path in (root / "targets" / feature).glob("*.target.gz"))
-    symmetric = [
-        shape(path, path.with_name(path.name.replace("l-cheek", "r-cheek")))
-        for path in paths
-        if not path.name.startswith("r-")
-    ]
-    return _Source(vertices[kept], groups, np.array(macro), np.array(symmetric))
+def _mouth_y_mm(upper_teeth_mm: Array) -> float:
+    _, ys_mm, depths_mm = upper_teeth_mm.reshape(-1, 3).T
+    at_front = depths_mm < depths_mm.min() + FRONT_TEETH_DEPTH_MM
+    return float(ys_mm[at_front].max() - MOUTH_ABOVE_TEETH_MM)

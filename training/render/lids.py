@@ -1,184 +1,186 @@
-"""Eyelids, sculpted into the face's relief for each gaze direction.
+"""The shape of a person's eyelids, and where their margins lie for a given gaze.
 
-Round an eye, `out` runs toward the temple, `up` toward the brow and `front` toward the camera,
-in millimetres from the eyeball's pivot.
+Round an eye, `out` runs toward the temple, `up` toward the brow and `front` toward the camera, in millimetres from the
+eyeball's pivot. `along` runs from 0 at the inner corner to 1 at the outer. Each margin is an arch over the straight
+line between the corners:
+
+    margin = line + height × sin(π × along^skew)^roundness
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from models.geometry import Array
-from training.render.raster import bump, ramp
+from training.render.compiler import compiled
+from training.render.smooth import ramp
 
-REACH_OUT_MM, REACH_UP_MM = 25.0, 17.0
 GLOBE_RADIUS_MM = 12.0
+MONOLID_SHARE = 0.3
+"""The share of people with a low crease or none, under a fuller fold."""
+MAKE_UP_SHARE = 0.2
+BLINK_OVERLAP_MM = 0.3
+"""In a blink the upper margin passes the lower by this much, so that no sliver of eye is left."""
+CLOSING_MM = 4.0
+"""Below this opening the upper arch takes on the lower one's shape, so that they meet along their whole length."""
+CORNER_SLOPE_MM = 14
+"""Beyond the corners the margins cross, and part by this much for each unit of `along`."""
 
 
 class LidShape(NamedTuple):
-    inner_out: float
-    inner_up: float
-    outer_out: float
-    outer_up: float
-    upper_rest: float
-    lower_rest: float
+    """One eye's lids. A darkness is the share of light that it takes away."""
+
+    # The corners.
+    inner_out_mm: float
+    inner_up_mm: float
+    outer_out_mm: float
+    outer_up_mm: float
+
+    # The margins.
+    upper_rest_mm: float
+    """The margin's height over the pivot when the eye looks straight ahead."""
+    lower_rest_mm: float
     upper_skew: float
+    """Below 1 the arch peaks nearer to the nose, and above 1 nearer to the temple."""
     lower_skew: float
     upper_roundness: float
+    """Below 1 the arch is fuller than a sine."""
     lower_roundness: float
     upper_follow: float
+    """The share of the eye's movement up and down that the lid follows."""
     lower_follow: float
-    front: float
-    crease_height: float
-    crease_slope: float
+
+    # The relief.
+    front_mm: float
+    """How far the middle of the closed lids lies before the pivot."""
+    crease_height_mm: float
+    """Of the upper lid's crease, over its margin."""
+    crease_slope_mm: float
+    """How much higher the crease is at the outer corner than at the inner."""
     crease_darkness: float
-    fold_bulge: float
-    roll_bulge: float
-    bag_drop: float
-    bag_depth: float
-    upper_line: float
-    upper_line_width: float
-    lower_line: float
-    waterline: float
+    fold_bulge_mm: float
+    """Of the skin above the crease."""
+    roll_bulge_mm: float
+    """Of the roll just under the lower margin."""
+    bag_drop_mm: float
+    """From the lower margin down to the groove under the eye."""
+    bag_strength: float
+    """From 0 for no groove to 1 for the deepest."""
+
+    # The paint.
+    upper_line_darkness: float
+    """Of the line of lashes' roots and eyeliner along the margin."""
+    upper_line_width_mm: float
+    lower_line_darkness: float
+    waterline_brightness: float
+    """Of the bare edge of the lower lid, as the share of light that it adds."""
     socket_darkness: float
+    """Of all the skin round the eye."""
     rim_darkness: float
+    """Of the skin within `rim_mm` of the margins."""
     rim_mm: float
-    brow_shadow: float
+    brow_darkness: float
+    """Of the shadow under the brow."""
 
 
 class LidPose(NamedTuple):
-    """The margins' heights over the pivot, and how far the eye is turned outward."""
+    """Where one eye's lids are in one frame."""
 
-    upper: float
-    lower: float
+    upper_mm: float
+    """The margin's height over the pivot."""
+    lower_mm: float
     turn: float
+    """The radians by which the eye is turned toward the temple."""
+
+
+class Margins(NamedTuple):
+    """The lids' edges at one distance toward the temple."""
+
+    upper_mm: float
+    lower_mm: float
+    along: float
 
 
 def sample_lids(rng: np.random.Generator) -> LidShape:
-    uniform, normal = rng.uniform, rng.normal
-    monolid, made_up = rng.random() < 0.3, rng.random() < 0.2
-    inner_up = normal(-2.9, 0.9)
+    """One person's lids."""
+    monolid = rng.random() < MONOLID_SHARE
+    made_up = rng.random() < MAKE_UP_SHARE
+    inner_up_mm = rng.normal(-2.9, 0.9)
     return LidShape(
-        inner_out=normal(-13.0 if monolid else -14.2, 1.1),
-        inner_up=inner_up,
-        outer_out=normal(12.2, 1.0),
-        outer_up=inner_up + normal(1.9 if monolid else 0.9, 1.1),
-        upper_rest=normal(2.7 if monolid else 3.4, 0.8),
-        lower_rest=normal(-5.4, 0.7),
-        upper_skew=uniform(0.75, 1.15),
-        lower_skew=uniform(0.95, 1.5),
-        upper_roundness=uniform(0.6, 1.1),
-        lower_roundness=uniform(0.7, 1.3),
-        upper_follow=uniform(0.6, 1.0),
-        lower_follow=uniform(0.18, 0.6),
-        front=uniform(13.6, 15.0),
-        crease_height=uniform(-0.5, 1.2) if monolid else uniform(1.2, 6.0),
-        crease_slope=normal(0, 0.9),
-        crease_darkness=uniform(0.05, 0.6),
-        fold_bulge=uniform(1.0, 3.2) if monolid else uniform(0.2, 2.6),
-        roll_bulge=uniform(0, 1.2),
-        bag_drop=uniform(4, 10),
-        bag_depth=uniform(0, 1) ** 2,
-        upper_line=uniform(0.8, 0.97) if made_up else uniform(0.5, 0.95),
-        upper_line_width=uniform(1.5, 2.8) if made_up else uniform(1.0, 2.4),
-        lower_line=uniform(0.3, 0.85) if made_up else uniform(0, 0.55),
-        waterline=uniform(0, 0.45),
-        socket_darkness=uniform(0, 0.55),
-        rim_darkness=uniform(0, 0.65),
-        rim_mm=uniform(2.5, 7),
-        brow_shadow=uniform(0, 0.55),
+        inner_out_mm=rng.normal(-13.0 if monolid else -14.2, 1.1),
+        inner_up_mm=inner_up_mm,
+        outer_out_mm=rng.normal(12.2, 1.0),
+        outer_up_mm=inner_up_mm + rng.normal(1.9 if monolid else 0.9, 1.1),
+        upper_rest_mm=rng.normal(2.7 if monolid else 3.4, 0.8),
+        lower_rest_mm=rng.normal(-5.4, 0.7),
+        upper_skew=rng.uniform(0.75, 1.15),
+        lower_skew=rng.uniform(0.95, 1.5),
+        upper_roundness=rng.uniform(0.6, 1.1),
+        lower_roundness=rng.uniform(0.7, 1.3),
+        upper_follow=rng.uniform(0.6, 1.0),
+        lower_follow=rng.uniform(0.18, 0.6),
+        front_mm=rng.uniform(13.6, 15.0),
+        crease_height_mm=rng.uniform(-0.5, 1.2) if monolid else rng.uniform(1.2, 6.0),
+        crease_slope_mm=rng.normal(0, 0.9),
+        crease_darkness=rng.uniform(0.05, 0.6),
+        fold_bulge_mm=rng.uniform(1.0, 3.2) if monolid else rng.uniform(0.2, 2.6),
+        roll_bulge_mm=rng.uniform(0, 1.2),
+        bag_drop_mm=rng.uniform(4, 10),
+        bag_strength=rng.uniform(0, 1) ** 2,
+        upper_line_darkness=rng.uniform(0.8, 0.97) if made_up else rng.uniform(0.5, 0.95),
+        upper_line_width_mm=rng.uniform(1.5, 2.8) if made_up else rng.uniform(1.0, 2.4),
+        lower_line_darkness=rng.uniform(0.3, 0.85) if made_up else rng.uniform(0, 0.55),
+        waterline_brightness=rng.uniform(0, 0.45),
+        socket_darkness=rng.uniform(0, 0.55),
+        rim_darkness=rng.uniform(0, 0.65),
+        rim_mm=rng.uniform(2.5, 7),
+        brow_darkness=rng.uniform(0, 0.55),
     )
 
 
 def pose_lids(shape: LidShape, pitch: float, turn: float, widen_mm: float, squint_mm: float, shut: float) -> LidPose:
-    """Lids that follow an eye pitched up and turned out by these radians; `shut` 1 is a full blink."""
-    travel = GLOBE_RADIUS_MM * np.sin(pitch)
-    lower = shape.lower_rest + shape.lower_follow * travel + squint_mm
-    upper = max(shape.upper_rest + shape.upper_follow * travel + widen_mm, lower)
-    return LidPose(float(upper + shut * (lower - 0.3 - upper)), float(lower), float(turn))
+    """Lids that follow an eye which is pitched up and turned out by these radians.
+
+    `widen_mm` lifts the upper lid and `squint_mm` the lower. `shut` runs from 0 to 1 for a full blink.
+    """
+    iris_rise_mm = GLOBE_RADIUS_MM * np.sin(pitch)
+    lower_mm = shape.lower_rest_mm + shape.lower_follow * iris_rise_mm + squint_mm
+    open_mm = max(shape.upper_rest_mm + shape.upper_follow * iris_rise_mm + widen_mm, lower_mm)
+    closed_mm = lower_mm - BLINK_OVERLAP_MM
+    upper_mm = open_mm + shut * (closed_mm - open_mm)
+    return LidPose(float(upper_mm), float(lower_mm), float(turn))
 
 
-@njit(cache=True, fastmath=True)
-def margins(shape: LidShape, pose: LidPose, out: float) -> tuple[float, float, float]:
-    """The upper and lower margins' heights at `out`, and the way along from the inner corner (0) to the outer (1)."""
-    along = (out - shape.inner_out) / (shape.outer_out - shape.inner_out)
-    base = shape.inner_up + (shape.outer_up - shape.inner_up) * along
+@compiled
+def margins_at(shape: LidShape, pose: LidPose, out_mm: float) -> Margins:
+    """Both margins' heights. Beyond the corners the upper lies below the lower, so that no eye shows there."""
+    along = (out_mm - shape.inner_out_mm) / (shape.outer_out_mm - shape.inner_out_mm)
+    line_mm = shape.inner_up_mm + (shape.outer_up_mm - shape.inner_up_mm) * along
     if not 0 < along < 1:
-        beyond = (along if along <= 0 else 1 - along) * 14
-        return base + beyond, base - beyond, along
-    middle = (shape.inner_up + shape.outer_up) / 2
+        overlap_mm = max(-along, along - 1) * CORNER_SLOPE_MM
+        return Margins(line_mm - overlap_mm, line_mm + overlap_mm, along)
+
     # The cornea lifts the lid that slides over it, so the arch's peak travels with the eye.
-    upper = np.sin(np.pi * along ** (shape.upper_skew * (1 + 0.35 * pose.turn))) ** shape.upper_roundness
-    lower = np.sin(np.pi * along**shape.lower_skew) ** shape.lower_roundness
-    closed = ramp(pose.upper - pose.lower, 4.0, 0.0)
-    upper += closed * (lower - upper)
-    return base + (pose.upper - middle) * upper, base + (pose.lower - middle) * lower, along
+    upper_skew = shape.upper_skew * (1 + 0.35 * pose.turn)
+    upper_arch = np.sin(np.pi * along**upper_skew) ** shape.upper_roundness
+    lower_arch = np.sin(np.pi * along**shape.lower_skew) ** shape.lower_roundness
+    closed = ramp(pose.upper_mm - pose.lower_mm, CLOSING_MM, 0.0)
+    upper_arch += closed * (lower_arch - upper_arch)
+
+    middle_of_line_mm = (shape.inner_up_mm + shape.outer_up_mm) / 2
+    upper_mm = line_mm + (pose.upper_mm - middle_of_line_mm) * upper_arch
+    lower_mm = line_mm + (pose.lower_mm - middle_of_line_mm) * lower_arch
+    return Margins(upper_mm, lower_mm, along)
 
 
-@njit(cache=True, fastmath=True)
-def lid_front(shape: LidShape, out: float, up: float) -> float:
-    """The smooth surface that closed lids would have."""
-    across = 0.03 * out * out if out < 0 else 0.058 * min(out, 13.0) ** 2 + 0.7 * max(out - 13.0, 0.0)
-    vertical = 0.036 * min(abs(up), 10.0) ** 2
-    return shape.front - min(across, 9.0 if out < 0 else 30.0) - vertical * ramp(across, 16.0, 2.0)
-
-
-@njit(cache=True, fastmath=True)
-def sculpt(shape: LidShape, pose: LidPose, outs: Array, ups: Array, depth: Array, albedo: Array, gap: Array) -> None:
-    """Carve one eye into `depth` and `albedo`; `gap` gets the distances below the upper margin and above the lower."""
-    crease_pose = LidPose(max(0.65 * shape.upper_rest + 0.35 * pose.upper, pose.upper - 1), shape.lower_rest, 0.0)
-    for column, out in enumerate(outs):
-        if abs(out) > REACH_OUT_MM:
-            continue
-        upper, lower, along = margins(shape, pose, out)
-        crease = margins(shape, crease_pose, 0.8 * out)[0] + shape.crease_height + shape.crease_slope * (along - 0.5)
-        crease = max(crease, upper - 0.3)
-        within = ramp(along, -0.12, 0.08) * ramp(along, 1.2, 0.95)
-        for row, up in enumerate(ups):
-            blend = ramp(np.hypot(out / REACH_OUT_MM, up / REACH_UP_MM), 1.0, 0.55)
-            if blend == 0:
-                continue
-            above, below = up - upper, lower - up
-            gap[row, column, 0], gap[row, column, 1] = -above, -below
-            bag = bump(below, shape.bag_drop * (0.55 + 0.6 * min(max(along, 0.0), 1.0)), 2.2) * shape.bag_depth
-            relief = (
-                shape.fold_bulge * ramp(up - crease, -0.3, 2.2)
-                + shape.roll_bulge * bump(below, 2.2, 3.0)
-                - 0.9 * ramp(max(above, below), 1.3, 0.0)
-                - 0.7 * bag
-            )
-            depth[row, column] += blend * (-lid_front(shape, out, up) - within * relief - depth[row, column])
-            lashes = ramp(above, shape.upper_line_width, 0.4 * shape.upper_line_width) * ramp(above, -1.0, -0.3)
-            tone = (
-                (1 - shape.upper_line * lashes * ramp(along, -0.05, 0.3) * ramp(along, 1.12, 0.98))
-                * (1 - shape.lower_line * bump(below, 1.3, 1.2) * ramp(along, 0.0, 0.5) * within)
-                * (1 + shape.waterline * bump(below, 0.2, 0.9) * within)
-                * (1 - shape.crease_darkness * bump(up, crease, 1.1) * within)
-                * (1 - shape.rim_darkness * ramp(max(above, below), shape.rim_mm, 0.0))
-                * (1 - 0.15 * bag * within)
-                * (1 - shape.socket_darkness * blend * (1 - 0.5 * bump(along, 0.5, 0.6)))
-                * (1 - shape.brow_shadow * blend * ramp(up, -7.0, 4.0))
-            )
-            for channel in range(3):
-                albedo[row, column, channel] *= tone
-
-
-@njit(cache=True, fastmath=True)
-def lash_curves(shape: LidShape, pose: LidPose, lashes: Array) -> Array:
-    """Three (out, up, front) points for each lash (place along the lid, length, curl, 1 if upper else -1)."""
-    curves = np.empty((len(lashes), 3, 3))
-    for index in range(len(lashes)):
-        along, length, curl, side = lashes[index]
-        out = shape.inner_out + along * (shape.outer_out - shape.inner_out)
-        upper, lower, _ = margins(shape, pose, out)
-        up = upper + 0.3 if side > 0 else lower - 0.9
-        front = lid_front(shape, out, up)
-        rise = curl + 0.11 * (pose.upper - shape.upper_rest) if side > 0 else -0.6
-        for step in range(3):
-            curves[index, step, 0], curves[index, step, 1], curves[index, step, 2] = out, up, front
-            out += 0.5 * length * (along - 0.35 + 0.3 * np.sin(40 * length))
-            up += 0.5 * length * np.sin(rise)
-            front += 0.5 * length * np.cos(rise)
-            rise += 0.5 * side
-    return curves
+@compiled
+def lid_front_mm(shape: LidShape, out_mm: float, up_mm: float) -> float:
+    """The smooth dome that closed lids would make. It falls away faster and farther by the temple than by the nose."""
+    if out_mm < 0:
+        sideways_fall_mm = 0.03 * out_mm * out_mm
+        max_fall_mm = 9.0
+    else:
+        sideways_fall_mm = 0.058 * min(out_mm, 13.0) ** 2 + 0.7 * max(out_mm - 13.0, 0.0)
+        max_fall_mm = 30.0
+    vertical_fall_mm = 0.036 * min(abs(up_mm), 10.0) ** 2
+    over_globe = ramp(sideways_fall_mm, 16.0, 2.0)
+    return shape.front_mm - min(sideways_fall_mm, max_fall_mm) - vertical_fall_mm * over_globe
