@@ -11,7 +11,7 @@ from training.are_net.runs import NAMES, estimator, trained
 from training.augment.film import filmed
 from training.datasets.pairs import Pairs
 from training.datasets.rendered import render_person
-from training.datasets.ut import Views
+from training.datasets.views import Views
 from training.evaluate.eyes import ut_errors_deg
 from training.network.recipe import Recipe, Variant
 from training.terminal.tables import print_table

@@ -10,7 +10,7 @@ from training.are_net.measures import Estimator
 from training.datasets.pairs import Pairs
 from training.fitting.checkpoint import load_arenet
 from training.fitting.train import train
-from training.network.export import export
+from training.network.onnx_file import export
 from training.network.recipe import Recipe, Variant
 from training.terminal.progress import progress
 

@@ -65,7 +65,7 @@ def train(
     sets = [list(read_people(folder).values()) for folder in folders]
     with Progress(disable=os.environ.get("RANK", "0") != "0") as bar:
         task = bar.add_task("Training", total=steps)
-        for step, error_deg in training.train(sets, checkpoint, recipe, fine_tune):
+        for step, _, error_deg in training.train(sets, checkpoint, recipe, fine_tune):
             bar.update(task, completed=step, description=f"Training, {error_deg:4.1f}°")
 
 
@@ -73,7 +73,7 @@ def train(
 def export(checkpoint: Path, out: Out) -> None:
     """Write a checkpoint as one ONNX file, checked against torch."""
     from training.fitting.checkpoint import load_arenet
-    from training.network import export as exporting
+    from training.network import onnx_file as exporting
 
     network = load_arenet(checkpoint)
     out.parent.mkdir(parents=True, exist_ok=True)

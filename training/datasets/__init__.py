@@ -1,1 +1,1 @@
-"""Reads each dataset as its publisher lays it out. docs/are-net.md gives the layouts."""
+"""Labelled pairs of eye patches: rendered here, or read as each publisher lays them out. See docs/are-net.md."""

@@ -2,35 +2,30 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from models.errors import UserError
-from training.datasets import eyediap, mpiigaze, ut
-from training.datasets.pairs import Layout, Pairs
+from training.datasets import eyediap, mpiigaze, shards, ut
+from training.datasets.pairs import Pairs
 from training.terminal.progress import progress
 
 PUBLISHED = mpiigaze, ut, eyediap
-RENDERED = Layout("A rendered set", "files such as 000000.npy", "gaze-train render")
+"""Each module has a `LAYOUT`, `find_people(folder)` and `read_person(path)`. A new dataset is one more of them."""
 MIN_PAIRS = 4
+"""Training draws this many different frames of a person at a time."""
 
 
 def read_people(folder: Path) -> dict[str, Pairs]:
-    """Each person's pairs. Rendered ones are mapped from disk."""
-    if shards := sorted(folder.glob("[0-9]*.npy")):
-        return {f"{shard.stem}+{row}": person for shard in shards for row, person in enumerate(_read_shard(shard))}
+    """Each person's pairs, by name. Raises `UserError` if the folder holds no dataset, or a damaged one."""
+    rendered = shards.read_shards(folder)
+    if rendered:
+        return rendered
     for dataset in PUBLISHED:
-        if found := dataset.find_people(folder):
-            people = {path.name: dataset.read_person(path) for path in progress(found, dataset.LAYOUT.name)}
-            if few := [name for name, pairs in people.items() if len(pairs) < MIN_PAIRS]:
-                raise dataset.LAYOUT.fault(f"Person {few[0]} in {folder} has fewer than {MIN_PAIRS} frames")
-            return people
-    layouts = ". ".join(map(str, (RENDERED, *(dataset.LAYOUT for dataset in PUBLISHED))))
+        paths = dataset.find_people(folder)
+        if not paths:
+            continue
+        people = {path.name: dataset.read_person(path) for path in progress(paths, dataset.LAYOUT.name)}
+        for name, pairs in people.items():
+            if len(pairs) < MIN_PAIRS:
+                raise dataset.LAYOUT.fault(f"Person {name} in {folder} has fewer than {MIN_PAIRS} frames")
+        return people
+    layouts = ". ".join(str(dataset.LAYOUT) for dataset in (shards, *PUBLISHED))
     raise UserError(f"There is no dataset in {folder}. {layouts}.")
-
-
-def _read_shard(path: Path) -> Pairs:
-    with RENDERED.reading(path):
-        people = np.asarray(np.load(path, mmap_mode="r"))
-        if people.ndim != 2 or "patches" not in (people.dtype.names or ()):
-            raise ValueError("it holds no pairs of eyes")
-    return people

@@ -14,7 +14,7 @@ from models.face_crop import FaceCrop
 from models.geometry import Array
 from models.landmarks import Landmarker
 from models.network import GazeNetwork
-from training.datasets.pairs import Layout
+from training.datasets.layout import Layout
 from training.evaluate.variants import Frames, Variant
 
 LAYOUT = Layout(

@@ -11,7 +11,7 @@ from models.network import GazeNetwork
 from models.normalize import DISTANCE_MM, PATCH_HEIGHT, PATCH_WIDTH, EyeView
 from models.observe import Observation
 from training.datasets import mpiigaze
-from training.datasets.ut import Views
+from training.datasets.views import Views
 from training.render.scene import head_rotation
 
 DRAWS = 200

@@ -1,130 +1,107 @@
-"""The training loop. A run is seeded step by step, so one that resumes sees the same batches."""
+"""The training loop."""
 
-import os
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import torch
-from torch import Tensor, distributed, nn
-from torch.utils.data import DataLoader, Dataset
+from torch import distributed, nn
+from torch.utils.data import DataLoader
 
 from models.errors import UserError
-from training.augment.film import draw_batch
 from training.datasets.pairs import Pairs
-from training.fitting.checkpoint import load_arenet, read_checkpoint, write_checkpoint
+from training.fitting.batches import Batch, Batches
+from training.fitting.checkpoint import Checkpoint, load_arenet, read_checkpoint, write_checkpoint
+from training.fitting.curves import CurvePoint, write_curves
+from training.fitting.hardware import Hardware, claim_hardware
 from training.fitting.objective import objective
-from training.fitting.optimizer import Muon
-from training.network.arenet import ARENet
-from training.network.recipe import Preset, Recipe
+from training.fitting.optimizers import learning_rate, make_optimizers
+from training.network.arenet import build_arenet
+from training.network.recipe import Recipe
 
-PEAK_RATES = {Preset.LEAN: 3e-3, Preset.PAPER: 3e-4}
-FINE_TUNING_SHARE = 0.1
-"""Of the peak rate."""
-WARM_UP_STEPS = 100
 CHECKPOINT_STEPS = 500
-STEADYING_FROM = 19 / 24
-"""From this share of the run, half the groups repeat one frame, so the within-person term punishes jitter alone."""
-
-
-@dataclass
-class _Batches(Dataset):
-    sets: list[list[Pairs]]
-    recipe: Recipe
-    rank: int
-
-    def __getitem__(self, step: int) -> list[Tensor]:
-        recipe, rng = self.recipe, np.random.default_rng([self.recipe.seed, step, self.rank])
-        repeating = recipe.groups // 2 if step > recipe.steps * STEADYING_FROM else 0
-        return list(map(torch.from_numpy, draw_batch(self.sets, recipe.groups, repeating, recipe.plain, rng)))
+FIXED_FOR_A_RUN = "preset", "variant", "width", "plain"
+"""The recipe's fields that cannot change when a run resumes."""
 
 
 def train(
-    sets: list[list[Pairs]], checkpoint: Path, recipe: Recipe, start_from: Path | None = None
-) -> Iterator[tuple[int, float]]:
-    """Train on the people of each set, from `checkpoint` if it exists. Yields the steps done and the batch's error."""
-    saved = read_checkpoint(checkpoint) if checkpoint.exists() else {}
-    torch.manual_seed(recipe.seed)
-    network = ARENet(recipe)
-    if saved:
-        _check_same_run(checkpoint, recipe, Recipe.model_validate(saved))
-        network.load_state_dict(saved["network"])
-    elif start_from:
-        network.load_state_dict(load_arenet(start_from).state_dict())
-    with _place() as (device, rank):
-        network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        network.train(not recipe.fine_tuning)  # A small set would spoil the normalisations' statistics.
-        model: nn.Module = network
+    datasets: list[list[Pairs]], checkpoint: Path, recipe: Recipe, start_from: Path | None = None
+) -> Iterator[CurvePoint]:
+    """Train on the people of each dataset, and yield after every step.
+
+    The run resumes from `checkpoint` if that exists. Otherwise it starts from the weights in `start_from`, or from
+    random ones.
+    """
+    with claim_hardware() as hardware:
+        run = _Run(recipe, hardware)
+        if checkpoint.exists():
+            run.resume(checkpoint)
+        elif start_from:
+            run.network.load_state_dict(load_arenet(start_from).state_dict())
+
+        steps = range(run.steps_done + 1, recipe.steps + 1)
+        batches = Batches(datasets, recipe, hardware.rank)
+        for batch in DataLoader(batches, batch_size=None, sampler=steps, num_workers=hardware.loader_workers):
+            point = run.take_step(batch.to(hardware.device))
+            is_due = point.step % CHECKPOINT_STEPS == 0 or point.step == recipe.steps
+            if is_due and hardware.rank == 0:
+                run.save(checkpoint)
+            yield point
+
+
+class _Run:
+    """A network in training, with its optimisers and its history."""
+
+    def __init__(self, recipe: Recipe, hardware: Hardware) -> None:
+        self._recipe = recipe
+        self._hardware = hardware
+        torch.manual_seed(recipe.seed)
+        self.network = build_arenet(recipe)
+        self.network.to(hardware.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network.train(not recipe.fine_tuning)  # A small set would spoil the normalisations' statistics.
+        self._model: nn.Module = self.network
         if distributed.is_initialized():
-            model = nn.parallel.DistributedDataParallel(network, find_unused_parameters=True)
-        optimizers, curve, on_gpu = _optimizers(network), saved.get("curve", []), device.type == "cuda"
-        for optimizer, state in zip(optimizers, saved.get("optimizers", []), strict=False):
+            self._model = nn.parallel.DistributedDataParallel(self.network, find_unused_parameters=True)
+        self._optimizers = make_optimizers(self.network)
+        self._scaler = torch.amp.GradScaler(enabled=hardware.is_gpu)
+        self._curve: list[CurvePoint] = []
+        self.steps_done = 0
+
+    def take_step(self, batch: Batch) -> CurvePoint:
+        """Move the weights once, and say how they did on this batch beforehand."""
+        hardware = self._hardware
+        step = self.steps_done + 1
+        with torch.autocast(hardware.device.type, enabled=hardware.is_gpu or hardware.has_bfloat16):
+            estimate = self._model(batch.patches, batch.head)
+        cost = objective(self._recipe, estimate, batch)
+
+        self.network.zero_grad()
+        self._scaler.scale(cost.loss).backward()
+        for optimizer in self._optimizers:
+            optimizer.param_groups[0]["lr"] = learning_rate(step, self._recipe)
+            with torch.autocast("cpu", enabled=hardware.has_bfloat16):  # For Muon's matrix products.
+                self._scaler.step(optimizer)
+        self._scaler.update()
+
+        self.steps_done = step
+        self._curve.append(CurvePoint(step, cost.loss.item(), cost.error_deg))
+        return self._curve[-1]
+
+    def save(self, path: Path) -> None:
+        """Write the checkpoint, and the curves beside it."""
+        optimizers = [optimizer.state_dict() for optimizer in self._optimizers]
+        checkpoint = Checkpoint(self._recipe, self.steps_done, self.network.state_dict(), optimizers, self._curve)
+        write_checkpoint(path, checkpoint)
+        write_curves(path, self._curve)
+
+    def resume(self, path: Path) -> None:
+        """Take up a checkpoint's state. Raises `UserError` if it is from a run of another kind."""
+        saved = read_checkpoint(path)
+        for field in FIXED_FOR_A_RUN:
+            was = getattr(saved.recipe, field)
+            if was != getattr(self._recipe, field):
+                raise UserError(f"{path} is from a run whose {field} was {was}, so name another file.")
+        self.network.load_state_dict(saved.network)
+        for optimizer, state in zip(self._optimizers, saved.optimizers, strict=False):
             optimizer.load_state_dict(state)
-        scaler, steps = torch.amp.GradScaler(enabled=on_gpu), range(saved.get("step", 0) + 1, recipe.steps + 1)
-        # A GPU outruns one process's augmentation. Workers must fork, or each would get its own copy of the data.
-        workers = len(os.sched_getaffinity(0)) // torch.cuda.device_count() if on_gpu and sys.platform == "linux" else 0
-        native_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # Emulated, it crawls.
-        for step, batch in zip(
-            steps, DataLoader(_Batches(sets, recipe, rank), None, sampler=steps, num_workers=workers), strict=True
-        ):
-            patches, head, gaze, opening_mm = (part.to(device).float() for part in batch)
-            with torch.autocast(device.type, enabled=on_gpu or native_bfloat16):
-                estimate = model(patches, head)
-            loss, error_deg = objective(recipe, estimate, gaze, opening_mm)
-            network.zero_grad()
-            scaler.scale(loss).backward()
-            for optimizer in optimizers:
-                optimizer.param_groups[0]["lr"] = _learning_rate(step, recipe)
-                with torch.autocast("cpu", enabled=native_bfloat16):
-                    scaler.step(optimizer)
-            scaler.update()
-            curve.append((step, loss.item(), error_deg))
-            if rank == 0 and (step % CHECKPOINT_STEPS == 0 or step == recipe.steps):
-                state = {"step": step, "network": network.state_dict(), "curve": curve}
-                state["optimizers"] = [optimizer.state_dict() for optimizer in optimizers]
-                write_checkpoint(checkpoint, recipe.model_dump(mode="json") | state)
-            yield step, error_deg
-
-
-def _check_same_run(checkpoint: Path, asked: Recipe, saved: Recipe) -> None:
-    for name in ("preset", "variant", "width", "plain"):
-        if getattr(asked, name) != getattr(saved, name):
-            raise UserError(
-                f"{checkpoint} is from a run whose {name} was {getattr(saved, name)}, so name another file."
-            )
-
-
-@contextmanager
-def _place() -> Iterator[tuple[torch.device, int]]:
-    """This process's device, and its rank if torchrun started it."""
-    device = torch.device("cpu")
-    if torch.cuda.is_available():
-        torch.cuda.set_device(device := torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0))))
-    if not distributed.is_torchelastic_launched():
-        yield device, 0
-        return
-    distributed.init_process_group(distributed.get_default_backend_for_device(device))
-    try:
-        yield device, distributed.get_rank()
-    finally:
-        distributed.destroy_process_group()
-
-
-def _optimizers(network: ARENet) -> list[torch.optim.Optimizer]:
-    """The lean preset's hidden layers get Muon, and everything else AdamW."""
-    if network.recipe.preset == Preset.PAPER:
-        return [torch.optim.AdamW(network.parameters(), weight_decay=0)]
-    hidden: list[Tensor] = []
-    others: list[Tensor] = []
-    for weight in network.parameters():
-        (hidden if weight.ndim > 1 and min(weight.shape[:2]) > 2 else others).append(weight)
-    return [Muon(hidden, weight_decay=0.05), torch.optim.AdamW(others, weight_decay=0)]
-
-
-def _learning_rate(step: int, recipe: Recipe) -> float:
-    """A short warm-up, a plateau, and a straight fall over the last two thirds."""
-    peak = PEAK_RATES[recipe.preset] * (FINE_TUNING_SHARE if recipe.fine_tuning else 1)
-    return peak * min(step / min(WARM_UP_STEPS, recipe.steps / 10), 1, 1.5 * (1 - step / recipe.steps) + 0.002)
+        self._curve = saved.curve
+        self.steps_done = saved.step

@@ -10,7 +10,7 @@ from models.errors import UserError
 from models.geometry import Array
 from models.normalize import DISTANCE_MM
 from training.datasets.features import SINGLE_SHAPE, downsample
-from training.datasets.ut import Views
+from training.datasets.views import Views
 from training.reconstruction import baselines
 from training.reconstruction.learned import BALANCES, LearnedMetric, LocalMetric
 from training.reconstruction.method import Method, choose, grid

@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 
 from models.normalize import DISTANCE_MM, equalize
-from training.augment.film import centre_crop
+from training.augment.crop import centre_crop
 from training.datasets.rendered import render_pair
-from training.datasets.ut import Views
+from training.datasets.views import Views
 from training.render.desk import Desk
 from training.render.scene import Scene, head_rotation
 

@@ -10,10 +10,14 @@ import torch
 
 from models.errors import UserError
 from models.network import SHIPPED_WEIGHTS, load_network
-from training.augment.film import _jitter, _roll, filmed
-from training.datasets.rendered import HEIGHT, WIDTH, render_person
+from training.augment.crop import crop, roll_angles
+from training.augment.film import filmed
+from training.datasets.pairs import RENDERED_HEIGHT as HEIGHT
+from training.datasets.pairs import RENDERED_WIDTH as WIDTH
+from training.datasets.rendered import render_person
 from training.fitting import train as training
 from training.fitting.checkpoint import load_arenet
+from training.fitting.optimizers import PEAK_RATES
 from training.network.recipe import Preset, Recipe
 
 
@@ -24,8 +28,8 @@ def test_rendering_is_seeded(people):
 def test_rolling_a_patch_rolls_its_label_the_same_way():
     patch = np.zeros((HEIGHT, WIDTH), np.uint8)
     patch[HEIGHT // 2 - 1 : HEIGHT // 2 + 1, WIDTH // 2 + 15] = 255  # An iris to the picture's right: negative yaw.
-    row = np.unravel_index(_jitter(patch, np.zeros(2), 1, 0.3).argmax(), (36, 60))[0]
-    pitch = _roll(np.full((1, 2, 2), [0, -0.4]), np.array([0.3]))[0, 0, 0]
+    row = np.unravel_index(crop(patch, np.zeros(2), 1, 0.3).argmax(), (36, 60))[0]
+    pitch = roll_angles(np.full((1, 2, 2), [0, -0.4]), np.array([0.3]))[0, 0, 0]
     assert row > 20 and pitch < -0.1
 
 
@@ -35,18 +39,18 @@ def test_a_run_learns_resumes_exactly_and_writes_its_curves(people, tmp_path, mo
     whole = list(training.train([people], tmp_path / "whole.pt", recipe))
     list(islice(training.train([people], tmp_path / "cut.pt", recipe), 25))
     assert list(training.train([people], tmp_path / "cut.pt", recipe)) == whole[20:]
-    assert whole[-1][1] < 0.8 * whole[0][1]
+    assert whole[-1].error_deg < 0.8 * whole[0].error_deg
     rows = list(csv.DictReader((tmp_path / "cut.curves.csv").read_text().splitlines()))
-    assert [float(row["error_deg"]) for row in rows] == pytest.approx([error for _, error in whole], abs=1e-3)
+    assert [float(row["error_deg"]) for row in rows] == pytest.approx([error for _, _, error in whole], abs=1e-3)
     assert (tmp_path / "cut.curves.png").exists()
     with pytest.raises(UserError, match="width was 8"):
         next(training.train([people], tmp_path / "cut.pt", Recipe()))
 
 
 def test_the_papers_shape_learns(people, tmp_path, monkeypatch):
-    monkeypatch.setitem(training.PEAK_RATES, Preset.PAPER, 3e-3)
+    monkeypatch.setitem(PEAK_RATES, Preset.PAPER, 3e-3)
     recipe = Recipe(preset=Preset.PAPER, width=4, steps=120, groups=2, plain=True)
-    errors = [error for _, error in training.train([[filmed(people[:1])]], tmp_path / "run.pt", recipe)]
+    errors = [error for _, _, error in training.train([[filmed(people[:1])]], tmp_path / "run.pt", recipe)]
     assert np.mean(errors[-10:]) < 0.8 * np.mean(errors[:10])
 
 

@@ -4,8 +4,8 @@ import torch
 from torch import nn
 
 from training.fitting.checkpoint import load_arenet
-from training.network.arenet import ARENet
-from training.network.export import export
+from training.network.arenet import build_arenet
+from training.network.onnx_file import export
 from training.network.recipe import Preset, Recipe, Variant
 
 
@@ -16,14 +16,14 @@ def inputs():
 
 
 def test_a_mirrored_pair_gets_the_mirrored_gaze(inputs):
-    network, (patches, head), mirror = ARENet(Recipe(width=8)).eval(), inputs, torch.tensor([1, -1])
+    network, (patches, head), mirror = build_arenet(Recipe(width=8)).eval(), inputs, torch.tensor([1, -1])
     plain, mirrored = network(patches, head), network(patches.flip(1, 3), head.flip(1) * mirror)
     assert torch.allclose(mirrored.gaze, plain.gaze.flip(1) * mirror, atol=1e-5)
 
 
 def test_the_papers_preset_has_the_papers_layers():
     with torch.device("meta"):
-        layers = list(ARENet(Recipe(preset=Preset.PAPER, width=64)).modules())
+        layers = list(build_arenet(Recipe(preset=Preset.PAPER, width=64)).modules())
     assert [layer.out_channels for layer in layers if isinstance(layer, nn.Conv2d)] == [64, 64, 128, 128, 256, 256] * 6
     shapes = [tuple(layer.weight.shape) for layer in layers if isinstance(layer, nn.Linear)]
     assert shapes.count((1000, 256 * 4 * 7)) == 6 and shapes.count((500, 1000)) == 7 and (6, 1506) in shapes
@@ -32,7 +32,7 @@ def test_the_papers_preset_has_the_papers_layers():
 @pytest.mark.parametrize("preset", Preset)
 @pytest.mark.parametrize("variant", Variant)
 def test_only_single_eye_ignores_the_other_eye_and_only_are_net_chooses(inputs, preset, variant):
-    network, (patches, head) = ARENet(Recipe(preset=preset, variant=variant, width=4)).eval(), inputs
+    network, (patches, head) = build_arenet(Recipe(preset=preset, variant=variant, width=4)).eval(), inputs
     before = network(patches, head)
     patches[:, 1] = 0
     assert torch.equal(network(patches, head).gaze[:, 0], before.gaze[:, 0]) == (variant == Variant.SINGLE_EYE)
@@ -41,7 +41,7 @@ def test_only_single_eye_ignores_the_other_eye_and_only_are_net_chooses(inputs, 
 
 @pytest.mark.parametrize("preset", Preset)
 def test_an_exported_network_loads_back_into_torch(inputs, preset, tmp_path):
-    network = ARENet(Recipe(preset=preset, width=4))
+    network = build_arenet(Recipe(preset=preset, width=4))
     network(*inputs)  # Gives the normalisations statistics of their own.
     export(network, tmp_path / "model.onnx")
     for found, expected in zip(load_arenet(tmp_path / "model.onnx")(*inputs), network(*inputs), strict=True):

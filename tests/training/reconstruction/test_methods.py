@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from training.datasets.ut import Views
+from training.datasets.views import Views
 from training.reconstruction import baselines, protocols
 from training.reconstruction.learned import LearnedMetric, LocalMetric
 from training.reconstruction.method import choose, grid
