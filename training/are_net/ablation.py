@@ -2,49 +2,62 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from training.are_net.measures import errors_by_choice_deg, one_eye_errors_deg
-from training.are_net.protocols import FORESTS, fit_forests, print_choices, print_one_eye
-from training.are_net.runs import NAMES, estimator, trained
+from models.geometry import Array
+from training.are_net.measures import ChoiceErrors, errors_by_choice_deg, one_eye_errors_deg
+from training.are_net.methods import FORESTS, NAMES, train_each_variant, train_forests
+from training.are_net.protocols import STRANGERS
 from training.augment.film import filmed
 from training.datasets.pairs import Pairs
 from training.datasets.rendered import render_person
 from training.datasets.views import Views
-from training.evaluate.eyes import ut_errors_deg
+from training.evaluate.ut import ut_errors_deg
 from training.network.recipe import Recipe, Variant
-from training.terminal.tables import print_table
 
 TEST_STREAM = 2
-"""Of seeds. Its people are never trained on."""
+"""A person's seed is (stream, index). People from this stream are never trained on."""
+CLEAN = "Rendered, clean"
+DEGRADED = "Rendered, one eye degraded"
+REAL = "UT Multi-view, calibrated"
 
 
-def ablate(people: list[Pairs], real: list[Views], recipe: Recipe, seeds: int, tested: int, out: Path) -> None:
-    unseen = [render_person(index, TEST_STREAM) for index in range(tested)]
-    tests = {"Rendered, clean": filmed(unseen), "Rendered, one eye degraded": filmed(unseen, spoiled_share=1)}
-    by_choice: dict[str, dict[str, list]] = {test: defaultdict(list) for test in tests}
-    summary, one_eye = defaultdict(list), []
-    forests = fit_forests(people, 0)
+class Ablation(NamedTuple):
+    """Every list has an entry for each seed, except that the forests are trained only once."""
+
+    errors_deg: dict[str, dict[str, list[float]]]
+    """The mean error, for each test's name and then each network's."""
+    by_choice: dict[str, dict[str, list[ChoiceErrors]]]
+    """For each rendered test's name, and then each method's."""
+    one_eye_deg: list[Array]
+    """ARE-Net's on the clean test, from `one_eye_errors_deg`."""
+
+
+def ablate(people: list[Pairs], real: list[Views], recipe: Recipe, seeds: int, unseen: int, out: Path) -> Ablation:
+    """Train each variant on `people` with several seeds. Test on `unseen` new rendered people, and any `real` ones."""
+    new_people = [render_person(index, TEST_STREAM) for index in range(unseen)]
+    tests = {CLEAN: filmed(new_people), DEGRADED: filmed(new_people, spoiled_share=1)}
+    strangers = filmed(people[:STRANGERS])
+    result = Ablation(errors_deg=defaultdict(_lists), by_choice=defaultdict(_lists), one_eye_deg=[])
+
+    forests = train_forests(people, seed=0)
     for test, pairs in tests.items():
-        by_choice[test][FORESTS].append(errors_by_choice_deg(forests, pairs))
+        result.by_choice[test][FORESTS].append(errors_by_choice_deg(forests, pairs))
     for seed in range(seeds):
-        for variant, name in NAMES.items():
-            network = trained(people, recipe.model_copy(update={"variant": variant, "seed": seed}), out)
-            estimate = estimator(network, variant)
+        methods = train_each_variant(people, recipe.model_copy(update={"seed": seed}), out)
+        for name, method in methods.items():
             for test, pairs in tests.items():
-                by_choice[test][name].append(errors_by_choice_deg(estimate, pairs))
-            summary[name].append([by_choice[test][name][-1][0] for test in tests])
+                errors = errors_by_choice_deg(method, pairs)
+                result.by_choice[test][name].append(errors)
+                result.errors_deg[test][name].append(float(errors.two_eyes))
             if real:
-                summary[name][-1].append(np.mean([ut_errors_deg(person, network) for person in real]))
-            if variant == Variant.ARE_NET:
-                one_eye.append(one_eye_errors_deg(estimate, tests["Rendered, clean"], filmed(people[:20])))
-    means = np.array([np.mean(rows, axis=0) for rows in summary.values()])
-    table = {
-        name: [f"{np.mean(v):.2f} ± {np.std(v):.2f}" for v in np.transpose(rows)] for name, rows in summary.items()
-    }
-    table["The paper's order holds"] = ["yes" if (np.diff(column) < 0).all() else "no" for column in means.T]
-    print_table(f"Error, ° (± over {seeds} seeds)", [*tests, *["UT Multi-view, calibrated"][: len(real)]], table)
-    for test, results in by_choice.items():
-        print_choices(f"{test}, °", results)
-    print_one_eye("Rendered, one eye, °", one_eye)
+                errors_deg = [ut_errors_deg(person, method.network) for person in real]
+                result.errors_deg[REAL][name].append(float(np.mean(errors_deg)))
+        result.one_eye_deg.append(one_eye_errors_deg(methods[NAMES[Variant.ARE_NET]], tests[CLEAN], strangers))
+    return result
+
+
+def _lists() -> dict[str, list]:
+    return defaultdict(list)

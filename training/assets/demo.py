@@ -1,54 +1,119 @@
-"""The demo's bank of frames: one unseen person looking at each target and along a scanpath."""
+"""The demo's bank of frames: one unseen person looking at each target, and then along a scanpath that loops.
+
+`app/sources/demo.py` plays it. The file holds these arrays:
+
+    jpegs       every frame's JPEG bytes, one after another
+    jpeg_ends   (frames,): where each frame's bytes end
+    gazes_px    (frames, 2): where the person looks
+    scanpath    the numbers of the frames that make the loop
+    screen      the simulated `Screen`, as the bytes of its JSON
+"""
 
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from calibration.layout import CALIBRATION_TARGETS, VALIDATION_TARGETS
 from calibration.screen import Screen
-from models.geometry import Camera
+from models.geometry import Array, Camera
 from training.render.desk import Desk
+from training.render.scene import Scene
+
+
+class Fixation(NamedTuple):
+    """One stop of the scanpath."""
+
+    place: tuple[float, float]
+    """In shares of the screen."""
+    frames: int
+
 
 PERSON = 7
 FRAMES_PER_TARGET = 8
-SCANPATH = (((0.2, 0.3), 60), ((0.55, 0.42), 30), ((0.82, 0.3), 45), ((0.66, 0.76), 30), ((0.3, 0.7), 36))
-"""Each fixation's place, in shares of the screen, and its length in frames."""
-BLINK_START, BLINK = 108, (0.7, 1.0, 1.0, 0.7)
+SCANPATH = (
+    Fixation((0.2, 0.3), frames=60),
+    Fixation((0.55, 0.42), frames=30),
+    Fixation((0.82, 0.3), frames=45),
+    Fixation((0.66, 0.76), frames=30),
+    Fixation((0.3, 0.7), frames=36),
+)
+BLINK = {108: 0.7, 109: 1.0, 110: 1.0, 111: 0.7}
+"""How far the eyes are shut in some frames of the scanpath."""
+
+SWAY_MM = np.array([12, 4, 10])
+SWAY_TURN = np.array([0.015, -0.04, 0.015])
+"""The head's pitch, yaw and roll at its widest sway, in radians."""
+TARGET_SWAY_SHARE = 0.35
+"""The sway at the targets, as a share of that along the scanpath."""
+TARGET_PHASE_PER_FRAME = 0.04
 JPEG_QUALITY = 88
 
 
+class _Moment(NamedTuple):
+    """What the person does in one frame."""
+
+    place: Array
+    """(2,): where they look, in shares of the screen."""
+    sway: Array
+    """(3,): how far the head is across, down and back, each from −1 to 1."""
+    shut: float = 0
+
+
 def write_demo(path: Path) -> None:
+    """Render every frame, and write the bank."""
     desk = replace(
         Desk.with_person(PERSON), camera=Camera(640, 480, 640.0), seat_mm=np.array([0.0, 40.0, 520.0]), noise=1.2
     )
-    targets = np.repeat(np.vstack([CALIBRATION_TARGETS, VALIDATION_TARGETS]), FRAMES_PER_TARGET, axis=0)
-    scanpath = np.array([place for place, frames in SCANPATH for _ in range(frames)])
-    gazes_px = np.vstack([targets, scanpath]) * desk.screen_px
-    # The head sways a little at the targets, and through a whole, wider loop along the scanpath.
-    phases = np.concatenate([np.arange(len(targets)) * 0.04, np.linspace(0, 2 * np.pi, len(scanpath), endpoint=False)])
-    sways = np.where(np.arange(len(phases)) < len(targets), 0.35, 1.0)[:, None] * np.sin(
-        np.outer(phases, [1, 2, 1]) + [0, 0, 1]
-    )
-    shut = np.zeros(len(phases))
-    shut[len(targets) + BLINK_START :][: len(BLINK)] = BLINK
-    rng, jpegs = np.random.default_rng(0), []
-    for gaze_px, sway, blink in zip(gazes_px, sways, shut, strict=True):
-        scene = desk.scene(gaze_px, sway * [12, 4, 10], sway[[1, 0, 2]] * [0.015, -0.04, 0.015], blink)
-        jpegs.append(cv2.imencode(".jpg", desk.film(scene, rng), [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1])
+    at_targets = _at_targets()
+    moments = at_targets + _along_scanpath()
+    rng = np.random.default_rng(0)
+    jpegs = []
+    for moment in moments:
+        image = desk.film(_stage(desk, moment), rng)
+        _, jpeg = cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
+        jpegs.append(jpeg)
     np.savez_compressed(
         path,
         jpegs=np.concatenate(jpegs),
         jpeg_ends=np.cumsum([len(jpeg) for jpeg in jpegs]),
-        gazes_px=gazes_px,
-        scanpath=np.arange(len(targets), len(gazes_px)),
+        gazes_px=np.array([moment.place for moment in moments]) * desk.screen_px,
+        scanpath=np.arange(len(at_targets), len(moments)),
         screen=np.frombuffer(_screen(desk).model_dump_json().encode(), np.uint8),
     )
 
 
+def _at_targets() -> list[_Moment]:
+    places = np.repeat(np.vstack([CALIBRATION_TARGETS, VALIDATION_TARGETS]), FRAMES_PER_TARGET, axis=0)
+    return [
+        _Moment(place, TARGET_SWAY_SHARE * _sway(frame * TARGET_PHASE_PER_FRAME)) for frame, place in enumerate(places)
+    ]
+
+
+def _along_scanpath() -> list[_Moment]:
+    """The head sways through one whole period, so that the last frame leads into the first."""
+    places = np.array([fixation.place for fixation in SCANPATH for _ in range(fixation.frames)])
+    phases = np.linspace(0, 2 * np.pi, len(places), endpoint=False)
+    return [_Moment(place, _sway(phases[frame]), BLINK.get(frame, 0)) for frame, place in enumerate(places)]
+
+
+def _sway(phase: float) -> Array:
+    """A point on a figure of eight."""
+    return np.sin([phase, 2 * phase, phase + 1])
+
+
+def _stage(desk: Desk, moment: _Moment) -> Scene:
+    """The head pitches as it sinks, yaws as it moves across, and rolls as it moves back."""
+    across, down, back = moment.sway
+    turn = np.array([down, across, back]) * SWAY_TURN
+    return desk.scene(moment.place * desk.screen_px, moment.sway * SWAY_MM, turn, moment.shut)
+
+
 def _screen(desk: Desk) -> Screen:
-    (width_px, height_px), (width_mm, height_mm) = desk.screen_px, desk.screen_mm
+    width_px, height_px = desk.screen_px
+    width_mm, height_mm = desk.screen_mm
     return Screen(
         name="Simulated screen",
         width_px=width_px,

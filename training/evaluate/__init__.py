@@ -1,1 +1,1 @@
-"""Measures accuracy. Every figure in docs/accuracy.md comes from here."""
+"""Measures the tracker's accuracy through the product's own classes. The figures are in docs/accuracy.md."""

@@ -1,4 +1,4 @@
-"""Real webcam frames. docs/accuracy.md gives the folder's layout."""
+"""Real webcam frames. A case is one calibration and other frames to test on, laid out as docs/accuracy.md says."""
 
 import json
 from collections.abc import Iterator
@@ -6,53 +6,72 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from calibration.screen import Screen, describe_screen
-from models.face_crop import FaceCrop
-from models.geometry import Array
+from models.images import list_images, read_image
 from models.landmarks import Landmarker
 from models.network import GazeNetwork
 from training.datasets.layout import Layout
-from training.evaluate.variants import Frames, Variant
+from training.evaluate.frames import Frames
+from training.evaluate.scores import Scores
+from training.evaluate.variants import Variant
 
 LAYOUT = Layout(
-    "A case",
-    "screen.json, calibration.csv and truth.csv beside the folders calibration and test",
-    "your own recordings, as docs/accuracy.md describes",
+    name="A case",
+    expected="screen.json, calibration.csv and truth.csv beside the folders calibration and test",
+    source="your own recordings, as docs/accuracy.md describes",
 )
 
 
 class Case(NamedTuple):
+    """One person's frames at one screen."""
+
     name: str
     screen: Screen
     calibration: Frames
     test: Frames
 
-    def errors(self, variant: Variant, network: GazeNetwork) -> tuple[Array, Array]:
-        """Each test frame's error, as a percentage of the screen's diagonal, and its confidence."""
-        points_px, _, confidence, *_ = variant.calibrate(self.calibration, self.screen, network)(self.test)
-        return 100 * np.linalg.norm(points_px - self.test.targets_px, axis=1) / np.hypot(
-            *self.screen.size_px
-        ), confidence
+    def score(self, variant: Variant, network: GazeNetwork) -> Scores:
+        """Calibrate, and measure each test frame's error as a percentage of the screen's diagonal."""
+        predict = variant.calibrate(self.calibration, self.screen, network)
+        prediction = predict(self.test)
+        errors_px = np.linalg.norm(prediction.points_px - self.test.targets_px, axis=1)
+        diagonal_px = np.hypot(self.screen.width_px, self.screen.height_px)
+        return Scores(100 * errors_px / diagonal_px, prediction.confidence)
 
 
 def read_cases(folder: Path) -> Iterator[Case]:
-    if not (descriptions := sorted(folder.glob("*/screen.json"))):
+    """Each case in the folder, with its faces found. Raises `UserError` if there is none, or one is damaged."""
+    cases = [description.parent for description in sorted(folder.glob("*/screen.json"))]
+    if not cases:
         raise LAYOUT.fault(f"The folder {folder} holds no cases")
     with closing(Landmarker()) as landmarker:
+        for case in cases:
+            yield _read_case(case, landmarker)
 
-        def read(images: Path, table: Path) -> Frames:
-            rows, paths = np.loadtxt(table, delimiter=",", skiprows=1), sorted(images.iterdir())
-            pictures = (cv2.imread(str(paths[int(number)])) for number in rows[:, 0])
-            return Frames([FaceCrop.cut(image, landmarker.find(image)) for image in pictures], rows[:, 1:])
 
-        for description in descriptions:
-            with LAYOUT.reading(case := description.parent):
-                size = json.loads(description.read_text())
-                size_mm = (size["width_mm"], size["height_mm"]) if size["width_mm"] else None
-                screen = describe_screen((size["width_px"], size["height_px"]), size_mm)
-                calibration = read(case / "calibration", case / "calibration.csv")
-                test = read(case / "test", case / "truth.csv")
-            yield Case(case.name, screen, calibration, test)
+def _read_case(case: Path, landmarker: Landmarker) -> Case:
+    with LAYOUT.reading(case):
+        return Case(
+            name=case.name,
+            screen=_read_screen(case / "screen.json"),
+            calibration=_read_frames(case / "calibration", case / "calibration.csv", landmarker),
+            test=_read_frames(case / "test", case / "truth.csv", landmarker),
+        )
+
+
+def _read_screen(path: Path) -> Screen:
+    size = json.loads(path.read_text())
+    size_mm = (size["width_mm"], size["height_mm"]) if size["width_mm"] else None
+    return describe_screen((size["width_px"], size["height_px"]), size_mm)
+
+
+def _read_frames(folder: Path, table: Path, landmarker: Landmarker) -> Frames:
+    """The frames that the table lists, by their place among the folder's images."""
+    rows = np.loadtxt(table, delimiter=",", skiprows=1)
+    numbers = rows[:, 0].astype(int)
+    targets_px = rows[:, 1:]
+    paths = list_images(folder)
+    images = (read_image(paths[number]) for number in numbers)
+    return Frames.find_faces(images, targets_px, landmarker)

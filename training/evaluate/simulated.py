@@ -1,127 +1,78 @@
-"""Rendered people that the weights never saw, at desks of many kinds, through the whole pipeline."""
+"""The whole pipeline's error on rendered people, whose true gaze is known in degrees."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import closing
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from calibration.layout import CALIBRATION_TARGETS
-from calibration.screen import Screen, describe_screen
-from models.face_crop import FaceCrop
-from models.geometry import Array, Camera, Image, angle_between_deg
+from models.geometry import Array, angle_between_deg
 from models.landmarks import Landmarker
 from models.network import GazeNetwork
-from training.evaluate.variants import Frames, Variant
+from training.evaluate.frames import Frames
+from training.evaluate.scores import Scores
+from training.evaluate.sitting import Sitting, film_sitting
+from training.evaluate.variants import WHOLE, Variant
 from training.render.desk import Desk
-from training.render.scene import Scene
 
 FIRST_PERSON = 200
-"""The calibrator's settings were chosen on people below this."""
-SCREENS_MM = (527.0, 296.0), (344.0, 194.0), (598.0, 336.0)
-TEST_FRAMES = 18
-STILL, MOVED = (5.0, 0.02), (100.0, np.radians(15))
-"""The most that the head shifts, in millimetres, and turns, in radians."""
-OBSTACLES = "glare", "shadow", "hand"
-TESTS = "still", "moved", *OBSTACLES
+"""The calibration's settings were chosen on people below this."""
+WITH_HEAD_STEP = "With the head step"
+
+# Where the traits by which people are grouped divide.
+DARKER_SKIN_ALBEDO = 0.3
+LOW_CREASE_MM = 1.5
+SIDE_LIGHT_POWER = 0.5
 
 
-class Sitting(NamedTuple):
-    desk: Desk
-    screen: Screen
-    frames: dict[str, Frames]
+class PersonResult(NamedTuple):
+    """How one simulated person was tracked."""
 
-    def measure(self, variant: Variant, network: GazeNetwork, head_step: bool = False) -> list[tuple[Array, Array]]:
-        """Each frame's error and confidence, in each of `TESTS`."""
-        frames = self.frames["calibration"]
-        predict = variant.calibrate(
-            frames.then(self.frames["head step"]) if head_step else frames, self.screen, network
-        )
-        predictions = {part: predict(self.frames[part]) for part in TESTS}
-        return [(self.errors_deg(found.points_px, part), found.confidence) for part, found in predictions.items()]
-
-    def errors_deg(self, points_px: Array, part: str) -> Array:
-        eye_mm = (self.desk.seat_mm - self.desk.screen_centre_mm) * [-1, 1, 1]
-        scale = np.divide(self.desk.screen_mm, self.screen.size_mm)
-        seen, shown = (
-            np.insert(self.screen.to_mm(p) * scale, 2, 0, axis=1) for p in (points_px, self.frames[part].targets_px)
-        )
-        return angle_between_deg(seen - eye_mm, shown - eye_mm)
-
-    @property
-    def traits(self) -> list[str]:
-        person, lighting = self.desk.person, self.desk.lighting
-        cheek = person.albedo[np.abs(person.relief.ys_mm - 30) < 5][:, np.abs(person.relief.xs_mm - 35) < 5]
-        return [
-            "darker skin" if cheek.mean() < 0.3 else "lighter skin",
-            "low or no lid crease" if person.lids[0].crease_height_mm < 1.5 else "lid crease",
-            "glasses" if person.glasses else "no glasses",
-            "side light" if lighting.lamps.window.power > 0.5 else "even light",
-        ]
+    traits: list[str]
+    scores: dict[str, list[Scores]]
+    """For each variant's name, the errors in degrees in each of `sitting.TESTS`."""
 
 
-def film_sitting(index: int, landmarker: Landmarker) -> Sitting:
-    rng = np.random.default_rng(index)
-    desk = _sample_desk(index, rng)
-
-    def scenes(shares: Array, shift_mm: float, turn: float) -> list[Scene]:
-        # People turn their head a little toward what they look at.
-        follows = np.column_stack([(0.5 - shares[:, 1]) * 0.05, (shares[:, 0] - 0.5) * 0.08, np.zeros(len(shares))])
-        shifts, turns = rng.uniform(-1, 1, (2, len(shares), 3))
-        poses = zip(
-            shares * desk.screen_px, shifts * [1, 0.5, 1] * shift_mm, follows + turns * [1, 1, 0.4] * turn, strict=True
-        )
-        return [desk.scene(*pose) for pose in poses]
-
-    def sight(images: list[Image], shares: Array) -> Frames:
-        return Frames([FaceCrop.cut(image, landmarker.find(image)) for image in images], shares * desk.screen_px)
-
-    nine, tested = np.repeat(CALIBRATION_TARGETS, 3, axis=0), rng.uniform(0.03, 0.97, (TEST_FRAMES, 2))
-    plans = {
-        "calibration": (nine, STILL),
-        "head step": (np.full((20, 2), 0.5), (60.0, np.radians(12))),
-        "moved": (tested, MOVED),
-        "still": (tested, STILL),
-    }
-    frames = {}
-    for part, (shares, movement) in plans.items():
-        staged = scenes(shares, *movement)
-        images = [desk.film(scene, rng) for scene in staged]
-        frames[part] = sight(images, shares)
-    for obstacle in OBSTACLES:
-        spoiled = [
-            _obstruct(image, scene, desk.camera, obstacle, index % 2)
-            for image, scene in zip(images, staged, strict=True)
-        ]
-        frames[obstacle] = sight(spoiled, tested)
-    return Sitting(desk, describe_screen(desk.screen_px, desk.screen_mm if index % 2 else None), frames)
+def measure_people(count: int, variants: dict[str, Variant], network: GazeNetwork) -> Iterator[PersonResult]:
+    """Film each person once, and track them with each variant and then with the whole tracker after a head step."""
+    with closing(Landmarker()) as landmarker:
+        for index in range(FIRST_PERSON, FIRST_PERSON + count):
+            sitting = film_sitting(index, landmarker)
+            scores = {name: _score(sitting, sitting.calibration, each, network) for name, each in variants.items()}
+            longer_calibration = sitting.calibration.then(sitting.head_step)
+            scores[WITH_HEAD_STEP] = _score(sitting, longer_calibration, variants[WHOLE], network)
+            yield PersonResult(_traits(sitting.desk), scores)
 
 
-def _sample_desk(index: int, rng: np.random.Generator) -> Desk:
-    """Most cameras sit above the screen; one in seven is below it, and one well to the side."""
-    screen_mm, (width, height) = SCREENS_MM[index % 3], (1280, 720) if index % 4 == 0 else (640, 480)
-    centre, tilt = np.array([0, screen_mm[1] / 2 + 12, 0]), rng.uniform(0, 0.2)
-    seat = np.array([rng.normal(0, 30), rng.uniform(0, 90), rng.uniform(480, 680)])
-    if index % 7 == 5:
-        centre[1], seat[1], tilt = -centre[1], -230, -0.35
-    elif index % 7 == 6:
-        centre[0], seat[0] = -150, -110
-    return replace(
-        Desk.with_person(index),
-        camera=Camera(width, height, width * rng.uniform(0.75, 1.15)),
-        screen_mm=screen_mm,
-        screen_centre_mm=centre,
-        camera_tilt=tilt,
-        seat_mm=seat,
-        noise=rng.uniform(1, 3),
-    )
+def _score(sitting: Sitting, calibration: Frames, variant: Variant, network: GazeNetwork) -> list[Scores]:
+    predict = variant.calibrate(calibration, sitting.screen, network)
+    scores = []
+    for frames in sitting.tests.values():
+        prediction = predict(frames)
+        estimated = _lines_of_sight_mm(sitting, prediction.points_px)
+        true = _lines_of_sight_mm(sitting, frames.targets_px)
+        scores.append(Scores(angle_between_deg(estimated, true), prediction.confidence))
+    return scores
 
 
-def _obstruct(image: Image, scene: Scene, camera: Camera, obstacle: str, eye: int) -> Image:
-    x, y, depth = camera.matrix @ scene.eye_centre_mm(eye)
-    radius_px = camera.focal_px / depth * (7 if obstacle == "glare" else 24)
-    disc = cv2.circle(np.zeros(image.shape[:2], np.float32), (int(x / depth), int(y / depth)), int(radius_px), (1,), -1)
-    cover = cv2.GaussianBlur(disc, (0, 0), radius_px / 8)[..., None]
-    skin = np.median(image[disc > 0], axis=0)
-    behind = {"glare": np.minimum(image + 150.0, 255), "shadow": image * 0.3, "hand": skin}[obstacle]
-    return (image * (1 - cover) + behind * cover).astype(np.uint8)
+def _lines_of_sight_mm(sitting: Sitting, points_px: Array) -> Array:
+    """The vectors (frames, 3) from where the eyes rest to points (frames, 2) on the screen, at its true size."""
+    desk = sitting.desk
+    eyes_mm = (desk.seat_mm - desk.screen_centre_mm) * [-1, 1, 1]  # The screen's x runs opposite to the camera's.
+    true_over_stated_size = np.divide(desk.screen_mm, sitting.screen.size_mm)
+    points_mm = sitting.screen.to_mm(points_px) * true_over_stated_size
+    return np.insert(points_mm, 2, 0, axis=1) - eyes_mm
+
+
+def _traits(desk: Desk) -> list[str]:
+    """The groups that a person belongs to, as the table names them."""
+    person = desk.person
+    cheek_rows = np.abs(person.relief.ys_mm - 30) < 5
+    cheek_columns = np.abs(person.relief.xs_mm - 35) < 5
+    cheek_albedo = person.albedo[np.ix_(cheek_rows, cheek_columns)].mean()
+    return [
+        "darker skin" if cheek_albedo < DARKER_SKIN_ALBEDO else "lighter skin",
+        "low or no lid crease" if person.lids[0].crease_height_mm < LOW_CREASE_MM else "lid crease",
+        "glasses" if person.glasses else "no glasses",
+        "side light" if desk.lighting.lamps.window.power > SIDE_LIGHT_POWER else "even light",
+    ]

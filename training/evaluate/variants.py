@@ -1,40 +1,22 @@
 """The calibration with one part taken out at a time, to show what each part is worth."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from calibration.mapping.mapper import Prediction
 from calibration.mapping.settings import DEFAULT_SETTINGS, MapperSettings
 from calibration.person import PersonModel
-from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from models.face_crop import FaceCrop
-from models.geometry import Array
 from models.network import GazeNetwork
 from models.observe import Observation
+from training.evaluate.frames import Frames
 
 WHOLE = "The whole tracker"
 USUAL_LIDS_MM = 6, 0
-
-
-class Frames(NamedTuple):
-    """Frames with known targets."""
-
-    faces: Sequence[FaceCrop | None]
-    """None where no face was found."""
-    targets_px: Array
-
-    def then(self, other: "Frames") -> "Frames":
-        """These frames followed by the other's."""
-        return Frames([*self.faces, *other.faces], np.vstack([self.targets_px, other.targets_px]))
-
-    def calibration_samples(self) -> list[CalibrationSample]:
-        """The frames that have a face."""
-        pairs = zip(self.faces, self.targets_px, strict=True)
-        return [CalibrationSample(0, target_px, face) for face, target_px in pairs if face]
+"""The heights of the upper and the lower lid that stand in where there are no landmarks."""
 
 
 class _AblatedPerson(PersonModel):

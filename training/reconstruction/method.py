@@ -1,75 +1,62 @@
-"""The shape that every method has, and choosing its settings on the training set alone."""
+"""The shape that every method in the experiment has."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import product
-from typing import Any, Self
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from models.geometry import Array
 
-FOLDS = 10
-MAX_HELD_OUT = 40
-"""Of each fold."""
 
+class Scaling(NamedTuple):
+    """Takes rows to a mean of zero and a total variance of one, so that a setting means the same for every person."""
 
-class Scaling:
-    """To zero mean and a total variance of one, so that a setting means the same for every person."""
+    mean: Array
+    spread: float
 
-    def __init__(self, values: Array) -> None:
-        self.mean, self.spread = values.mean(axis=0), float(np.sqrt(values.var(axis=0).sum())) or 1.0
+    @classmethod
+    def of(cls, rows: Array) -> "Scaling":
+        """The scaling for rows (n, d). If they are all alike, it only centres them."""
+        spread = float(np.sqrt(rows.var(axis=0).sum()))
+        return cls(rows.mean(axis=0), spread or 1.0)
 
-    def apply(self, values: Array) -> Array:
-        return (values - self.mean) / self.spread
+    def apply(self, rows: Array) -> Array:
+        """The rows, centred and scaled."""
+        return (rows - self.mean) / self.spread
 
-    def undo(self, values: Array) -> Array:
-        return values * self.spread + self.mean
+    def undo(self, rows: Array) -> Array:
+        """The inverse of `apply`."""
+        return rows * self.spread + self.mean
 
 
 @dataclass
-class Method:
-    """A subclass's fields are its settings. It sees `appearances` and `gazes` scaled."""
+class Method(ABC):
+    """A way to find gazes from appearances. A subclass's fields are its settings, and it sees only scaled values."""
 
     def fit(self, appearances: Array, gazes: Array) -> Self:
-        """`appearances` (n, d) and `gazes` (n, 2)."""
-        self._inputs, self._outputs = Scaling(appearances), Scaling(gazes)
-        self.appearances, self.gazes = self._inputs.apply(appearances), self._outputs.apply(gazes)
+        """Learn from exemplars with `appearances` (n, d) and `gazes` (n, 2)."""
+        self._appearance_scaling = Scaling.of(appearances)
+        self._gaze_scaling = Scaling.of(gazes)
+        self.appearances = self._appearance_scaling.apply(appearances)
+        self.gazes = self._gaze_scaling.apply(gazes)
         self._prepare()
         return self
 
-    def predict(self, appearances: Array) -> Array:
-        return self._outputs.undo(self._estimate(self._inputs.apply(appearances)))
+    def predict(self, queries: Array) -> Array:
+        """The gazes (m, 2) for `queries` (m, d), in the units of those that were fitted."""
+        scaled_gazes = self._estimate(self._appearance_scaling.apply(queries))
+        return self._gaze_scaling.undo(scaled_gazes)
 
-    def _prepare(self) -> None:
-        """Most methods only keep their exemplars."""
+    def _prepare(self) -> None:  # noqa: B027
+        """Learn from `self.appearances` and `self.gazes`. Most methods only need to keep them."""
 
+    @abstractmethod
     def _estimate(self, queries: Array) -> Array:
-        raise NotImplementedError
+        """`predict`, for scaled values."""
 
 
-def nearest(queries: Array, exemplars: Array, count: int) -> np.ndarray:
-    """Indices (queries, count), the nearest first."""
+def nearest(queries: Array, exemplars: Array, count: int) -> Array:
+    """The indices (queries, count) of the exemplars that are nearest to each query, with the nearest first."""
     return cdist(queries, exemplars, "sqeuclidean").argsort(axis=1)[:, :count]
-
-
-def grid(method: Method, **settings: Iterable[Any]) -> list[Method]:
-    return [replace(method, **dict(zip(settings, values, strict=True))) for values in product(*settings.values())]
-
-
-def choose(candidates: list[Method], appearances: Array, gazes: Array, groups: Array | None = None) -> Method:
-    """The candidate that best predicts exemplars left out, fitted to them all. `groups` are left out together."""
-    errors = np.zeros(len(candidates))
-    for kept, held in _folds(len(gazes), groups) if len(candidates) > 1 else ():
-        for index, candidate in enumerate(candidates):
-            found = replace(candidate).fit(appearances[kept], gazes[kept]).predict(appearances[held])
-            errors[index] += np.linalg.norm(found - gazes[held], axis=1).sum()
-    return replace(candidates[errors.argmin()]).fit(appearances, gazes)
-
-
-def _folds(count: int, groups: Array | None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    order = np.random.default_rng(0).permutation(count)
-    folds = np.arange(count) % FOLDS if groups is None else np.unique(groups, return_inverse=True)[1][order] % 3
-    for fold in np.unique(folds):
-        yield order[folds != fold], order[folds == fold][:MAX_HELD_OUT]

@@ -1,7 +1,11 @@
 """Results as Markdown tables, which can be pasted into the docs."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from models.geometry import Array
 
 Cell = float | str
 
@@ -14,6 +18,11 @@ def print_table(title: str, columns: Iterable[str], rows: Mapping[str, Iterable[
     for name, cells in rows.items():
         _print_row([name, *cells])
     print()
+
+
+def mean_and_spread(values: Sequence[float] | Array) -> str:
+    """A cell with the values' mean and standard deviation, such as 5.91 ± 0.10."""
+    return f"{np.mean(values):.2f} ± {np.std(values):.2f}"
 
 
 def _print_row(cells: Iterable[Cell]) -> None:

@@ -1,0 +1,34 @@
+"""Whole frames of someone who was shown known targets, reduced to what the tracker keeps of them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration.sample import CalibrationSample
+from models.face_crop import FaceCrop
+from models.geometry import Array, Image
+from models.landmarks import Landmarker
+
+
+class Frames(NamedTuple):
+    """Frames with known targets."""
+
+    faces: Sequence[FaceCrop | None]
+    """None where no face was found."""
+    targets_px: Array
+    """(frames, 2)"""
+
+    @classmethod
+    def find_faces(cls, images: Iterable[Image], targets_px: Array, landmarker: Landmarker) -> "Frames":
+        """From BGR images, each of which is searched on its own as a still."""
+        return cls([FaceCrop.cut(image, landmarker.find(image)) for image in images], targets_px)
+
+    def then(self, other: "Frames") -> "Frames":
+        """These frames followed by the other's."""
+        return Frames([*self.faces, *other.faces], np.vstack([self.targets_px, other.targets_px]))
+
+    def calibration_samples(self) -> list[CalibrationSample]:
+        """The frames that have a face."""
+        pairs = zip(self.faces, self.targets_px, strict=True)
+        return [CalibrationSample(0, target_px, face) for face, target_px in pairs if face]
