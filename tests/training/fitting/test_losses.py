@@ -5,39 +5,68 @@ import torch
 
 from training.fitting.losses import coupled_losses, within_person_loss
 
-TRUTH = torch.zeros(1, 2, 2, dtype=torch.float64)
+STRAIGHT_AHEAD = torch.zeros(1, 2, 2, dtype=torch.float64)
 
 
-def estimate(left_yaw, right_yaw, left_probability):
+def estimate(left_yaw, right_yaw):
+    """One pair's gaze, and an E-Net that gives the left eye 0.8. Against `STRAIGHT_AHEAD` each yaw is the error."""
     gaze = torch.tensor([[[0, left_yaw], [0, right_yaw]]], dtype=torch.float64, requires_grad=True)
-    return gaze, torch.tensor([[left_probability, 1 - left_probability]], dtype=torch.float64, requires_grad=True)
+    reliability = torch.tensor([[0.8, 0.2]], dtype=torch.float64, requires_grad=True)
+    return gaze, reliability
 
 
-@pytest.mark.parametrize(("left", "right", "eta"), [(0.1, -0.3, 1), (0.3, -0.1, 0)])
-def test_the_losses_are_equations_7_to_10(left, right, eta):
-    regression, evaluation = coupled_losses(*estimate(left, right, 0.8), TRUTH)
+@pytest.mark.parametrize(("left_yaw", "right_yaw", "eta"), [(0.1, -0.3, 1), (0.3, -0.1, 0)])
+def test_the_losses_are_equations_7_to_10(left_yaw, right_yaw, eta):
+    gaze, reliability = estimate(left_yaw, right_yaw)
+    losses = coupled_losses(gaze, reliability, STRAIGHT_AHEAD)
+
+    equation_7 = 2 * 0.1 * 0.3 / (0.1 + 0.3)
+    equation_8 = -0.4 * (eta * math.log(0.8) + (1 - eta) * math.log(0.2))
     omega = (1 + (2 * eta - 1) * 0.8 + (1 - 2 * eta) * 0.2) / 2
-    assert regression.item() == pytest.approx(omega * 2 * 0.1 * 0.3 / 0.4 + (1 - omega) * 0.1 * 0.2)
-    assert evaluation.item() == pytest.approx(-0.4 * (eta * math.log(0.8) + (1 - eta) * math.log(0.2)))
+    beta = 0.1
+    equation_9 = omega * equation_7 + (1 - omega) * beta * (0.1 + 0.3) / 2
+    assert losses.regression.item() == pytest.approx(equation_9)
+    assert losses.evaluation.item() == pytest.approx(equation_8)
 
 
 def test_each_loss_trains_only_its_own_network():
-    outputs = estimate(0.1, -0.3, 0.8)
-    for own, loss in enumerate(coupled_losses(*outputs, TRUTH)):
-        gradients = torch.autograd.grad(loss, outputs, retain_graph=True, allow_unused=True)
-        assert gradients[own].abs().sum() > 0 and gradients[1 - own] is None
-
-
-def test_a_persons_constant_offset_costs_nothing():
-    offset, weights = torch.randn(3, 1, 2, 2).expand(3, 4, 2, 2), torch.ones(3, 4)
-    assert within_person_loss(offset, weights) < 0.002
-    assert within_person_loss(offset * torch.arange(4.0)[:, None, None], weights) > 0.1
+    gaze, reliability = estimate(0.1, -0.3)
+    losses = coupled_losses(gaze, reliability, STRAIGHT_AHEAD)
+    for loss, own, other in ((losses.regression, gaze, reliability), (losses.evaluation, reliability, gaze)):
+        own_gradient, other_gradient = torch.autograd.grad(loss, (own, other), retain_graph=True, allow_unused=True)
+        assert own_gradient.abs().sum() > 0
+        assert other_gradient is None
 
 
 def test_the_gradients_are_those_worked_out_by_hand():
-    gaze, probabilities = estimate(0.1, -0.3, 0.8)
-    regression, evaluation = coupled_losses(gaze, probabilities, TRUTH)
-    # Eq. 7's slope in one eye's error is twice the square of the other's share, so the better eye is pulled harder.
-    slopes = [0.8 * 2 * (other / 0.4) ** 2 + 0.2 * 0.1 / 2 for other in (0.3, 0.1)]
-    assert torch.autograd.grad(regression, gaze)[0][0, :, 1].tolist() == pytest.approx([slopes[0], -slopes[1]])
-    assert torch.autograd.grad(evaluation, probabilities)[0][0].tolist() == pytest.approx([-0.4 / 0.8, 0])
+    gaze, reliability = estimate(0.1, -0.3)
+    losses = coupled_losses(gaze, reliability, STRAIGHT_AHEAD)
+    (gaze_gradient,) = torch.autograd.grad(losses.regression, gaze)
+    (reliability_gradient,) = torch.autograd.grad(losses.evaluation, reliability)
+
+    def slope(other_eyes_error):
+        """Eq. 7's slope is twice the square of the other eye's share of the error, so the better eye's is steeper."""
+        return 0.8 * 2 * (other_eyes_error / 0.4) ** 2 + 0.2 * 0.1 / 2
+
+    assert gaze_gradient[0, :, 1].tolist() == pytest.approx([slope(0.3), -slope(0.1)])
+    assert reliability_gradient[0].tolist() == pytest.approx([-0.4 / 0.8, 0])
+
+
+@pytest.fixture
+def offsets():
+    """Residuals of three people, each the same in four frames."""
+    torch.manual_seed(0)
+    return torch.randn(3, 1, 2, 2).repeat(1, 4, 1, 1)
+
+
+def test_a_persons_constant_offset_costs_nothing(offsets):
+    all_open = torch.ones(3, 4)
+    growing = offsets * torch.arange(4.0)[:, None, None]
+    assert within_person_loss(offsets, all_open) < 0.002
+    assert within_person_loss(growing, all_open) > 0.1
+
+
+def test_a_frame_with_shut_eyes_costs_nothing_however_wrong(offsets):
+    offsets[:, 0] += 10
+    first_is_shut = torch.tensor([0.0, 1, 1, 1]).repeat(3, 1)
+    assert within_person_loss(offsets, first_is_shut) < 0.002
