@@ -50,17 +50,17 @@ def render(scene: Scene, projection: Array, backdrop: Array, only_eye: int | Non
     round that eye is drawn.
     """
     eyes = (0, 1) if only_eye is None else (only_eye,)
-    size = backdrop.shape[:2]
     lighting = scene.lighting.rotated(scene.head_rotation.T)
     view = _Viewpoint(-scene.head_position_mm @ scene.head_rotation, projection @ scene.head_rotation)
     camera_mm = tuple(view.position_mm)
 
     surface = prepare_surface(scene, eyes, lighting, view.position_mm)
-    pixels, on_face = _rasterize_surface(surface, view, size, cut_out_head=only_eye is None)
+    pixels, on_face = _rasterize_surface(surface, view, backdrop.shape[:2], cut_out_head=only_eye is None)
     for eye in eyes:
         paint_eyeball(pixels, _pose_eye(scene, eye), lighting, camera_mm)
-    image = np.where(on_face[..., None], pixels["colour"], backdrop)
-    image = image * _light_through_lashes(scene, eyes, view, size)[..., None]
+    image = backdrop.copy()
+    np.copyto(image, pixels["colour"], where=on_face[..., None])
+    _draw_lashes(image, scene, eyes, view)
     if scene.person.glasses:
         image = wear_glasses(image, scene.person.glasses, view.to_pixel, camera_mm, lighting.lamps.screen.direction)
     return image
@@ -101,10 +101,10 @@ def _pose_eye(scene: Scene, eye: int) -> PosedEye:
     )
 
 
-def _light_through_lashes(scene: Scene, eyes: tuple[int, ...], view: _Viewpoint, size: tuple[int, ...]) -> Array:
-    """The share of each pixel's light (height, width) that the lashes let past."""
+def _draw_lashes(image: Array, scene: Scene, eyes: tuple[int, ...], view: _Viewpoint) -> None:
+    """Darken the image along each lash."""
     person = scene.person
-    lines: Image = np.zeros(size, np.uint8)
+    lines: Image = np.zeros(image.shape[:2], np.uint8)
     for eye in eyes:
         curves_mm = lash_curves_mm(person.lids[eye], scene.lid_pose(eye), person.lashes)
         curves_px = view.project(person.from_eye(eye, curves_mm))[..., :2]
@@ -114,4 +114,6 @@ def _light_through_lashes(scene: Scene, eyes: tuple[int, ...], view: _Viewpoint,
     lines = cv2.GaussianBlur(lines, (0, 0), LASH_BLUR_MM * pixels_per_mm)
     # The lines are a pixel wide, so a thinner lash is drawn fainter instead.
     opacity = person.lash_opacity * min(LASH_WIDTH_MM * pixels_per_mm, 1)
-    return 1 - lines * np.float32(opacity / 255)
+    left, top, width, height = cv2.boundingRect(lines)
+    round_eyes = np.s_[top : top + height, left : left + width]
+    image[round_eyes] *= 1 - lines[round_eyes][..., None] * np.float32(opacity / 255)
