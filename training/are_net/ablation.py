@@ -40,7 +40,11 @@ def ablate(people: list[Pairs], real: list[Views], recipe: Recipe, seeds: int, u
     new_people = [render_person(index, TEST_STREAM) for index in range(unseen)]
     tests = {CLEAN: filmed(new_people), DEGRADED: filmed(new_people, spoiled_share=1)}
     strangers = filmed(people[:STRANGERS])
-    result = Ablation(errors_deg=defaultdict(_lists), by_choice=defaultdict(_lists), one_eye_deg=[])
+    result = Ablation(
+        errors_deg=defaultdict(lambda: defaultdict(list)),
+        by_choice=defaultdict(lambda: defaultdict(list)),
+        one_eye_deg=[],
+    )
 
     forests = train_forests(people, seed=0)
     for test, pairs in tests.items():
@@ -57,7 +61,3 @@ def ablate(people: list[Pairs], real: list[Views], recipe: Recipe, seeds: int, u
                 result.errors_deg[REAL][name].append(float(np.mean(errors_deg)))
         result.one_eye_deg.append(one_eye_errors_deg(methods[NAMES[Variant.ARE_NET]], tests[CLEAN], strangers))
     return result
-
-
-def _lists() -> dict[str, list]:
-    return defaultdict(list)

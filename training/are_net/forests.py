@@ -31,6 +31,7 @@ class _Eyes(NamedTuple):
 
     @classmethod
     def of(cls, patches: Image, head: Array) -> "_Eyes":
+        """The rows for `patches` (pairs, 2, 36, 60) and `head` (pairs, 2, 2)."""
         as_left = np.stack([patches[:, 0], patches[:, 1, :, ::-1]], axis=1)
         heads = (head * MIRROR).reshape(-1, 2)
         appearances = downsample(as_left, SINGLE_SHAPE).reshape(len(heads), -1)

@@ -32,6 +32,7 @@ class TrainedNetwork(NamedTuple):
     variant: Variant
 
     def __call__(self, patches: Image, head: Array) -> PairEstimates:
+        """Each eye's gaze and, from ARE-Net alone, E-Net's probabilities."""
         batches = [slice(start, start + MAX_BATCH) for start in range(0, len(head), MAX_BATCH)]
         parts = [self.network.infer(patches[batch], head[batch]) for batch in batches]
         gaze = np.concatenate([part.gaze for part in parts])

@@ -5,8 +5,8 @@ import numpy as np
 
 from models.geometry import Array
 from models.normalize import PATCH_HEIGHT, PATCH_WIDTH
+from training.augment.crop import PATCH_SIZE
 
-PATCH_SIZE = PATCH_WIDTH, PATCH_HEIGHT
 UNEVEN_LIGHT = {(2, 3): 0.16, (6, 10): 0.06}
 """For a coarse and a fine grid of rows and columns, the largest spread of the gain on each cell."""
 HAIR_SHARE = 0.15

@@ -7,6 +7,8 @@ from models.geometry import Array, Image, to_angles, to_direction
 from models.normalize import PATCH_HEIGHT, PATCH_WIDTH
 from training.datasets.pairs import RENDERED_HEIGHT, RENDERED_WIDTH
 
+PATCH_SIZE = PATCH_WIDTH, PATCH_HEIGHT
+"""In the order that OpenCV takes it."""
 CENTRE_PX = (RENDERED_WIDTH - 1) / 2, (RENDERED_HEIGHT - 1) / 2
 MARGIN_PX = (RENDERED_WIDTH - PATCH_WIDTH) / 2, (RENDERED_HEIGHT - PATCH_HEIGHT) / 2
 
@@ -15,7 +17,7 @@ def crop(rendered: Image, shift_px: Array, scale: float, roll: float) -> Array:
     """The middle (36, 60) of a picture that is enlarged, turned clockwise by `roll` radians, and shifted."""
     warp: Array = cv2.getRotationMatrix2D(CENTRE_PX, -np.degrees(roll), scale)
     warp[:, 2] += shift_px - MARGIN_PX
-    patch = cv2.warpAffine(rendered, warp, (PATCH_WIDTH, PATCH_HEIGHT), borderMode=cv2.BORDER_REPLICATE)
+    patch = cv2.warpAffine(rendered, warp, PATCH_SIZE, borderMode=cv2.BORDER_REPLICATE)
     return patch.astype(np.float32)
 
 

@@ -6,9 +6,8 @@ import cv2
 import numpy as np
 
 from models.geometry import Array, Image
-from models.normalize import PATCH_HEIGHT, PATCH_WIDTH
+from training.augment.crop import PATCH_SIZE
 
-PATCH_SIZE = PATCH_WIDTH, PATCH_HEIGHT
 UNCOMPRESSED_QUALITY = 100
 """A webcam whose JPEG quality is this or more sends its pixels as they are."""
 
@@ -19,7 +18,7 @@ class Webcam(NamedTuple):
     resolution: float
     """Its pixels across an eye, as a share of the patch's."""
     blur_px: float
-    """The lens's blur, in the camera's own pixels."""
+    """The width of the lens's blur, in the camera's own pixels. Its standard deviation is 0.6 of this."""
     noise: float
     """The standard deviation of the sensor's noise, in grey levels."""
     sharpening: float

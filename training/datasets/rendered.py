@@ -98,7 +98,7 @@ def _sample_scene(rng: np.random.Generator, person: Person, lighting: Lighting, 
 
 
 def _sample_gaze(rng: np.random.Generator, rotation: Array) -> Array:
-    """A unit vector in the camera's frame, for a head with this rotation. Both kinds of look are mostly downward."""
+    """A unit vector in the camera's frame, for a head with this rotation. On average it points a little downward."""
     share_of_range = rng.beta(1.8, 1.8, 2) * 2 - 1
     in_head_deg = [-5, 0] + share_of_range * EYE_RANGE_DEG
     anywhere = rotation @ to_direction(np.radians(in_head_deg))

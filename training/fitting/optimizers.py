@@ -15,7 +15,7 @@ FINE_TUNING_SHARE = 0.1
 MAX_WARM_UP_STEPS = 100
 """A short run warms up for a tenth of its length instead."""
 DECAY_SLOPE = 1.5
-"""In peak rates for each whole run, so that the fall takes the last two thirds."""
+"""The rate falls by this many peaks over a run's length, so the fall takes the last two thirds of the run."""
 FINAL_SHARE = 0.002
 """Of the peak rate, at the last step."""
 

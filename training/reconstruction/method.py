@@ -49,7 +49,7 @@ class Method(ABC):
         scaled_gazes = self._estimate(self._appearance_scaling.apply(queries))
         return self._gaze_scaling.undo(scaled_gazes)
 
-    def _prepare(self) -> None:  # noqa: B027
+    def _prepare(self) -> None:  # noqa: B027 (It is optional, so it is not abstract.)
         """Learn from `self.appearances` and `self.gazes`. Most methods only need to keep them."""
 
     @abstractmethod

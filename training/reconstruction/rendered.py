@@ -14,7 +14,7 @@ from training.render.scene import Scene, head_rotation
 
 FIRST_PERSON = 300
 POSES_DEG = sorted(product((-10, 0, 10), (-20, -10, 0, 10, 20)), key=lambda pose: np.hypot(*pose))
-"""The head's (pitch, yaw). The most frontal come first, so those that are left out have poses all round them."""
+"""The head's (pitch, yaw). The most frontal come first, which makes them the ones that are left out."""
 TARGETS_MM = np.array(list(product(np.linspace(-210, 210, 8), np.linspace(-130, 130, 5))))
 """Rightward and downward from straight ahead."""
 HEAD_POSITION_MM = np.array([0, 0, DISTANCE_MM])

@@ -11,4 +11,4 @@ compiled = njit(cache=True, fastmath=True, error_model="numpy")
 """For a loop, or one of its steps."""
 
 inlined = njit(cache=True, fastmath=True, error_model="numpy", inline="always")
-"""For a line or two of arithmetic, which is copied into each caller."""
+"""For a short step of an inner loop, which is copied into each caller."""

@@ -20,6 +20,7 @@ LASH_BLUR_MM = 0.3
 SUBPIXEL_BITS = 4
 """OpenCV takes the points of a line as integers with this many binary places."""
 GAMMA = 2.2
+"""The exponent from a camera's pixel values to linear light."""
 
 
 class _Viewpoint(NamedTuple):
@@ -75,7 +76,10 @@ def develop(light: Array) -> Image:
 def _rasterize_surface(
     surface: Array, view: _Viewpoint, size: tuple[int, ...], cut_out_head: bool
 ) -> tuple[Array, Array]:
-    """The `SURFACE_POINT` that each pixel shows, and a mask of the pixels that show any."""
+    """The `SURFACE_POINT` that each pixel shows, and a mask of the pixels that show any.
+
+    With `cut_out_head`, the flat back of the relief is left out, so that the backdrop shows round the head.
+    """
     vertices = surface.ravel()
     positions_mm = vertices["position_mm"]
     triangles = grid_triangles(*surface.shape)

@@ -47,7 +47,7 @@ class Lighting(NamedTuple):
 
 def sample_lighting(rng: np.random.Generator) -> Lighting:
     """A ceiling lamp, a window to one side and the screen, in the camera's frame."""
-    # Each is a pitch and a yaw.
+    # Each is a pitch and a yaw. The window's yaw is drawn last, since it has two ranges: left and right.
     ceiling_deg = rng.uniform([15, -60], [75, 60])
     window_deg = rng.uniform([-10, 0], [35, 0])
     screen_deg = rng.uniform([-30, -20], [10, 20])
