@@ -22,7 +22,7 @@ from pymovements.transforms.numpy import pos2vel
 from scipy.io import loadmat
 from sklearn.metrics import cohen_kappa_score
 
-from app.analysis.fixations import detect
+from app.analysis.fixations import detect_fixations
 from calibration.screen import describe_screen
 from calibration.validation.quality import to_degrees
 from models.geometry import Array
@@ -51,7 +51,8 @@ def read_trial(path: Path, seed: int) -> Trial:
 
 
 def ours(points: Array, *settings: float) -> Iterable[Any]:
-    return detect(np.arange(len(points)) * 1000 / RATE_HZ, points, *settings) - [0, 1]
+    spans = detect_fixations(np.arange(len(points)) * 1000 / RATE_HZ, points, *settings)
+    return zip(spans.first, spans.after_last - 1, strict=True)
 
 
 def by_velocity(points: Array, threshold: float, shortest: int, method: str) -> Iterable[Any]:

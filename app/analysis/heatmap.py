@@ -1,4 +1,4 @@
-"""Where the gaze dwelt."""
+"""Where the gaze dwelt: time counted in a grid of cells, smoothed, and coloured."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,76 +6,117 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from app.analysis.pictures import encode_png
 from app.analysis.viewings import Viewing, by_participant
+from app.storage.table_writer import Table
 from models.geometry import Array, Image
 
-CELLS_ALONG = 96
+CELLS_ALONG_LONGER_SIDE = 96
 SMOOTHING_DEG = 1.0
-MAX_SIDE_PX = 7680
+"""The standard deviation of the Gaussian that smooths a heatmap."""
+COLUMN_DECIMALS = {"x_px": 1, "y_px": 1, "dwell_ms": 2, "density": 9}
+"""The columns of a heatmap's table, and the decimals of each."""
+
+COLOUR_MAP = cv2.COLORMAP_INFERNO
+"""It is perceptually uniform, so equal steps of density look equal."""
+PEAK_LEVEL = 255
+"""In a picture, the density runs from level 0 to this."""
 MAX_OPACITY = 0.75
-
-
-def count_dwell(size_px: Array, points_px: Array, lasting_ms: Array) -> Array:
-    """Time in each cell (rows, columns). Points outside, or missing, count nowhere."""
-    cells = np.maximum(np.round(size_px * CELLS_ALONG / size_px.max()), 1).astype(int)
-    inside = ((points_px >= 0) & (points_px < size_px)).all(axis=1)
-    columns, rows = np.minimum((points_px[inside] * cells / size_px).astype(int), cells - 1).T
-    return np.bincount(rows * cells[0] + columns, lasting_ms[inside], cells.prod()).astype(float).reshape(cells[::-1])
-
-
-def smooth(dwell_ms: Array, size_px: Array, pixels_per_degree: Array) -> Array:
-    """The time in each cell after a Gaussian blur."""
-    across, down = np.minimum(SMOOTHING_DEG * pixels_per_degree * dwell_ms.shape[::-1] / size_px, CELLS_ALONG)
-    return cv2.GaussianBlur(dwell_ms, (0, 0), across, sigmaY=down, borderType=cv2.BORDER_REFLECT)
-
-
-def colour(density: Array, width_px: int, height_px: int) -> Image:
-    """BGR in Inferno, which is perceptually uniform, from nothing to the peak."""
-    return cv2.applyColorMap(_levels(density, width_px, height_px), cv2.COLORMAP_INFERNO)
-
-
-def _levels(density: Array, width_px: int, height_px: int) -> Image:
-    enlarged = cv2.resize(density.astype(np.float32), (width_px, height_px), interpolation=cv2.INTER_CUBIC)
-    return cv2.convertScaleAbs(enlarged.clip(0), alpha=255 / (density.max() or 1))
-
-
-def _shares(values: Array) -> Array:
-    return values / (values.sum() or 1)
+OPAQUE_FROM_LEVEL = 64
+"""Over a stimulus, the colour fades in from clear at level 0 to `MAX_OPACITY` at this level."""
+MAX_PICTURE_SIDE_PX = 7680
+"""The width of an 8K screen. The picture of anything larger is scaled down."""
 
 
 @dataclass(frozen=True)
 class Heatmap:
+    """How long the gaze lay in each cell of a grid that covers a screen or a stimulus."""
+
     size_px: Array
+    """(2,): the width and height of what the grid covers."""
     dwell_ms: Array
+    """(rows, columns): unsmoothed, and summed over everyone."""
     density: Array
-    """It sums to 1, or to 0 if nobody looked."""
+    """(rows, columns): smoothed. It sums to 1, or to 0 if nobody looked."""
 
     @classmethod
     def of(cls, viewings: Iterable[Viewing], size_px: Array) -> "Heatmap":
-        """Dwell adds up. In the density every participant counts equally, however long they looked."""
-        dwell_ms = count_dwell(size_px, np.empty((0, 2)), np.empty(0))
+        """The heatmap of viewings of one stimulus. In the density everyone counts equally, however long they looked."""
+        dwell_ms = np.zeros(_grid_shape(size_px))
         density = np.zeros_like(dwell_ms)
-        for own in by_participant(viewings).values():
-            blurred = np.zeros_like(dwell_ms)
-            for viewing in own:
-                dwell_ms += (counted := count_dwell(size_px, viewing.points_px, viewing.lasting_ms))
-                blurred += smooth(counted, size_px, viewing.pixels_per_degree)
-            density += _shares(blurred)
+        for own_viewings in by_participant(viewings).values():
+            own_smoothed_ms = np.zeros_like(dwell_ms)
+            for viewing in own_viewings:
+                counted_ms = count_dwell(size_px, viewing.samples.points_px, viewing.samples.duration_ms)
+                dwell_ms += counted_ms
+                own_smoothed_ms += smooth(counted_ms, size_px, viewing.pixels_per_degree)
+            density += _shares(own_smoothed_ms)
         return cls(size_px, dwell_ms, _shares(density))
 
-    def table(self) -> bytes:
-        rows, columns = np.indices(self.dwell_ms.shape).reshape(2, -1)
-        centres_px = (np.column_stack([columns, rows]) + 0.5) * self.size_px / self.dwell_ms.shape[::-1]
-        cells = np.column_stack([centres_px, self.dwell_ms.ravel(), self.density.ravel()]).tolist()
-        lines = (f"{x:.1f},{y:.1f},{dwell:.2f},{density:.9f}\n" for x, y, dwell, density in cells)
-        return "".join(["x_px,y_px,dwell_ms,density\n", *lines]).encode()
+    def encode_csv(self) -> bytes:
+        """A table with a line for each cell, row by row: its centre, its dwell and its density."""
+        rows, columns = self.dwell_ms.shape
+        width_px, height_px = self.size_px
+        row, column = np.indices((rows, columns))
+        x_px = (column + 0.5) * width_px / columns
+        y_px = (row + 0.5) * height_px / rows
+        cells = np.column_stack([x_px.ravel(), y_px.ravel(), self.dwell_ms.ravel(), self.density.ravel()])
+        return Table(list(COLUMN_DECIMALS), cells.tolist(), list(COLUMN_DECIMALS.values())).encode()
 
-    def png(self) -> bytes:
-        size = np.ceil(self.size_px * min(MAX_SIDE_PX / self.size_px.max(), 1)).astype(int)
-        return cv2.imencode(".png", colour(self.density, *size))[1].tobytes()
+    def encode_png(self) -> bytes:
+        """A picture of the density alone, at the size of what the grid covers."""
+        scale = min(MAX_PICTURE_SIDE_PX / self.size_px.max(), 1)
+        width_px, height_px = np.ceil(self.size_px * scale).astype(int)
+        return encode_png(colour(self.density, width_px, height_px))
 
     def over(self, picture: Image) -> Image:
-        """The BGR `picture`, left clear where nobody looked."""
-        levels = _levels(self.density, *picture.shape[1::-1])
-        opacity = (MAX_OPACITY * np.minimum(np.arange(256) / 64, 1)).astype(np.float32)[levels]
-        return cv2.blendLinear(cv2.applyColorMap(levels, cv2.COLORMAP_INFERNO), picture, opacity, 1 - opacity)
+        """The BGR `picture` with the density laid over it. It stays clear where nobody looked."""
+        height_px, width_px = picture.shape[:2]
+        levels = _levels(self.density, width_px, height_px)
+        opacity_by_level = MAX_OPACITY * np.minimum(np.arange(PEAK_LEVEL + 1) / OPAQUE_FROM_LEVEL, 1)
+        opacity = cv2.LUT(levels, opacity_by_level.astype(np.float32))
+        return cv2.blendLinear(cv2.applyColorMap(levels, COLOUR_MAP), picture, opacity, 1 - opacity)
+
+
+def count_dwell(size_px: Array, points_px: Array, duration_ms: Array) -> Array:
+    """The time in each cell (rows, columns) of a grid over `size_px`, from points (n, 2) and their durations (n,).
+
+    A point that is outside the grid, or NaN, counts nowhere.
+    """
+    rows, columns = _grid_shape(size_px)
+    is_inside = ((points_px >= 0) & (points_px < size_px)).all(axis=1)
+    column, row = (points_px[is_inside] * (columns, rows) / size_px).astype(int).T
+    # Rounding can put a point that is just inside the far edge one cell beyond it.
+    cell = np.ravel_multi_index((row, column), (rows, columns), mode="clip")
+    dwell_ms = np.bincount(cell, weights=duration_ms[is_inside], minlength=rows * columns)
+    return dwell_ms.astype(float).reshape(rows, columns)
+
+
+def smooth(dwell_ms: Array, size_px: Array, pixels_per_degree: Array) -> Array:
+    """The time in each cell (rows, columns) after a Gaussian blur of `SMOOTHING_DEG`. None is lost over the edges."""
+    rows, columns = dwell_ms.shape
+    sigma_cells = SMOOTHING_DEG * pixels_per_degree * (columns, rows) / size_px
+    sigma_across, sigma_down = np.minimum(sigma_cells, CELLS_ALONG_LONGER_SIDE)
+    return cv2.GaussianBlur(dwell_ms, (0, 0), sigma_across, sigmaY=sigma_down, borderType=cv2.BORDER_REFLECT)
+
+
+def colour(density: Array, width_px: int, height_px: int) -> Image:
+    """A BGR picture of a density (rows, columns), from black for nothing to yellow at its peak."""
+    return cv2.applyColorMap(_levels(density, width_px, height_px), COLOUR_MAP)
+
+
+def _grid_shape(size_px: Array) -> tuple[int, int]:
+    """The rows and columns that make the cells most nearly square."""
+    columns, rows = np.round(size_px * CELLS_ALONG_LONGER_SIDE / size_px.max())
+    return max(int(rows), 1), max(int(columns), 1)
+
+
+def _levels(density: Array, width_px: int, height_px: int) -> Image:
+    enlarged = cv2.resize(density.astype(np.float32), (width_px, height_px), interpolation=cv2.INTER_CUBIC)
+    peak = density.max() or 1
+    return cv2.convertScaleAbs(enlarged.clip(min=0), alpha=PEAK_LEVEL / peak)  # Cubic enlargement can dip below 0.
+
+
+def _shares(values: Array) -> Array:
+    """Scaled to sum to 1, unless they are all 0."""
+    return values / (values.sum() or 1)

@@ -1,65 +1,88 @@
-"""A stimulus with the gaze on it, whole or up to a moment."""
+"""What to draw of a stimulus and the gaze on it, whole or up to a moment."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from itertools import cycle
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from app.analysis.heatmap import Heatmap
+from app.analysis.pictures import backdrop
+from app.analysis.timed_points import TimedPoints
 from app.analysis.viewings import Viewing
 from app.study.stimulus import Stimulus
 from models.geometry import Array, Image
 
-BARE_SCREEN_GREY = 60
-SCANPATH_FIXATIONS = 40
-"""More would hide the picture, so only the latest are drawn."""
 COLOURS = "#2f62d9", "#d9730d", "#1a9e77", "#c2398f", "#7a4fd0", "#8a7a00", "#0e9bb8", "#c9352b"
 """One for each participant, in turn."""
+MAX_SCANPATH_FIXATIONS = 40
+"""More would hide the picture, so only the latest are drawn."""
+ONE_SECOND_RADIUS = 0.02
+"""The radius of a fixation that lasts a second, as a share of the stimulus's longer side."""
+MAX_DRAWN_DURATION_MS = 2000
+"""A fixation's circle has an area in proportion to its duration, up to this."""
+ROUNDING_MS = 1e-6
+"""Rounding can end a sample this much before the next one starts."""
 
 
-def backdrop(stimulus: Stimulus, longest_px: int) -> Image:
-    """BGR. Plain for the bare screen, or where a recording has lost its picture."""
-    width, height = np.ceil(stimulus.size_px * longest_px / stimulus.size_px.max()).astype(int)
-    if stimulus.picture:
-        with suppress(OSError, cv2.error):
-            if (image := cv2.imdecode(np.fromfile(stimulus.picture, np.uint8), cv2.IMREAD_COLOR)) is not None:
-                return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
-    return np.full((height, width, 3), BARE_SCREEN_GREY, np.uint8)
+class Scanpath(NamedTuple):
+    """One viewing's latest fixations as circles, in the stimulus's own pixels."""
 
-
-def fixation_radius_px(duration_ms: float, stimulus: Stimulus) -> float:
-    """A circle's area shows its duration, up to two seconds."""
-    return stimulus.size_px.max() * 0.02 * np.sqrt(min(duration_ms, 2000) / 1000)
-
-
-class Trail(NamedTuple):
     colour: str
-    fixations: Array
+    centres_px: Array
+    """(fixations, 2)"""
+    radii_px: Array
+    """(fixations,)"""
     gaze_px: Array | None
+    """Where the gaze is at this moment. It is None in a blink or a gap, and after the end."""
 
 
 class Replay:
-    def __init__(self, stimulus: Stimulus, viewings: Sequence[Viewing], longest_px: int) -> None:
-        self.stimulus, self._viewings, self.backdrop = stimulus, viewings, backdrop(stimulus, longest_px)
+    """Viewings of one stimulus, played side by side from their onsets. Its pictures are `longer_side_px` long."""
+
+    def __init__(self, stimulus: Stimulus, viewings: Sequence[Viewing], longer_side_px: int) -> None:
+        self.stimulus = stimulus
+        self.backdrop = backdrop(stimulus, longer_side_px)
         self.length_ms = max(viewing.length_ms for viewing in viewings)
-        names = dict.fromkeys(viewing.participant for viewing in viewings)
-        self.colours = {name: COLOURS[number % len(COLOURS)] for number, name in enumerate(names)}
+        self.colours = assign_colours(viewings)
+        self._viewings = viewings
 
     def heatmap(self, time_ms: float = np.inf) -> Image:
-        so_far = []
-        for viewing in self._viewings:
-            rows = slice(np.searchsorted(viewing.times_ms, time_ms))
-            so_far.append(viewing._replace(points_px=viewing.points_px[rows], lasting_ms=viewing.lasting_ms[rows]))
+        """The stimulus in BGR, under the heatmap of the gaze so far."""
+        so_far = [viewing._replace(samples=viewing.samples.started_before(time_ms)) for viewing in self._viewings]
         return Heatmap.of(so_far, self.stimulus.size_px).over(self.backdrop)
 
-    def trails(self, time_ms: float = np.inf) -> list[Trail]:
-        return [self._trail(viewing, time_ms) for viewing in self._viewings]
+    def scanpaths(self, time_ms: float = np.inf) -> list[Scanpath]:
+        """The scanpath of each viewing so far."""
+        return trace_scanpaths(self.stimulus, self._viewings, time_ms)
 
-    def _trail(self, viewing: Viewing, time_ms: float) -> Trail:
-        fixations = viewing.fixations[: np.searchsorted(viewing.fixations[:, 0], time_ms, "right")]
-        row = np.searchsorted(viewing.times_ms, time_ms, "right") - 1
-        seen = row >= 0 and time_ms < viewing.times_ms[row] + viewing.lasting_ms[row] + 1e-6
-        gaze_px = viewing.points_px[row] if seen and np.isfinite(viewing.points_px[row, 0]) else None
-        return Trail(self.colours[viewing.participant], fixations[-SCANPATH_FIXATIONS:], gaze_px)
+
+def assign_colours(viewings: Sequence[Viewing]) -> dict[str, str]:
+    """A colour for each participant, in the order of their first viewings."""
+    participants = dict.fromkeys(viewing.participant for viewing in viewings)
+    return dict(zip(participants, cycle(COLOURS)))
+
+
+def trace_scanpaths(stimulus: Stimulus, viewings: Sequence[Viewing], time_ms: float = np.inf) -> list[Scanpath]:
+    """The scanpath of each viewing up to `time_ms`, in the colours of `assign_colours`."""
+    colours = assign_colours(viewings)
+    one_second_radius_px = stimulus.size_px.max() * ONE_SECOND_RADIUS
+    scanpaths = []
+    for viewing in viewings:
+        latest = viewing.fixations.started_by(time_ms)[-MAX_SCANPATH_FIXATIONS:]
+        drawn_s = np.minimum(latest.duration_ms, MAX_DRAWN_DURATION_MS) / 1000
+        scanpath = Scanpath(
+            colour=colours[viewing.participant],
+            centres_px=latest.points_px,
+            radii_px=one_second_radius_px * np.sqrt(drawn_s),
+            gaze_px=_gaze_at(viewing.samples, time_ms),
+        )
+        scanpaths.append(scanpath)
+    return scanpaths
+
+
+def _gaze_at(samples: TimedPoints, time_ms: float) -> Array | None:
+    latest = samples.started_by(time_ms)[-1:]
+    if len(latest) and latest.has_gaze[0] and time_ms < latest.end_ms[0] + ROUNDING_MS:
+        return latest.points_px[0]
+    return None

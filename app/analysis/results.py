@@ -1,24 +1,19 @@
 """A study's results, as the window shows them and the commands write them."""
 
-import time
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from app.analysis.areas import Area
 from app.analysis.quality import Quality, measure_quality
-from app.analysis.summary import summarize
-from app.analysis.viewings import Analysed, Viewing, analyse, by_participant, by_stimulus
-from app.storage.recording import GAZE_FILE, find_recordings
+from app.analysis.summary import summarize_if_cut_off
+from app.analysis.viewings import AnalysedRecording, Viewing, analyse, by_participant, by_stimulus
+from app.storage.recording import find_recordings
 from app.storage.table_writer import Cell, Table
 from app.study.stimulus import Stimulus
 
-STILL_RECORDING_S = 5.0
 TITLES = {
     "participant": "Participant",
     "area": "Area",
@@ -62,13 +57,13 @@ def measure_area(stimulus: Stimulus, area: Area, viewings: Sequence[Viewing]) ->
     """For one participant. Several viewings are joined end to end."""
     dwell_ms, count, visits, shown_ms, first_ms = 0.0, 0, 0, 0.0, None
     for viewing in viewings:
-        inside = area.contains(viewing.fixations[:, 2:])
+        inside = area.contains(viewing.fixations.points_px)
         if first_ms is None and inside.any():
-            first_ms = round(shown_ms + viewing.fixations[inside, 0][0], 1)
-        dwell_ms, count = dwell_ms + viewing.fixations[inside, 1].sum(), count + int(inside.sum())
+            first_ms = round(shown_ms + viewing.fixations.start_ms[inside][0], 1)
+        dwell_ms, count = dwell_ms + viewing.fixations.duration_ms[inside].sum(), count + int(inside.sum())
         visits += int(inside[:1].sum() + (inside[1:] & ~inside[:-1]).sum())
         shown_ms += viewing.length_ms
-    tracked_ms = sum(viewing.lasting_ms[np.isfinite(viewing.points_px[:, 0])].sum() for viewing in viewings)
+    tracked_ms = sum(viewing.samples.duration_ms[viewing.samples.has_gaze].sum() for viewing in viewings)
     resolved = "yes" if all(map(area.is_resolved_by, viewings)) else "no"
     names = viewings[0].participant, stimulus.name, area.name
     return AreaResult(
@@ -77,7 +72,7 @@ def measure_area(stimulus: Stimulus, area: Area, viewings: Sequence[Viewing]) ->
 
 
 class Results:
-    def __init__(self, analysed: Sequence[Analysed], areas: Sequence[Area] = ()) -> None:
+    def __init__(self, analysed: Sequence[AnalysedRecording], areas: Sequence[Area] = ()) -> None:
         self.analysed, self.areas = analysed, areas
         self.viewings = by_stimulus(analysed)
 
@@ -104,7 +99,7 @@ class Results:
             for stimulus, viewings in self.viewings.items()
             for participant, own in by_participant(viewings).items()
             for number, viewing in enumerate(own, 1)
-            for fixation in viewing.fixations.round(1).tolist()
+            for fixation in viewing.fixations.table().rows
         ]
         return {
             "area_results.csv": Table(AreaResult._fields, [row for s in self.viewings for row in self.area_results(s)]),
@@ -115,14 +110,11 @@ class Results:
         }
 
 
-def open_for_review(folder: Path) -> list[Analysed]:
+def open_for_review(folder: Path) -> list[AnalysedRecording]:
     """The recordings in a folder. Those that were cut off get their heatmap and fixations, where that is allowed."""
     analysed = analyse(find_recordings([folder]))
-    for recording in (each.recording for each in analysed if each.recording.info.frames is None):
-        # One that changed just now is still being written by another window.
-        if time.time() - (recording.folder / GAZE_FILE).stat().st_mtime > STILL_RECORDING_S:
-            with suppress(OSError):
-                summarize(recording.folder)
+    for each in analysed:
+        summarize_if_cut_off(each.recording)
     return analysed
 
 

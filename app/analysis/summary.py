@@ -1,16 +1,25 @@
 """The files of a recording that follow from its samples, and so can always be made again."""
 
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from app.analysis.fixations import find_blinks, find_fixations
+from app.analysis.blinks import find_blinks
 from app.analysis.heatmap import Heatmap
-from app.analysis.viewings import whole_screen
-from app.storage.recording import BLINKS_FILE, FIXATIONS_FILE, HEATMAP_PICTURE_FILE, HEATMAP_TABLE_FILE, read_recording
-from app.storage.table_writer import Table
+from app.analysis.viewings import analyse, whole_screen
+from app.storage.recording import (
+    BLINKS_FILE,
+    FIXATIONS_FILE,
+    GAZE_FILE,
+    HEATMAP_PICTURE_FILE,
+    HEATMAP_TABLE_FILE,
+    Recording,
+)
 from calibration.files import write_atomic
+
+STILL_RECORDING_S = 5.0
+"""A recording whose samples changed this recently is taken to be still under way, in another window."""
 
 
 class RecordingSummary(NamedTuple):
@@ -25,17 +34,30 @@ class RecordingSummary(NamedTuple):
 
 def summarize(folder: Path, afresh: bool = False) -> RecordingSummary:
     """Write a recording's heatmap, fixations and blinks: those that are missing, or `afresh` all of them."""
-    recording = read_recording(folder)
-    fixations = find_fixations(recording)
-    heatmap = Heatmap.of([whole_screen(recording, "", fixations)], recording.info.screen.size_px)
+    (analysed,) = analyse([folder])
+    recording = analysed.recording
+    viewing = whole_screen(analysed)
+    heatmap = Heatmap.of([viewing], recording.info.screen.size_px)
     encoders = {
-        HEATMAP_TABLE_FILE: heatmap.table,
-        HEATMAP_PICTURE_FILE: heatmap.png,
-        FIXATIONS_FILE: Table(("start_ms", "duration_ms", "x_px", "y_px"), fixations.round(1).tolist()).encode,
-        BLINKS_FILE: Table(("start_ms", "duration_ms"), find_blinks(recording).round(1).tolist()).encode,
+        HEATMAP_TABLE_FILE: heatmap.encode_csv,
+        HEATMAP_PICTURE_FILE: heatmap.encode_png,
+        FIXATIONS_FILE: analysed.fixations.table().encode,
+        BLINKS_FILE: find_blinks(recording).table().encode,
     }
     for name, encode in encoders.items():
         if afresh or not (folder / name).exists():
             write_atomic(folder / name, encode())
-    tracked = np.isfinite(recording.points_px[:, 0]).sum() / max(len(recording.times_ms), 1)
-    return RecordingSummary(folder, heatmap, recording.times_ms.max(initial=0) / 1000, float(tracked))
+
+    seconds = recording.times_ms.max(initial=0) / 1000
+    tracked = viewing.samples.has_gaze.sum() / max(len(viewing.samples), 1)
+    return RecordingSummary(folder, heatmap, seconds, float(tracked))
+
+
+def summarize_if_cut_off(recording: Recording) -> None:
+    """Give a recording that never finished the files that it lacks, unless its folder cannot be written to."""
+    if not recording.info.is_cut_off:
+        return
+    unchanged_s = time.time() - (recording.folder / GAZE_FILE).stat().st_mtime
+    if unchanged_s > STILL_RECORDING_S:
+        with suppress(OSError):
+            summarize(recording.folder)

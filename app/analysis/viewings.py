@@ -9,113 +9,146 @@ from typing import NamedTuple
 import numpy as np
 from natsort import natsorted
 
-from app.analysis.fixations import find_fixations
+from app.analysis.fixations import Fixations, find_fixations
+from app.analysis.timed_points import TimedPoints
+from app.analysis.timeline import SCREEN_CHANGES, time_events
+from app.storage.event_log import LoggedEvent
 from app.storage.gaps import durations_ms
 from app.storage.names import unique
-from app.storage.recording import STIMULI_FOLDER, Recording, read_recording
+from app.storage.recording import STIMULI_FOLDER, Recording, RecordingInfo, read_recording
 from app.study.stimulus import Stimulus
 from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
 
-ENDINGS = "stimulus", "cross", "stimulus_end"
+
+class AnalysedRecording(NamedTuple):
+    """A recording with its fixations, and the name under which its participant appears in results."""
+
+    participant: str
+    recording: Recording
+    fixations: Fixations
 
 
 class Viewing(NamedTuple):
-    """Times count from the onset."""
+    """One showing of a stimulus to one person. Times count from its onset, and points are in its own pixels."""
 
     participant: str
     length_ms: float
-    times_ms: Array
-    lasting_ms: Array
-    points_px: Array
-    fixations: Array
-    """As from `find_fixations`, and cut to the viewing."""
+    samples: TimedPoints
+    """The filtered gaze."""
+    fixations: Fixations
     pixels_per_degree: Array
+    """(2,): across and down, in the stimulus's pixels."""
     accuracy_deg: float
-    """The worse of the validations, or infinite if one saw no gaze."""
+    """The worse of the validations before and after, or infinite if one saw no gaze."""
 
 
-class Analysed(NamedTuple):
-    participant: str
-    recording: Recording
-    fixations: Array
-
-
-def analyse(folders: Iterable[Path]) -> list[Analysed]:
-    """Recordings with one participant's name are one person's. One with no name goes by its folder's."""
+def analyse(folders: Iterable[Path]) -> list[AnalysedRecording]:
+    """Read the recording in each folder, and find its fixations. Raises `UserError` if one cannot be read."""
     recordings = [read_recording(folder) for folder in folders]
-    names = {each.info.participant.casefold(): each.info.participant for each in recordings if each.info.participant}
-    taken = set(names)
     return [
-        Analysed(
-            names.get(each.info.participant.casefold()) or unique(each.folder.resolve().name, taken),
-            each,
-            find_fixations(each),
-        )
-        for each in recordings
+        AnalysedRecording(participant, recording, find_fixations(recording))
+        for participant, recording in zip(_name_participants(recordings), recordings, strict=True)
     ]
 
 
-def by_stimulus(analysed: Iterable[Analysed]) -> dict[Stimulus, list[Viewing]]:
-    """In order of name, with each participant's viewings in the order they happened."""
-    found, taken = defaultdict(list), set[str]()
-    for each in sorted(analysed, key=lambda each: each.recording.info.started.timestamp()):
-        for stimulus, viewing in _viewings(each):
-            found[stimulus].append(viewing)
-    ordered = natsorted(found, key=lambda stimulus: stimulus.name.casefold())
-    return {replace(stimulus, name=unique(stimulus.name, taken)): found[stimulus] for stimulus in ordered}
+def in_order_of_time(analysed: Iterable[AnalysedRecording]) -> list[AnalysedRecording]:
+    """The recordings in the order in which they were made."""
+    return sorted(analysed, key=lambda each: each.recording.info.started.timestamp())
 
 
-def whole_screen(recording: Recording, participant: str, fixations: Array) -> Viewing:
-    info, lasting_ms = recording.info, durations_ms(recording.times_ms)
-    accuracies = [each.accuracy_deg for each in (info.validation, info.validation_after) if each]
-    return Viewing(
-        participant,
-        float((recording.times_ms + lasting_ms).max(initial=0)),
-        recording.times_ms,
-        lasting_ms,
-        recording.points_px,
-        fixations,
-        pixels_per_degree(info.screen, info.validation.distance_mm),
-        max(np.inf if accuracy is None else accuracy for accuracy in accuracies),
-    )
+def by_stimulus(analysed: Iterable[AnalysedRecording]) -> dict[Stimulus, list[Viewing]]:
+    """The viewings of each stimulus, in the order in which they happened.
 
+    The stimuli are in order of name. Where different images share a name, the later ones are numbered.
+    """
+    viewings = defaultdict(list)
+    for each in in_order_of_time(analysed):
+        for stimulus, viewing in _cut_into_viewings(each):
+            viewings[stimulus].append(viewing)
 
-def _viewings(analysed: Analysed) -> Iterator[tuple[Stimulus, Viewing]]:
-    participant, recording, fixations = analysed
-    whole, screen = whole_screen(recording, participant, fixations), recording.info.screen
-    changes = [event for event in recording.events if event.event in ENDINGS]
-    if not changes:
-        yield Stimulus(f"Screen {screen.resolution}", screen.width_px, screen.height_px), whole
-    for event, end_ms in zip(changes, [*(later.time_ms for later in changes[1:]), whole.length_ms], strict=False):
-        if event.event == "stimulus" and end_ms > event.time_ms:
-            size, picture = (int(event.image_width_px), int(event.image_height_px)), recording.folder / STIMULI_FOLDER
-            stimulus = Stimulus(event.label, *size, event.file, picture / event.file)
-            corner_px, scale = np.array([event.x_px, event.y_px]), stimulus.size_px / (event.width_px, event.height_px)
-            yield stimulus, _cut(whole, event.time_ms, end_ms, corner_px, scale)
-
-
-def _cut(whole: Viewing, start_ms: float, end_ms: float, corner_px: Array, scale: Array) -> Viewing:
-    def clip(starts_ms: Array, lasting_ms: Array, points_px: Array) -> Array:
-        """Rows of start, duration and point for the parts that lie within the viewing."""
-        first, after = np.searchsorted(starts_ms, [start_ms, end_ms])
-        rows = slice(max(first - 1, 0), after)
-        begins, ends = np.clip([starts_ms[rows], starts_ms[rows] + lasting_ms[rows]], start_ms, end_ms) - start_ms
-        return np.column_stack([begins, ends - begins, (points_px[rows] - corner_px) * scale])[ends > begins]
-
-    samples = clip(whole.times_ms, whole.lasting_ms, whole.points_px)
-    return whole._replace(
-        length_ms=end_ms - start_ms,
-        times_ms=samples[:, 0],
-        lasting_ms=samples[:, 1],
-        points_px=samples[:, 2:],
-        fixations=clip(whole.fixations[:, 0], whole.fixations[:, 1], whole.fixations[:, 2:]),
-        pixels_per_degree=whole.pixels_per_degree * scale,
-    )
+    taken: set[str] = set()
+    renamed = {}
+    for stimulus in natsorted(viewings, key=lambda stimulus: stimulus.name.casefold()):
+        renamed[replace(stimulus, name=unique(stimulus.name, taken))] = viewings[stimulus]
+    return renamed
 
 
 def by_participant(viewings: Iterable[Viewing]) -> dict[str, list[Viewing]]:
-    found = defaultdict(list)
+    """Each participant's own viewings, with the participants in order of name."""
+    own_viewings = defaultdict(list)
     for viewing in viewings:
-        found[viewing.participant].append(viewing)
-    return dict(natsorted(found.items(), key=lambda item: item[0].casefold()))
+        own_viewings[viewing.participant].append(viewing)
+    return {name: own_viewings[name] for name in natsorted(own_viewings, key=str.casefold)}
+
+
+def whole_screen(analysed: AnalysedRecording) -> Viewing:
+    """All of a recording as one viewing of the screen, whatever was shown on it."""
+    recording = analysed.recording
+    samples = TimedPoints(recording.times_ms, durations_ms(recording.times_ms), recording.points_px)
+    return Viewing(
+        participant=analysed.participant,
+        length_ms=float(samples.end_ms.max(initial=0)),
+        samples=samples,
+        fixations=analysed.fixations,
+        pixels_per_degree=pixels_per_degree(recording.info.screen, recording.info.validation.distance_mm),
+        accuracy_deg=_worst_accuracy_deg(recording.info),
+    )
+
+
+def _name_participants(recordings: list[Recording]) -> list[str]:
+    """Names that differ only in letter case are one person's. A recording with no name goes by its folder's."""
+    typed_names = [recording.info.participant for recording in recordings]
+    spellings = {name.casefold(): name for name in typed_names if name}
+    taken = set(spellings)
+    return [
+        spellings[name.casefold()] if name else unique(recording.folder.resolve().name, taken)
+        for name, recording in zip(typed_names, recordings, strict=True)
+    ]
+
+
+def _worst_accuracy_deg(info: RecordingInfo) -> float:
+    validations = [validation for validation in (info.validation, info.validation_after) if validation]
+    return max(np.inf if validation.accuracy_deg is None else validation.accuracy_deg for validation in validations)
+
+
+def _cut_into_viewings(analysed: AnalysedRecording) -> Iterator[tuple[Stimulus, Viewing]]:
+    """A viewing for each image that was shown. A recording that logs no change of screen is one of the bare screen."""
+    recording = analysed.recording
+    whole = whole_screen(analysed)
+    if not any(event.event in SCREEN_CHANGES for event in recording.events):
+        screen = recording.info.screen
+        yield Stimulus(f"Screen {screen.resolution}", screen.width_px, screen.height_px), whole
+        return
+    for event, end_ms in time_events(recording.events, whole.length_ms):
+        if event.event == "stimulus" and end_ms > event.time_ms:
+            stimulus = _stimulus_shown(event, recording.folder)
+            yield stimulus, _cut(whole, stimulus, event, end_ms)
+
+
+def _stimulus_shown(onset: LoggedEvent, recording_folder: Path) -> Stimulus:
+    return Stimulus(
+        name=onset.label,
+        width_px=int(onset.image_width_px),
+        height_px=int(onset.image_height_px),
+        file=onset.file,
+        picture=recording_folder / STIMULI_FOLDER / onset.file,
+    )
+
+
+def _cut(whole: Viewing, stimulus: Stimulus, onset: LoggedEvent, offset_ms: float) -> Viewing:
+    """The part of a whole recording from an image's onset to its offset, in the image's own pixels."""
+    top_left_px = np.array([onset.x_px, onset.y_px])
+    image_px_per_screen_px = stimulus.size_px / (onset.width_px, onset.height_px)
+
+    def on_image(on_screen: TimedPoints) -> TimedPoints:
+        part = on_screen.during(onset.time_ms, offset_ms)
+        points_px = (part.points_px - top_left_px) * image_px_per_screen_px
+        return TimedPoints(part.start_ms, part.duration_ms, points_px)
+
+    return whole._replace(
+        length_ms=offset_ms - onset.time_ms,
+        samples=on_image(whole.samples),
+        fixations=on_image(whole.fixations),
+        pixels_per_degree=whole.pixels_per_degree * image_px_per_screen_px,
+    )

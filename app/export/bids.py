@@ -10,9 +10,11 @@ from importlib.metadata import version
 
 import numpy as np
 
-from app.analysis.fixations import find_blinks
+from app.analysis.blinks import Blinks, find_blinks
+from app.analysis.fixations import Fixations
 from app.analysis.results import Results
-from app.analysis.viewings import ENDINGS, Analysed
+from app.analysis.timeline import SCREEN_CHANGES
+from app.analysis.viewings import AnalysedRecording
 from app.export.resample import resample
 from app.storage.gaps import durations_ms
 from app.storage.names import unique
@@ -54,7 +56,7 @@ def bids_files(results: Results) -> Iterator[tuple[str, bytes]]:
             yield f"{stem}_{suffix}", content
 
 
-def _gaze_files(analysed: Analysed) -> Iterator[tuple[str, bytes]]:
+def _gaze_files(analysed: AnalysedRecording) -> Iterator[tuple[str, bytes]]:
     recording, info = analysed.recording, analysed.recording.info
     rate_hz = max(round(1000 / max(durations_ms(recording.times_ms)[-1:].sum(), 1)), 1)
     rows = resample(recording, 1000 / rate_hz)[:, :3]
@@ -85,9 +87,11 @@ def _gaze_files(analysed: Analysed) -> Iterator[tuple[str, bytes]]:
             **errors,
         ),
     )
-    found = (("fixation", analysed.fixations), ("blink", find_blinks(recording)))
+    found: list[tuple[str, Fixations | Blinks]] = [("fixation", analysed.fixations), ("blink", find_blinks(recording))]
     spans = sorted(
-        (start_ms, lasting_ms / 1000, kind) for kind, table in found for start_ms, lasting_ms, *_ in table.tolist()
+        (start_ms, lasting_ms / 1000, kind)
+        for kind, table in found
+        for start_ms, lasting_ms in zip(table.start_ms.tolist(), table.duration_ms.tolist(), strict=True)
     )
     if spans:
         yield "recording-eye1_physioevents.tsv.gz", gzip.compress(_tsv(spans), 6, mtime=0)
@@ -107,7 +111,7 @@ def _event_files(recording: Recording, pictures: set[str]) -> Iterator[tuple[str
     rows: list[list[Cell]] = [[0, ends_ms / 1000, "recording", *[None] * 6]]
     for event in reversed(recording.events):
         lasting_ms = max(ends_ms - event.time_ms, 0) if event.event in ("stimulus", "cross") else 0
-        ends_ms = event.time_ms if event.event in ENDINGS else ends_ms
+        ends_ms = event.time_ms if event.event in SCREEN_CHANGES else ends_ms
         file = event.file if event.file in pictures else None
         rows.append([event.time_ms / 1000, lasting_ms / 1000, event.event, file, event.label or None, *event[2:6]])
     places = {"x_px": "A stimulus's left edge, or a drift correction", "y_px": "The same for its top edge"}

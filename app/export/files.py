@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 
 from app.analysis.heatmap import Heatmap
-from app.analysis.replay import backdrop
+from app.analysis.pictures import backdrop
 from app.analysis.results import Results
 from app.analysis.viewings import whole_screen
 from app.export.bids import bids_files
@@ -57,14 +57,16 @@ def _heatmap_files(results: Results) -> Iterator[tuple[str, bytes]]:
     screens = {each.recording.info.screen.resolution: each.recording.info.screen for each in results.analysed}
     images = {stimulus: viewings for stimulus, viewings in results.viewings.items() if stimulus.file}
     if len(screens) == 1:
-        viewings = [whole_screen(each.recording, each.participant, each.fixations) for each in results.analysed]
+        viewings = [whole_screen(each) for each in results.analysed]
         heatmap = Heatmap.of(viewings, screens.popitem()[1].size_px)
-        yield from zip((HEATMAP_TABLE_FILE, HEATMAP_PICTURE_FILE), (heatmap.table(), heatmap.png()), strict=True)
+        yield from zip(
+            (HEATMAP_TABLE_FILE, HEATMAP_PICTURE_FILE), (heatmap.encode_csv(), heatmap.encode_png()), strict=True
+        )
     elif not images:
         raise UserError(f"These recordings were made on screens of different sizes ({' and '.join(screens)}).")
     taken = set[str]()
     for stimulus, viewings in images.items():
         name, heatmap = unique(safe_name(stimulus.name), taken), Heatmap.of(viewings, stimulus.size_px)
         picture = heatmap.over(backdrop(stimulus, int(min(stimulus.size_px.max(), PICTURE_PX))))
-        yield f"by-stimulus/{name}.csv", heatmap.table()
+        yield f"by-stimulus/{name}.csv", heatmap.encode_csv()
         yield f"by-stimulus/{name}.png", cv2.imencode(".png", picture)[1].tobytes()

@@ -41,9 +41,9 @@ def describe_methods(results: Results) -> str:
         f"and {spread('precision_std_deg', '°')} as standard deviation.",
         f"Data loss, including blinks, was {spread('loss_percent', '%', 1)}.",
         "Fixations were detected in the unfiltered signal with Olsson's (2007) filter, using",
-        f"{fixations.WINDOW_MS:.0f} ms windows, a threshold of {fixations.DEVIATIONS} standard deviations of each",
-        "recording's noise but at least",
-        f"{fixations.MIN_THRESHOLD_DEG:.0f}°, and a minimum duration of {fixations.MIN_MS:.0f} ms.",
+        f"{fixations.WINDOW_MS:.0f} ms windows, a threshold of {fixations.THRESHOLD_SIGMAS} standard deviations",
+        "of each recording's noise but at least",
+        f"{fixations.MIN_THRESHOLD_DEG:.0f}°, and a minimum duration of {fixations.MIN_FIXATION_MS:.0f} ms.",
         "Dwell time is the summed duration of the fixations within an area." * bool(results.areas),
         f"Heatmaps were smoothed with a Gaussian (σ = {SMOOTHING_DEG:.0f}°), and weight each participant equally.",
     ]

@@ -9,7 +9,7 @@ import cv2
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from app.analysis.quality import Quality
-from app.analysis.replay import COLOURS, Replay, fixation_radius_px
+from app.analysis.replay import COLOURS, Replay
 from app.analysis.results import AreaResult, Results, for_reading, size_warnings
 from app.analysis.viewings import by_participant
 from app.export.methods import describe_methods
@@ -39,7 +39,7 @@ def write_report(results: Results, path: Path) -> None:
     pages = Environment(
         loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    pages.filters["show"], pages.globals["radius"] = format_cell, fixation_radius_px
+    pages.filters["show"] = format_cell
     text = pages.get_template("report.html").render(
         participants=len({each.participant for each in results.analysed}),
         simulated=any(each.recording.info.simulated for each in results.analysed),
@@ -62,7 +62,7 @@ def _section(results: Results, stimulus: Stimulus) -> dict[str, object]:
         "people": len(people),
         "heatmap": _jpeg(Replay(stimulus, viewings, PICTURE_PX).heatmap()),
         "backdrop": _jpeg(firsts.backdrop),
-        "trails": firsts.trails(),
+        "scanpaths": firsts.scanpaths(),
         "colours": firsts.colours,
         "areas": results.areas_on(stimulus),
         "warnings": size_warnings(rows),

@@ -33,7 +33,7 @@ from app.ui.theme import Page, Tone, button, label, say, stack
 if TYPE_CHECKING:
     from app.analysis.areas import Area
     from app.analysis.results import Results
-    from app.analysis.viewings import Analysed
+    from app.analysis.viewings import AnalysedRecording
 
 PICTURE_PX = 1100
 EXPORTS = {
@@ -50,7 +50,7 @@ class ReviewPage(Page):
         self.results: Results | None = None
         """Of the recordings that are ticked."""
         self.jobs, self._folder = Jobs(self), paths.recordings_folder()
-        self._analysed: list[Analysed] = []
+        self._analysed: list[AnalysedRecording] = []
         self._areas: list[Area] = []
         self.view, self.player, self.note = ReplayView(), Player(), label(role="banner")
         self.editor, self.area_table, self.quality_table = AreaEditor(self.view), TableView(), TableView()
@@ -79,7 +79,7 @@ class ReviewPage(Page):
         self._show_ticked()
 
     def open(self, folder: Path) -> None:
-        def read() -> list[Analysed]:
+        def read() -> list[AnalysedRecording]:
             from app.analysis.results import open_for_review
 
             return open_for_review(folder)
@@ -104,7 +104,7 @@ class ReviewPage(Page):
             *(self.people, form, self.editor, self.note, stack(QHBoxLayout(), self.back, self.export), self.report),
         )
 
-    def _list(self, analysed: list[Analysed]) -> None:
+    def _list(self, analysed: list[AnalysedRecording]) -> None:
         from app.analysis.areas import areas_beside, read_areas
 
         self._analysed, self._areas, self.editor.path = analysed, [], areas_beside(analysed[0].recording.folder)

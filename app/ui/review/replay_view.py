@@ -12,7 +12,7 @@ from app.ui.widgets.pictures import Picture, fit, to_qimage
 
 if TYPE_CHECKING:
     from app.analysis.areas import Area
-    from app.analysis.replay import Replay, Trail
+    from app.analysis.replay import Replay, Scanpath
 
 Tool = Literal["rectangle", "polygon"]
 SNAP_PX = 8
@@ -36,7 +36,7 @@ class ReplayView(Picture):
     def show_moment(self, time_ms: float, scanpaths: bool) -> None:
         if self.replay:
             self._picture = self.replay.backdrop if scanpaths else self.replay.heatmap(time_ms)
-            self._trails, self._scanpaths = self.replay.trails(time_ms), scanpaths
+            self._trails, self._scanpaths = self.replay.scanpaths(time_ms), scanpaths
         self.update()
 
     def use_tool(self, tool: Tool | None) -> None:
@@ -92,18 +92,16 @@ class ReplayView(Picture):
         (view, scale), corners, self._corners = self._placement(), self._corners, []
         self.drawn.emit([((corner - view.topLeft()) / scale).toTuple() for corner in corners])
 
-    def _draw_trail(self, painter: QPainter, replay: Replay, trail: Trail) -> None:
-        from app.analysis.replay import fixation_radius_px
-
+    def _draw_trail(self, painter: QPainter, replay: Replay, trail: Scanpath) -> None:
         colour, (view, scale) = QColor(trail.colour), self._placement()
         if self._scanpaths:
-            centres = [view.topLeft() + QPointF(x, y) * scale for x, y in trail.fixations[:, 2:].tolist()]
+            centres = [view.topLeft() + QPointF(x, y) * scale for x, y in trail.centres_px.tolist()]
             painter.setPen(QPen(colour, 1.5))
             painter.drawPolyline(QPolygonF(centres))
             painter.setPen(QPen(QColor("white"), 1))
             painter.setBrush(QColor(colour.red(), colour.green(), colour.blue(), 140))
-            for centre, duration_ms in zip(centres, trail.fixations[:, 1], strict=True):
-                painter.drawEllipse(centre, *[fixation_radius_px(duration_ms, replay.stimulus) * scale] * 2)
+            for centre, radius_px in zip(centres, trail.radii_px, strict=True):
+                painter.drawEllipse(centre, *[radius_px * scale] * 2)
         if trail.gaze_px is not None:
             painter.setPen(QPen(QColor("white"), 2))
             painter.setBrush(colour)

@@ -6,8 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.analysis.fixations import detect, find_blinks, find_fixations
+from app.analysis.blinks import find_blinks
+from app.analysis.fixations import detect_fixations, find_fixations
 from app.storage.recording import read_recording
+
+
+def detect(times_ms, points_deg):
+    spans = detect_fixations(times_ms, points_deg)
+    return np.column_stack([spans.first, spans.after_last])
 
 
 @pytest.mark.parametrize(("rate_hz", "noise_deg"), [(15, 0.3), (30, 0.1), (30, 0.5), (30, 1.0), (60, 0.5)])
@@ -31,8 +37,8 @@ def test_fixations_are_in_order_and_hold_neither_a_gap_nor_lost_gaze(samples):
 def test_a_blink_is_timed_and_ends_a_fixation(save_recording):
     folder = save_recording([(500, 500)] * 20 + [None] * 6 + [(500, 500)] * 20)
     recording = read_recording(folder)
-    assert find_blinks(recording).tolist() == [[400, 120]]
-    assert find_fixations(recording).tolist() == [[0, 400, 500, 500], [540, 380, 500, 500]]
+    assert find_blinks(recording).table().rows == [[400, 120]]
+    assert find_fixations(recording).table().rows == [[0, 400, 500, 500], [540, 380, 500, 500]]
     assert (folder / "fixations.csv").read_text() == "start_ms,duration_ms,x_px,y_px\n0,400,500,500\n540,380,500,500\n"
 
 

@@ -1,0 +1,59 @@
+"""Points that each last for a while, which is what gaze samples and fixations both are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.storage.table_writer import Table
+from models.geometry import Array
+
+COLUMNS = "start_ms", "duration_ms", "x_px", "y_px"
+
+
+@dataclass(frozen=True, eq=False)
+class TimedPoints:
+    """Where the gaze was, from when and for how long. The points are in order of time, and do not overlap."""
+
+    start_ms: Array
+    """(points,)"""
+    duration_ms: Array
+    """(points,)"""
+    points_px: Array
+    """(points, 2): NaN for a sample with no gaze."""
+
+    def __len__(self) -> int:
+        return len(self.start_ms)
+
+    def __getitem__(self, rows: slice) -> "TimedPoints":
+        return TimedPoints(self.start_ms[rows], self.duration_ms[rows], self.points_px[rows])
+
+    @property
+    def end_ms(self) -> Array:
+        """When each point ends (points,)."""
+        return self.start_ms + self.duration_ms
+
+    @property
+    def has_gaze(self) -> Array:
+        """Whether each point is known (points,)."""
+        return np.isfinite(self.points_px[:, 0])
+
+    def started_before(self, time_ms: float) -> "TimedPoints":
+        """The points that start earlier than `time_ms`."""
+        return self[: np.searchsorted(self.start_ms, time_ms, "left")]
+
+    def started_by(self, time_ms: float) -> "TimedPoints":
+        """The points that start at `time_ms` or earlier."""
+        return self[: np.searchsorted(self.start_ms, time_ms, "right")]
+
+    def during(self, onset_ms: float, offset_ms: float) -> "TimedPoints":
+        """What lies between two times, counted from the first. A point that spans either time is cut there."""
+        first, after_last = np.searchsorted(self.start_ms, [onset_ms, offset_ms])
+        nearby = self[max(first - 1, 0) : after_last]  # The point before the onset may last past it.
+        start_ms, end_ms = np.clip([nearby.start_ms, nearby.end_ms], onset_ms, offset_ms) - onset_ms
+        lasts = end_ms > start_ms
+        return TimedPoints(start_ms[lasts], (end_ms - start_ms)[lasts], nearby.points_px[lasts])
+
+    def table(self) -> Table:
+        """A row for each point, to a tenth of a millisecond and of a pixel."""
+        rows = np.column_stack([self.start_ms, self.duration_ms, self.points_px])
+        return Table(COLUMNS, rows.round(1).tolist())
