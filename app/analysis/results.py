@@ -64,7 +64,8 @@ def measure_area(stimulus: Stimulus, area: Area, viewings: Sequence[Viewing]) ->
         visits += int(inside[:1].sum() + (inside[1:] & ~inside[:-1]).sum())
         shown_ms += viewing.length_ms
     tracked_ms = sum(viewing.samples.duration_ms[viewing.samples.has_gaze].sum() for viewing in viewings)
-    resolved = "yes" if all(map(area.is_resolved_by, viewings)) else "no"
+    wide = all(area.width_deg(each.pixels_per_degree) >= 2 * each.accuracy_deg for each in viewings)
+    resolved = "yes" if wide else "no"
     names = viewings[0].participant, stimulus.name, area.name
     return AreaResult(
         *names, round(dwell_ms, 1), count, first_ms, visits, round(shown_ms, 1), round(tracked_ms, 1), resolved

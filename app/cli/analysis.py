@@ -71,7 +71,7 @@ def _read(folders: list[Path]) -> Results:
 
 
 def _with_areas(results: Results, path: Path | None) -> Results:
-    from app.analysis.areas import areas_beside, read_areas
+    from app.analysis.areas_file import areas_beside, read_areas
 
     usual = areas_beside(results.analysed[0].recording.folder)
     if path or usual.exists():

@@ -81,7 +81,7 @@ class AreaEditor(QWidget):
                 return
 
     def _change(self, remove: Area | None, add: Area | None) -> bool:
-        from app.analysis.areas import change_areas
+        from app.analysis.areas_file import change_areas
 
         try:
             self.changed.emit(change_areas(self.path, remove, add))

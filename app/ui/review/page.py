@@ -105,7 +105,7 @@ class ReviewPage(Page):
         )
 
     def _list(self, analysed: list[AnalysedRecording]) -> None:
-        from app.analysis.areas import areas_beside, read_areas
+        from app.analysis.areas_file import areas_beside, read_areas
 
         self._analysed, self._areas, self.editor.path = analysed, [], areas_beside(analysed[0].recording.folder)
         self.people.clear()

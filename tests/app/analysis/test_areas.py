@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.analysis.areas import Area, change_areas, read_areas
+from app.analysis.areas import Area
+from app.analysis.areas_file import change_areas, read_areas
 from app.analysis.results import Results, size_warnings
 from app.analysis.viewings import analyse
 from models.errors import UserError

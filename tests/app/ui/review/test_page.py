@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from app.analysis.areas import read_areas
+from app.analysis.areas_file import read_areas
 
 
 def test_recordings_are_reviewed_with_no_camera(launch, save_recording, qtbot, click, until, tmp_path, monkeypatch):
