@@ -7,8 +7,8 @@ import pytest
 
 from app.analysis.results import Results
 from app.analysis.viewings import analyse
-from app.export.files import export
-from app.export.formats import Format
+from app.export.formats import FORMATS
+from app.export.options import ExportOptions
 from app.export.report import write_report
 from app.sources.demo import DemoCamera
 from app.storage.recording import read_recording
@@ -34,7 +34,7 @@ def test_a_recording_opens_whole(path, tmp_path):
         and recording.info.screen.contains(recording.points_px).all()
     )
     assert len(recording.events) == len((path.parent / "events.csv").read_text().splitlines()) - 1
-    for kind in Format:
-        export(results := Results(analyse([path.parent])), kind, tmp_path / kind)
+    for kind in FORMATS:
+        kind.load().write(results := Results(analyse([path.parent])), tmp_path / kind.name, ExportOptions())
     write_report(results, tmp_path / "report.html")
     assert results.qualities[0].accuracy_deg == pytest.approx(recording.info.validation.accuracy_deg, abs=0.02)

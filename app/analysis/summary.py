@@ -14,6 +14,7 @@ from app.storage.recording import (
     GAZE_FILE,
     HEATMAP_PICTURE_FILE,
     HEATMAP_TABLE_FILE,
+    SUMMARY_FILES,
     Recording,
 )
 from calibration.files import write_atomic
@@ -51,6 +52,11 @@ def summarize(folder: Path, afresh: bool = False) -> RecordingSummary:
     seconds = recording.times_ms.max(initial=0) / 1000
     tracked = viewing.samples.has_gaze.sum() / max(len(viewing.samples), 1)
     return RecordingSummary(folder, heatmap, seconds, float(tracked))
+
+
+def lacks_summary(folder: Path) -> bool:
+    """Whether a folder has a recording's samples, but not all of the files that follow from them."""
+    return (folder / GAZE_FILE).exists() and not all((folder / name).exists() for name in SUMMARY_FILES)
 
 
 def summarize_if_cut_off(recording: Recording) -> None:

@@ -1,8 +1,12 @@
-"""Commands that read recordings. None loads MediaPipe or Qt."""
+"""Commands that read recordings. Each imports what it needs when it runs, so that `--help` stays quick.
+
+A command's docstring is its help.
+"""
 
 from __future__ import annotations
 
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,26 +14,28 @@ import typer
 
 from app.cli.options import Out
 from app.cli.terminal import counted, progress_bar
-from app.export.formats import USUAL_RATE_HZ, Format
+from app.export.formats import FORMATS, format_named
+from app.export.options import DEFAULT_RATE_HZ, ExportOptions
 
 if TYPE_CHECKING:
     from app.analysis.results import Results
 
+# Typer takes an option's choices from an enum, and mypy cannot follow one that is made from a list.
+FormatName = StrEnum("FormatName", {each.name: each.name for each in FORMATS})  # type: ignore[misc]
 Recordings = Annotated[list[Path], typer.Argument(help="Recordings, or folders that hold them.")]
 Areas = Annotated[Path | None, typer.Option(metavar="CSV", show_default="areas.csv beside the first recording")]
 
 
 def heatmap(recordings: Recordings, out: Out) -> None:
     """Make heatmaps of the screen and of each image, with every participant counting equally."""
-    from app.analysis.summary import summarize
-    from app.export.files import export as write
-    from app.storage.recording import SUMMARY_FILES
+    from app.analysis.summary import lacks_summary, summarize
+    from app.export.heatmaps import EXPORTER
 
-    its_own = [folder.resolve() for folder in recordings] == [out.resolve()]
-    if its_own and (out / "gaze.csv").exists() and not all((out / name).exists() for name in SUMMARY_FILES):
+    is_own_folder = [folder.resolve() for folder in recordings] == [out.resolve()]
+    if is_own_folder and lacks_summary(out):
         summarize(out)
     else:
-        write(_read(recordings), Format.HEATMAPS, out)
+        EXPORTER.write(_read_results(recordings), out, ExportOptions())
     print(f"Heatmaps: {out}")
 
 
@@ -41,41 +47,44 @@ def report(
     """Write one HTML file with heatmaps, scanpaths, areas, data quality and a methods paragraph."""
     from app.export.report import write_report
 
-    write_report(_with_areas(_read(recordings), areas), out)
+    results = _add_areas(_read_results(recordings), areas)
+    write_report(results, out)
     print(f"Report: {out}")
 
 
 def export(
     recordings: Recordings,
-    kind: Annotated[Format, typer.Option("--format")],
+    format_name: Annotated[FormatName, typer.Option("--format")],
     out: Out,
     areas: Areas = None,
-    rate: Annotated[float, typer.Option(metavar="HZ", min=1, max=1000, help="For the csv format.")] = USUAL_RATE_HZ,
+    rate: Annotated[float, typer.Option(metavar="HZ", min=1, max=1000, help="For the csv format.")] = DEFAULT_RATE_HZ,
 ) -> None:
     """Write tables of results, heatmaps, gaze at a fixed rate, or a BIDS dataset."""
-    from app.export.files import export as write
-
-    results = _read(recordings)
-    write(_with_areas(results, areas) if kind == Format.TABLES else results, kind, out, rate)
+    exporter = format_named(format_name).load()
+    results = _read_results(recordings)
+    if exporter.needs_areas:
+        results = _add_areas(results, areas)
+    exporter.write(results, out, ExportOptions(rate_hz=rate))
     print(f"Exported: {out}")
 
 
-def _read(folders: list[Path]) -> Results:
+def _read_results(folders: list[Path]) -> Results:
     from app.analysis.results import Results
     from app.analysis.viewings import analyse
     from app.storage.recording import find_recordings
 
-    found = find_recordings(folders)
+    recordings = find_recordings(folders)
     with progress_bar() as bar:
-        return Results(analyse(counted(bar, found, "Reading", len(found))))
+        return Results(analyse(counted(bar, recordings, "Reading", len(recordings))))
 
 
-def _with_areas(results: Results, path: Path | None) -> Results:
+def _add_areas(results: Results, chosen_path: Path | None) -> Results:
+    """The areas are those in the file that the user chose, or else in the one beside the first recording, if any."""
     from app.analysis.areas_file import areas_beside, read_areas
 
-    usual = areas_beside(results.analysed[0].recording.folder)
-    if path or usual.exists():
-        results.areas = read_areas(path or usual)
-    for name in results.unshown:
-        print(f"The areas file names “{name}”, which none of these recordings showed.", file=sys.stderr)
+    usual_path = areas_beside(results.analysed[0].recording.folder)
+    if chosen_path or usual_path.exists():
+        results = results.with_areas(read_areas(chosen_path or usual_path))
+    for warning in results.unshown_warnings():
+        print(warning, file=sys.stderr)
     return results

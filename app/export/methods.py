@@ -1,61 +1,102 @@
 """A paragraph for a paper's methods, with what Dunn et al. (2023) ask that eye-tracking studies report."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from app.analysis import fixations
+from app.analysis.fixations import MIN_FIXATION_MS, MIN_THRESHOLD_DEG, THRESHOLD_SIGMAS, WINDOW_MS
 from app.analysis.heatmap import SMOOTHING_DEG
+from app.analysis.quality import Quality
 from app.analysis.results import Results
+from app.storage.recording import RecordingInfo
+from calibration.screen import Screen
+
+VALIDATION_METHODS = {
+    "new targets": "at targets not used for calibration",
+    "targets left out": "by leaving out each calibration target in turn",
+}
 
 
 def describe_methods(results: Results) -> str:
-    infos, qualities = [each.recording.info for each in results.analysed], results.qualities
-    people = len({each.participant for each in results.analysed})
-    screens = _listed(f"{i.screen.resolution} px ({i.screen.width_mm:.0f}×{i.screen.height_mm:.0f} mm)" for i in infos)
-    cameras = _listed("{} at {}×{} px".format(i.camera or "recorded video", *i.frame_size) for i in infos)
-    ways = {
-        "new targets": "at targets not used for calibration",
-        "targets left out": "by leaving out each calibration target in turn",
-    }
-
-    def spread(name: str, unit: str, decimals: int = 2) -> str:
-        return _spread([getattr(quality, name) for quality in qualities], unit, decimals)
-
-    distance = _spread([info.validation.distance_mm for info in infos], " mm", 0)
-    after = any(quality.accuracy_after_deg is not None for quality in qualities)
+    """The paragraph for these results: the equipment, the quality of the data, and how it was analysed."""
+    infos = [each.recording.info for each in results.analysed]
     sentences = [
-        "These data are from a simulated person." * any(info.simulated for info in infos),
-        f"The gaze of {people} participant{'s' * (people != 1)} was recorded with Gaze Tracker",
-        f"{_listed(info.app_version for info in infos)},",
-        "an appearance-based webcam eye tracker that combines both eyes,",
-        f"using {cameras}. The mean sampling rate was {spread('rate_hz', ' Hz', 1)}.",
-        f"The screen had {screens}, and was viewed from {distance}.",
-        "The distance or the screen's size was estimated, so angles are approximate."
-        * any(i.validation.estimated for i in infos),
-        "After calibration, accuracy was measured",
-        f"{_listed(ways[info.validation.method] for info in infos)},",
-        f"and was {spread('accuracy_deg', '°')}.",
-        f"After the recording it was {spread('accuracy_after_deg', '°')}." * after,
-        f"Precision of the unfiltered signal was {spread('precision_rms_deg', '°')} as RMS sample to sample",
-        f"and {spread('precision_std_deg', '°')} as standard deviation.",
-        f"Data loss, including blinks, was {spread('loss_percent', '%', 1)}.",
-        "Fixations were detected in the unfiltered signal with Olsson's (2007) filter, using",
-        f"{fixations.WINDOW_MS:.0f} ms windows, a threshold of {fixations.THRESHOLD_SIGMAS} standard deviations",
-        "of each recording's noise but at least",
-        f"{fixations.MIN_THRESHOLD_DEG:.0f}°, and a minimum duration of {fixations.MIN_FIXATION_MS:.0f} ms.",
-        "Dwell time is the summed duration of the fixations within an area." * bool(results.areas),
-        f"Heatmaps were smoothed with a Gaussian (σ = {SMOOTHING_DEG:.0f}°), and weight each participant equally.",
+        *_describe_equipment(len(results.participants), infos, results.qualities),
+        *_describe_quality(infos, results.qualities),
+        *_describe_analysis(has_areas=bool(results.areas)),
     ]
-    return " ".join(filter(None, sentences))
+    return " ".join(sentences)
 
 
-def _listed(items: Iterable[str]) -> str:
-    return " or ".join(dict.fromkeys(items))
+def _describe_equipment(
+    participant_count: int, infos: Sequence[RecordingInfo], qualities: Sequence[Quality]
+) -> Iterator[str]:
+    participants = "1 participant" if participant_count == 1 else f"{participant_count} participants"
+    versions = _alternatives(info.app_version for info in infos)
+    cameras = _alternatives(_describe_camera(info) for info in infos)
+    rate = _mean_and_sd([quality.rate_hz for quality in qualities], " Hz", decimals=1)
+    screens = _alternatives(_describe_screen(info.screen) for info in infos)
+    distance = _mean_and_sd([info.validation.distance_mm for info in infos], " mm", decimals=0)
+
+    if any(info.simulated for info in infos):
+        yield "These data are from a simulated person."
+    yield (
+        f"The gaze of {participants} was recorded with Gaze Tracker {versions}, "
+        f"an appearance-based webcam eye tracker that combines both eyes, using {cameras}."
+    )
+    yield f"The mean sampling rate was {rate}."
+    yield f"The screen had {screens}, and was viewed from {distance}."
+    if any(info.validation.estimated for info in infos):
+        yield "The distance or the screen's size was estimated, so angles are approximate."
 
 
-def _spread(values: list[float | None], unit: str, decimals: int) -> str:
-    if not (known := [value for value in values if value is not None]):
+def _describe_quality(infos: Sequence[RecordingInfo], qualities: Sequence[Quality]) -> Iterator[str]:
+    methods = _alternatives(VALIDATION_METHODS[info.validation.method] for info in infos)
+    accuracy = _mean_and_sd([quality.accuracy_deg for quality in qualities], "°", decimals=2)
+    accuracy_after = _mean_and_sd([quality.accuracy_after_deg for quality in qualities], "°", decimals=2)
+    rms = _mean_and_sd([quality.precision_rms_deg for quality in qualities], "°", decimals=2)
+    std = _mean_and_sd([quality.precision_std_deg for quality in qualities], "°", decimals=2)
+    loss = _mean_and_sd([quality.loss_percent for quality in qualities], "%", decimals=1)
+
+    yield f"After calibration, accuracy was measured {methods}, and was {accuracy}."
+    if any(quality.accuracy_after_deg is not None for quality in qualities):
+        yield f"After the recording it was {accuracy_after}."
+    yield f"Precision of the unfiltered signal was {rms} as RMS sample to sample and {std} as standard deviation."
+    yield f"Data loss, including blinks, was {loss}."
+
+
+def _describe_analysis(has_areas: bool) -> Iterator[str]:
+    yield (
+        "Fixations were detected in the unfiltered signal with Olsson's (2007) filter, "
+        f"using {WINDOW_MS:.0f} ms windows, "
+        f"a threshold of {THRESHOLD_SIGMAS} standard deviations of each recording's noise "
+        f"but at least {MIN_THRESHOLD_DEG:.0f}°, and a minimum duration of {MIN_FIXATION_MS:.0f} ms."
+    )
+    if has_areas:
+        yield "Dwell time is the summed duration of the fixations within an area."
+    yield f"Heatmaps were smoothed with a Gaussian (σ = {SMOOTHING_DEG:.0f}°), and weight each participant equally."
+
+
+def _describe_camera(info: RecordingInfo) -> str:
+    width_px, height_px = info.frame_size
+    return f"{info.camera or 'recorded video'} at {width_px}×{height_px} px"
+
+
+def _describe_screen(screen: Screen) -> str:
+    return f"{screen.resolution} px ({screen.width_mm:.0f}×{screen.height_mm:.0f} mm)"
+
+
+def _alternatives(phrases: Iterable[str]) -> str:
+    """Each different phrase once, as in "A or B"."""
+    return " or ".join(dict.fromkeys(phrases))
+
+
+def _mean_and_sd(values: Sequence[float | None], unit: str, decimals: int) -> str:
+    """Such as "1.20° (SD 0.30°)", over the values that are known. The SD is left out if they are all the same."""
+    known = [value for value in values if value is not None]
+    if not known:
         return "not measured"
     mean = f"{np.mean(known):.{decimals}f}{unit}"
-    return f"{mean} (SD {np.std(known, ddof=1):.{decimals}f}{unit})" if len(set(known)) > 1 else mean
+    if len(set(known)) == 1:
+        return mean
+    return f"{mean} (SD {np.std(known, ddof=1):.{decimals}f}{unit})"

@@ -1,103 +1,101 @@
-"""One HTML file that holds a study's results and needs nothing else."""
+"""One HTML file that holds a study's results and needs nothing else. report.html is its template."""
 
 import base64
-from collections import defaultdict
 from pathlib import Path
-from statistics import fmean, median
+from typing import NamedTuple
 
-import cv2
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from app.analysis.quality import Quality
-from app.analysis.replay import COLOURS, Replay
-from app.analysis.results import AreaResult, Results, for_reading, size_warnings
+from app.analysis.area_results import size_warnings, summarize_areas
+from app.analysis.areas import Area
+from app.analysis.heatmap import Heatmap
+from app.analysis.pictures import backdrop, encode_jpeg
+from app.analysis.readable import area_summary_table, area_table, quality_table
+from app.analysis.replay import COLOURS, MAX_SCANPATH_FIXATIONS, Scanpath, assign_colours, trace_scanpaths
+from app.analysis.results import Results
 from app.analysis.viewings import by_participant
 from app.export.methods import describe_methods
+from app.export.tables import result_tables
 from app.storage.table_writer import Table, format_cell
 from app.study.stimulus import Stimulus
 from calibration.files import write_atomic
 from models.errors import UserError
-from models.geometry import Image
 
-PICTURE_PX = 960
+PICTURE_LONGER_SIDE_PX = 960
 MAX_STIMULI = 2000
-SUMMARY = (
-    "Area",
-    "Participants who looked",
-    "Mean dwell, ms",
-    "Mean fixations",
-    "Mean visits",
-    "Median first fixation, ms",
-)
+HTML_SUFFIXES = ".html", ".htm"
+
+
+class _Section(NamedTuple):
+    """What the report shows of one stimulus."""
+
+    stimulus: Stimulus
+    participants: int
+    heatmap: str
+    """A data URL of the stimulus under its heatmap."""
+    backdrop: str
+    """A data URL of the stimulus alone."""
+    scanpaths: list[Scanpath]
+    """Of each participant's first viewing, for as many participants as there are colours."""
+    colours: dict[str, str]
+    """The scanpaths' colours, by participant."""
+    areas: list[Area]
+    warnings: list[str]
+    summary: Table
+    by_participant: Table
 
 
 def write_report(results: Results, path: Path) -> None:
-    if path.is_dir() or (path.exists() and path.suffix.lower() not in (".html", ".htm")):
+    """Write the report to `path`. Raises `UserError` rather than replace anything but an HTML file."""
+    if path.is_dir() or (path.exists() and path.suffix.lower() not in HTML_SUFFIXES):
         raise UserError(f"{path} exists and is not an HTML file, so it will not be replaced.")
     if len(results.viewings) > MAX_STIMULI:
         raise UserError(f"A report holds at most {MAX_STIMULI:,} stimuli, so choose fewer recordings.")
-    pages = Environment(
-        loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
-    pages.filters["show"] = format_cell
-    text = pages.get_template("report.html").render(
-        participants=len({each.participant for each in results.analysed}),
+    page = _load_template().render(
+        participants=len(results.participants),
         simulated=any(each.recording.info.simulated for each in results.analysed),
+        warnings=results.unshown_warnings(),
+        downloads={name: _data_url("text/csv", table.encode()) for name, table in result_tables(results).items()},
+        sections=[_make_section(results, stimulus) for stimulus in results.viewings],
+        max_scanpath_fixations=MAX_SCANPATH_FIXATIONS,
+        quality=quality_table(results.qualities),
         methods=describe_methods(results),
-        quality=for_reading(results.qualities, Quality._fields),
-        unshown=results.unshown,
-        downloads={name: _data("text/csv", table.encode()) for name, table in results.tables().items()},
-        sections=[_section(results, stimulus) for stimulus in results.viewings],
     )
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomic(path, text.encode(errors="replace"))
+    write_atomic(path, page.encode(errors="replace"))
 
 
-def _section(results: Results, stimulus: Stimulus) -> dict[str, object]:
-    viewings, rows = results.viewings[stimulus], results.area_results(stimulus)
-    people = by_participant(viewings)
-    firsts = Replay(stimulus, [own[0] for own in people.values()][: len(COLOURS)], PICTURE_PX)
-    return {
-        "stimulus": stimulus,
-        "people": len(people),
-        "heatmap": _jpeg(Replay(stimulus, viewings, PICTURE_PX).heatmap()),
-        "backdrop": _jpeg(firsts.backdrop),
-        "scanpaths": firsts.scanpaths(),
-        "colours": firsts.colours,
-        "areas": results.areas_on(stimulus),
-        "warnings": size_warnings(rows),
-        "summary": _summary(rows),
-        "rows": for_reading(rows, AreaResult._fields),
-    }
+def _load_template() -> Template:
+    environment = Environment(
+        loader=PackageLoader(__package__, ""),
+        autoescape=True,  # Names that users typed must stay text.
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    environment.filters["format_cell"] = format_cell
+    return environment.get_template("report.html")
 
 
-def _summary(rows: list[AreaResult]) -> Table:
-    by_area = defaultdict(list)
-    for row in rows:
-        by_area[row.area].append(row)
-    lines = []
-    for area, own in by_area.items():
-        firsts = [row.time_to_first_fixation_ms for row in own if row.time_to_first_fixation_ms is not None]
-        dwell_ms, count, visits = (
-            fmean(getattr(r, name) for r in own) for name in ("dwell_ms", "fixation_count", "visits")
-        )
-        looked = f"{len(firsts)} of {len(own)}"
-        lines.append(
-            (
-                area,
-                looked,
-                round(dwell_ms),
-                round(count, 1),
-                round(visits, 1),
-                round(median(firsts)) if firsts else None,
-            )
-        )
-    return Table(SUMMARY, lines)
+def _make_section(results: Results, stimulus: Stimulus) -> _Section:
+    viewings = results.viewings[stimulus]
+    first_viewings = [own_viewings[0] for own_viewings in by_participant(viewings).values()]
+    traced = first_viewings[: len(COLOURS)]
+    picture = backdrop(stimulus, PICTURE_LONGER_SIDE_PX)
+    heatmap = Heatmap.of(viewings, stimulus.size_px).over(picture)
+    area_results = results.area_results(stimulus)
+    return _Section(
+        stimulus=stimulus,
+        participants=len(first_viewings),
+        heatmap=_data_url("image/jpeg", encode_jpeg(heatmap)),
+        backdrop=_data_url("image/jpeg", encode_jpeg(picture)),
+        scanpaths=trace_scanpaths(stimulus, traced),
+        colours=assign_colours(traced),
+        areas=results.areas_on(stimulus),
+        warnings=size_warnings(area_results),
+        summary=area_summary_table(summarize_areas(area_results)),
+        by_participant=area_table(area_results),
+    )
 
 
-def _jpeg(picture: Image) -> str:
-    return _data("image/jpeg", cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes())
-
-
-def _data(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+def _data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"

@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.export.formats import USUAL_RATE_HZ, Format
+from app.export.formats import FORMATS, Format
+from app.export.options import ExportOptions
 from app.storage import paths
 from app.ui.review.area_editor import AreaEditor
 from app.ui.review.jobs import Jobs
@@ -36,12 +37,6 @@ if TYPE_CHECKING:
     from app.analysis.viewings import AnalysedRecording
 
 PICTURE_PX = 1100
-EXPORTS = {
-    Format.TABLES: "Tables of results…",
-    Format.HEATMAPS: "Heatmaps…",
-    Format.CSV: f"Gaze at {USUAL_RATE_HZ} Hz…",
-    Format.BIDS: "A BIDS dataset…",
-}
 
 
 class ReviewPage(Page):
@@ -62,8 +57,8 @@ class ReviewPage(Page):
         self.browse, self.everyone, self.back = button("&Open…"), button("&All"), button("&Back")
         self.export, self.report = button("&Export"), button("Save a &report…", primary=True)
         self.export.setMenu(menu := QMenu(self))
-        for kind, text in EXPORTS.items():
-            menu.addAction(text, partial(self._export, kind))
+        for kind in FORMATS:
+            menu.addAction(kind.menu_text, partial(self._export, kind))
         self._build()
         self.browse.clicked.connect(self._browse)
         self.everyone.clicked.connect(lambda: self._tick(None))
@@ -80,9 +75,14 @@ class ReviewPage(Page):
 
     def open(self, folder: Path) -> None:
         def read() -> list[AnalysedRecording]:
-            from app.analysis.results import open_for_review
+            from app.analysis.summary import summarize_if_cut_off
+            from app.analysis.viewings import analyse
+            from app.storage.recording import find_recordings
 
-            return open_for_review(folder)
+            analysed = analyse(find_recordings([folder]))
+            for each in analysed:
+                summarize_if_cut_off(each.recording)
+            return analysed
 
         self._folder = folder
         self._tell("Opening…", "note")
@@ -125,13 +125,13 @@ class ReviewPage(Page):
         shown, self.results = self.stimuli.currentText(), None
         self.stimuli.clear()
         if ticked:
-            from app.analysis.quality import Quality
-            from app.analysis.results import Results, for_reading
+            from app.analysis.readable import quality_table
+            from app.analysis.results import Results
 
             self.results = Results(ticked, self._areas)
             self.stimuli.addItems([stimulus.name for stimulus in self.results.viewings])
             self.stimuli.setCurrentIndex(max(self.stimuli.findText(shown), 0))
-            self.quality_table.show_table(for_reading(self.results.qualities, Quality._fields))
+            self.quality_table.show_table(quality_table(self.results.qualities))
         for widget in (self.export, self.report, self.area_table, self.quality_table):
             widget.setEnabled(bool(ticked))
         self._show_stimulus()
@@ -163,13 +163,12 @@ class ReviewPage(Page):
         self._areas = areas
         self.note.hide()
         if self.results and (replay := self.view.replay):
-            from app.analysis.results import AreaResult, for_reading, size_warnings
+            from app.analysis.area_results import size_warnings
+            from app.analysis.readable import area_table
 
-            self.results.areas = areas
+            self.results = self.results.with_areas(areas)
             self.editor.show_areas(self.results.areas_on(replay.stimulus))
-            self.area_table.show_table(
-                for_reading(rows := self.results.area_results(replay.stimulus), AreaResult._fields)
-            )
+            self.area_table.show_table(area_table(rows := self.results.area_results(replay.stimulus)))
             if warnings := size_warnings(rows):
                 self._tell(warnings[-1] + f" So are {len(warnings) - 1} more." * (len(warnings) > 1), "fair")
 
@@ -191,14 +190,13 @@ class ReviewPage(Page):
             self.jobs.run(lambda: write_report(results, path), lambda _: self._show_saved(path))
 
     def _export(self, kind: Format) -> None:
-        from app.export.files import export
-
         chosen = QFileDialog.getExistingDirectory(self, "Export to a new folder in", str(self._folder))
         if chosen and (results := self.results):
             self._tell("Exporting…", "note")
 
             def write() -> Path:
-                export(results, kind, folder := paths.dated_folder(Path(chosen), f" {kind}"))
+                folder = paths.dated_folder(Path(chosen), f" {kind.name}")
+                kind.load().write(results, folder, ExportOptions())
                 return folder
 
             self.jobs.run(write, self._show_saved)

@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.analysis.area_results import size_warnings
 from app.analysis.areas import Area
 from app.analysis.areas_file import change_areas, read_areas
-from app.analysis.results import Results, size_warnings
+from app.analysis.results import Results
 from app.analysis.viewings import analyse
+from app.export.tables import result_tables
 from models.errors import UserError
 
 CLEAN = "stimulus,area,x_px,y_px\nhome.png,Logo,10,20\nhome.png,Logo,110.5,90\n"
@@ -35,7 +37,7 @@ def test_each_measure_matches_a_scripted_path(save_recording):
         ("Never", 0, 0, None, 0),
         ("Dot", 300 + 440, 2, 0, 2),
     ]
-    assert b"Ann,Page.png,Never,0,0,,0,2100,2100,yes" in results.tables()["area_results.csv"].encode()
+    assert b"Ann,Page.png,Never,0,0,,0,2100,2100,yes" in result_tables(results)["area_results.csv"].encode()
     assert len(warnings := size_warnings(rows)) == 1 and "“Dot”" in warnings[0]
 
 

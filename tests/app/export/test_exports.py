@@ -66,7 +66,8 @@ def test_pymovements_loads_the_fixed_rate_file_and_finds_its_fixations(export, d
 def test_resampling_draws_straight_lines_but_none_across_a_gap(save_recording):
     recording = read_recording(save_recording([(10 * n, 0) for n in range(8)], interval_ms=40))
     recording.times_ms[5:] += 1000
-    times_ms, xs = resample(recording, 20)[:, :2].T
+    gaze = resample(recording, 50)
+    times_ms, xs = gaze.times_ms, gaze.raw_points_px[:, 0]
     assert xs[:9].tolist() == list(range(0, 45, 5)) and np.isnan(xs[(times_ms > 160) & (times_ms < 1200)]).all()
 
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from app.analysis.results import Results
 from app.analysis.viewings import analyse
 from app.export.report import write_report
+from app.export.tables import result_tables
 from models.errors import UserError
 from models.network import SHIPPED_WEIGHTS, load_network
 
@@ -32,7 +33,7 @@ def test_a_recording_with_bytes_changed_opens_or_is_refused(folder, name, share,
     (folder / name).write_bytes(whole[:at] + added + whole[at + lost :])
     try:
         with suppress(UserError):
-            assert len(Results(analyse([folder])).tables()["quality.csv"].rows) == 1
+            assert len(result_tables(Results(analyse([folder])))["quality.csv"].rows) == 1
     finally:
         (folder / name).write_bytes(whole)
 
