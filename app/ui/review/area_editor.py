@@ -1,92 +1,81 @@
-"""Drawing, naming and deleting one stimulus's areas. Each change is saved at once."""
+"""The list of one stimulus's areas, with the buttons that draw and delete them."""
 
-from __future__ import annotations
-
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QVBoxLayout, QWidget
 
-from app.storage.names import unique
-from app.ui.review.replay_view import ReplayView, Tool
+from app.ui.review.sketch import Tool
 from app.ui.theme import button, label, stack
-from models.errors import UserError, explain
-
-if TYPE_CHECKING:
-    from app.analysis.areas import Area
 
 HINTS = {
     None: "Areas of interest",
     "rectangle": "Drag across the picture.",
     "polygon": "Click each corner, then the first again.",
 }
+"""The line above the list, by the tool that is in use."""
+MIN_LIST_HEIGHT_PX = 50
 
 
 class AreaEditor(QWidget):
-    changed = Signal(list)
-    failed = Signal(str)
+    """Shows the areas' names, and says what the user asks to do with them. An area is known by its row."""
 
-    def __init__(self, view: ReplayView) -> None:
+    tool_changed = Signal(object)
+    """The `Tool` that is now in use, or None."""
+    rename_asked = Signal(int, str)
+    remove_asked = Signal(int)
+
+    def __init__(self) -> None:
         super().__init__()
-        self.path, self._view, self._hint, self.names = Path(), view, label(HINTS[None]), QListWidget()
-        self.names.setAccessibleName("Areas of interest")
-        self.names.setMinimumHeight(50)
-        self.tools: dict[Tool, QPushButton] = {"rectangle": button("Rec&tangle"), "polygon": button("Pol&ygon")}
-        self.remove = button("&Delete")
-        row = stack(QHBoxLayout(), *self.tools.values(), self.remove)
-        stack(QVBoxLayout(self), self._hint, self.names, row).setContentsMargins(0, 0, 0, 0)
-        for tool, chooser in self.tools.items():
-            chooser.setCheckable(True)
-            chooser.clicked.connect(lambda on, tool=tool: self.use_tool(tool if on else None))
-        self.remove.clicked.connect(self._remove)
-        self.names.itemChanged.connect(self._rename, Qt.ConnectionType.QueuedConnection)
-        view.drawn.connect(self._add)
+        self._shown_names: Sequence[str] = ()
+        self._hint = label(HINTS[None])
 
-    def show_areas(self, areas: list[Area]) -> None:
-        self._view.areas = areas
-        self._view.update()
+        self.names = QListWidget()
+        self.names.setAccessibleName("Areas of interest")
+        self.names.setMinimumHeight(MIN_LIST_HEIGHT_PX)
+        # Queued, because a new name refills the list, which would delete the item while Qt is still using it.
+        self.names.itemChanged.connect(self._ask_to_rename, Qt.ConnectionType.QueuedConnection)
+
+        self.tools: dict[Tool, QPushButton] = {"rectangle": button("Rec&tangle"), "polygon": button("Pol&ygon")}
+        for tool, tool_button in self.tools.items():
+            tool_button.setCheckable(True)
+            tool_button.clicked.connect(partial(self._toggle_tool, tool))
+        self.remove = button("&Delete")
+        self.remove.clicked.connect(lambda: self.remove_asked.emit(self.names.currentRow()))
+
+        buttons = stack(QHBoxLayout(), *self.tools.values(), self.remove)
+        column = stack(QVBoxLayout(self), self._hint, self.names, buttons)
+        column.setContentsMargins(0, 0, 0, 0)
+
+    def show_names(self, names: Sequence[str]) -> None:
+        """List these areas, with the last selected."""
+        self._shown_names = names
         self.names.clear()
-        for area in areas:
-            item = QListWidgetItem(area.name)
+        for name in names:
+            item = QListWidgetItem(name)
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             self.names.addItem(item)
-        self.names.setCurrentRow(len(areas) - 1)
-        self.remove.setEnabled(bool(areas))
+        self.names.setCurrentRow(len(names) - 1)
+        self.remove.setEnabled(bool(names))
+
+    def start_naming(self) -> None:
+        """Let the user type over the selected area's name."""
+        self.names.editItem(self.names.currentItem())
 
     def use_tool(self, tool: Tool | None) -> None:
-        for each, chooser in self.tools.items():
-            chooser.setChecked(each == tool)
+        """Press this tool's button, or with None release them all."""
+        for each, tool_button in self.tools.items():
+            tool_button.setChecked(each == tool)
         self._hint.setText(HINTS[tool])
-        self._view.use_tool(tool)
+        self.tool_changed.emit(tool)
 
-    def _add(self, corners_px: list[tuple[float, float]]) -> None:
-        import numpy as np
+    def _toggle_tool(self, tool: Tool) -> None:
+        self.use_tool(tool if self.tools[tool].isChecked() else None)
 
-        from app.analysis.areas import Area
-
-        assert self._view.replay
-        name = unique(f"Area {len(self._view.areas) + 1}", {area.name.casefold() for area in self._view.areas})
-        self.use_tool(None)
-        if self._change(None, Area(self._view.replay.stimulus.name, name, np.round(corners_px))):
-            self.names.editItem(self.names.currentItem())
-
-    def _remove(self) -> None:
-        self._change(self._view.areas[self.names.currentRow()], None)
-
-    def _rename(self) -> None:
-        for row, area in enumerate(self._view.areas):
-            if (name := self.names.item(row).text().strip()) != area.name:
-                self._change(area, area._replace(name=name))
+    def _ask_to_rename(self) -> None:
+        for row, shown_name in enumerate(self._shown_names):
+            typed_name = self.names.item(row).text().strip()
+            if typed_name != shown_name:
+                self.rename_asked.emit(row, typed_name)
                 return
-
-    def _change(self, remove: Area | None, add: Area | None) -> bool:
-        from app.analysis.areas_file import change_areas
-
-        try:
-            self.changed.emit(change_areas(self.path, remove, add))
-        except (UserError, OSError) as error:
-            self.show_areas(list(self._view.areas))
-            self.failed.emit(explain(error))
-            return False
-        return True

@@ -2,30 +2,38 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from models.errors import UserError, explain
 
+Result = TypeVar("Result")
+
 
 class Jobs(QObject):
+    """Runs jobs in order on a thread of its own, and hands each result back on the window's thread."""
+
     failed = Signal(str)
+    """What to tell the user of a job that raised `UserError` or `OSError`."""
     _finished = Signal(object, object)
+    """A job's future and what to call with its result. A signal is what carries them between the threads."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._pool = ThreadPoolExecutor(1, "job")
+        self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix="job")
         self._finished.connect(self._deliver)
 
-    def run(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
-        """`then` gets the result, on the window's thread."""
-        self._pool.submit(work).add_done_callback(lambda done: self._finished.emit(done, then))
+    def run(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
+        """Start `work` and return at once. `then` is later called with its result, on the window's thread."""
+        future = self._pool.submit(work)
+        future.add_done_callback(lambda done: self._finished.emit(done, then))
 
     def close(self) -> None:
+        """Wait for the jobs that were started, so that no file is left half made, and end the thread."""
         self._pool.shutdown()
 
-    def _deliver(self, done: Future[Any], then: Callable[[Any], object]) -> None:
+    def _deliver(self, done: Future[Result], then: Callable[[Result], object]) -> None:
         try:
             then(done.result())
         except (UserError, OSError) as error:

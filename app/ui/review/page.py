@@ -1,206 +1,213 @@
-"""Looking at recordings, and saving results from them."""
+"""The Review page: it lays out the widgets, passes what the user does to the model, and shows what the model says."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices
-from PySide6.QtWidgets import (
-    QComboBox,
-    QFileDialog,
-    QFormLayout,
-    QHBoxLayout,
-    QListWidget,
-    QListWidgetItem,
-    QMenu,
-    QTabWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QHBoxLayout, QMenu, QTabWidget, QVBoxLayout, QWidget
 
 from app.export.formats import FORMATS, Format
-from app.export.options import ExportOptions
-from app.storage import paths
+from app.storage.paths import recordings_folder
 from app.ui.review.area_editor import AreaEditor
 from app.ui.review.jobs import Jobs
 from app.ui.review.player import Player
+from app.ui.review.recording_list import RecordingList
 from app.ui.review.replay_view import ReplayView
-from app.ui.review.tables import TableView
+from app.ui.review.saver import Saver
+from app.ui.review.table_view import TableView
 from app.ui.theme import Page, Tone, button, label, say, stack
+from models.errors import UserError, explain
 
 if TYPE_CHECKING:
-    from app.analysis.areas import Area
-    from app.analysis.results import Results
-    from app.analysis.viewings import AnalysedRecording
+    from app.ui.review.model import ReviewModel
 
-PICTURE_PX = 1100
+HEATMAP = "Heatmap"
+SCANPATHS = "Scanpaths"
+TABLES_HEIGHT_PX = 160
 
 
 class ReviewPage(Page):
+    """Replays a study's recordings, lets the user draw areas on its stimuli, and saves its results.
+
+    Its owner connects `back`, and calls `jobs.close()` when the window closes.
+    """
+
     def __init__(self) -> None:
         super().__init__()
-        self.results: Results | None = None
-        """Of the recordings that are ticked."""
-        self.jobs, self._folder = Jobs(self), paths.recordings_folder()
-        self._analysed: list[AnalysedRecording] = []
-        self._areas: list[Area] = []
-        self.view, self.player, self.note = ReplayView(), Player(), label(role="banner")
-        self.editor, self.area_table, self.quality_table = AreaEditor(self.view), TableView(), TableView()
-        self.people, self.stimuli, self.mode = QListWidget(), QComboBox(), QComboBox()
-        self.people.setAccessibleName("Recordings. Tick those to include, or double-click one to see it alone.")
-        self.people.setToolTip("Double-click one to see it alone.")
+        self.jobs = Jobs(self)
+        self._saver = Saver(self, self.jobs)
+        self._folder = recordings_folder()
+        """Where dialogs start."""
+        self._opened: ReviewModel | None = None
+
+        self.view = ReplayView()
+        self.player = Player()
+        self.area_table = TableView()
+        self.quality_table = TableView()
+
+        self.everyone = button("&All")
+        self.browse = button("&Open…")
+        self.recordings = RecordingList()
+        self.stimuli = QComboBox()
         self.stimuli.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.mode.addItems(["Heatmap", "Scanpaths"])
-        self.browse, self.everyone, self.back = button("&Open…"), button("&All"), button("&Back")
-        self.export, self.report = button("&Export"), button("Save a &report…", primary=True)
-        self.export.setMenu(menu := QMenu(self))
-        for kind in FORMATS:
-            menu.addAction(kind.menu_text, partial(self._export, kind))
-        self._build()
-        self.browse.clicked.connect(self._browse)
-        self.everyone.clicked.connect(lambda: self._tick(None))
-        self.people.itemDoubleClicked.connect(self._tick)
-        self.people.itemChanged.connect(self._show_ticked)
-        self.stimuli.activated.connect(self._show_stimulus)
-        for signal in (self.mode.currentIndexChanged, self.player.moved):
-            signal.connect(self._show_moment)
-        self.editor.changed.connect(self._use_areas)
-        for signal in (self.editor.failed, self.jobs.failed):
-            signal.connect(lambda message: self._tell(message, "poor"))
-        self.report.clicked.connect(self._report)
-        self._show_ticked()
+        self.mode = QComboBox()
+        self.mode.addItems([HEATMAP, SCANPATHS])
+        self.editor = AreaEditor()
+        self.note = label(role="banner")
+        self.back = button("&Back")
+        self.export = button("&Export")
+        self.export.setMenu(self._make_export_menu())
+        self.report = button("Save a &report…", primary=True)
+
+        self._lay_out()
+        self._connect()
+        self._enable(has_recordings=False, has_stimulus=False)
+        self.player.set_length(0)
+        self.note.hide()
 
     def open(self, folder: Path) -> None:
-        def read() -> list[AnalysedRecording]:
-            from app.analysis.summary import summarize_if_cut_off
-            from app.analysis.viewings import analyse
-            from app.storage.recording import find_recordings
-
-            analysed = analyse(find_recordings([folder]))
-            for each in analysed:
-                summarize_if_cut_off(each.recording)
-            return analysed
-
+        """Start reading a recording, or a folder of them. What is shown now stays until they are read."""
         self._folder = folder
         self._tell("Opening…", "note")
-        self.jobs.run(read, self._list)
+        self.jobs.run(partial(_read_study, folder), then=self._show_study)
 
-    def _build(self) -> None:
-        tabs, left, form = QTabWidget(), QWidget(), QFormLayout()
-        tabs.addTab(self.area_table, "Areas")
-        tabs.addTab(self.quality_table, "Data quality")
-        tabs.setFixedHeight(160)
-        column = stack(QVBoxLayout(left), self.view, self.player, tabs)
+    @property
+    def _model(self) -> ReviewModel:
+        assert self._opened, "Whatever uses the model is empty or disabled until a study is open."
+        return self._opened
+
+    def _make_export_menu(self) -> QMenu:
+        menu = QMenu(self)
+        for export_format in FORMATS:
+            menu.addAction(export_format.menu_text, partial(self._export, export_format))
+        return menu
+
+    def _lay_out(self) -> None:
+        tables = QTabWidget()
+        tables.addTab(self.area_table, "Areas")
+        tables.addTab(self.quality_table, "Data quality")
+        tables.setFixedHeight(TABLES_HEIGHT_PX)
+        left_side = QWidget()
+        column = stack(QVBoxLayout(left_side), self.view, self.player, tables)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setStretch(0, 1)
-        form.addRow("St&imulus", self.stimuli)
-        form.addRow("S&how", self.mode)
-        self.arrange(
-            left,
-            stack(QHBoxLayout(), label("Review", "title"), None, self.everyone, self.browse),
-            *(self.people, form, self.editor, self.note, stack(QHBoxLayout(), self.back, self.export), self.report),
-        )
+        column.setStretchFactor(self.view, 1)
 
-    def _list(self, analysed: list[AnalysedRecording]) -> None:
-        from app.analysis.areas_file import areas_beside, read_areas
+        heading = stack(QHBoxLayout(), label("Review", "title"), None, self.everyone, self.browse)
+        choices = QFormLayout()
+        choices.addRow("St&imulus", self.stimuli)
+        choices.addRow("S&how", self.mode)
+        buttons = stack(QHBoxLayout(), self.back, self.export)
+        self.arrange(left_side, heading, self.recordings, choices, self.editor, self.note, buttons, self.report)
 
-        self._analysed, self._areas, self.editor.path = analysed, [], areas_beside(analysed[0].recording.folder)
-        self.people.clear()
-        self.people.addItems([f"{each.participant}, {each.recording.info.started:%Y-%m-%d %H:%M}" for each in analysed])
-        self._tick(None)
-        if self.editor.path.exists():
-            self._use_areas(read_areas(self.editor.path))
+    def _connect(self) -> None:
+        self.browse.clicked.connect(self._browse)
+        self.everyone.clicked.connect(self.recordings.tick_all)
+        self.recordings.ticks_changed.connect(self._show_ticked)
+        self.stimuli.activated.connect(self._show_stimulus)
+        self.mode.currentIndexChanged.connect(self._show_moment)
+        self.player.moved.connect(self._show_moment)
 
-    def _tick(self, only: QListWidgetItem | None) -> None:
-        with QSignalBlocker(self.people):
-            for item in map(self.people.item, range(self.people.count())):
-                item.setCheckState(Qt.CheckState.Checked if only is None or item is only else Qt.CheckState.Unchecked)
-        self._show_ticked()
+        self.editor.tool_changed.connect(self.view.use_tool)
+        self.editor.rename_asked.connect(self._rename_area)
+        self.editor.remove_asked.connect(self._remove_area)
+        self.view.drawn.connect(self._add_area)
+
+        self.report.clicked.connect(self._save_report)
+        self._saver.started.connect(lambda message: self._tell(message, "note"))
+        self._saver.saved.connect(lambda message: self._tell(message, "good"))
+        self.jobs.failed.connect(lambda message: self._tell(message, "poor"))
+
+    # Each of the next five shows one choice, and so leads to those below it.
+
+    def _show_study(self, model: ReviewModel) -> None:
+        self._opened = model
+        self.recordings.show_recordings(model.recording_labels())
+        self._change_areas(model.load_areas)
 
     def _show_ticked(self) -> None:
-        ticked = [each for row, each in enumerate(self._analysed) if self.people.item(row).checkState().value]
-        shown, self.results = self.stimuli.currentText(), None
+        if self._opened is None:
+            return
+        self._model.include(self.recordings.ticked_rows())
+        self.quality_table.show_table(self._model.quality_table())
+        shown_before = self.stimuli.currentText()
         self.stimuli.clear()
-        if ticked:
-            from app.analysis.readable import quality_table
-            from app.analysis.results import Results
-
-            self.results = Results(ticked, self._areas)
-            self.stimuli.addItems([stimulus.name for stimulus in self.results.viewings])
-            self.stimuli.setCurrentIndex(max(self.stimuli.findText(shown), 0))
-            self.quality_table.show_table(quality_table(self.results.qualities))
-        for widget in (self.export, self.report, self.area_table, self.quality_table):
-            widget.setEnabled(bool(ticked))
+        self.stimuli.addItems(self._model.stimulus_names())
+        self.stimuli.setCurrentText(shown_before)  # If it is gone, the first stays chosen.
         self._show_stimulus()
 
     def _show_stimulus(self) -> None:
-        self.view.replay = None
+        self._model.choose_stimulus(self.stimuli.currentText())
+        replay = self._model.replay
+        self._enable(has_recordings=bool(self._model.results.analysed), has_stimulus=replay is not None)
+        self.recordings.show_colours(self._model.recording_colours())
         self.editor.use_tool(None)
-        if self.results and self.results.viewings:
-            from app.analysis.replay import Replay
-
-            self.view.replay = Replay(*list(self.results.viewings.items())[self.stimuli.currentIndex()], PICTURE_PX)
-            self._show_colours(self.view.replay.colours)
-        for widget in (self.player, self.editor):
-            widget.setEnabled(bool(self.view.replay))
-        self.player.set_length(self.view.replay.length_ms if self.view.replay else 0)
-        self._use_areas(self._areas)
-
-    def _show_colours(self, colours: dict[str, str]) -> None:
-        with QSignalBlocker(self.people):
-            for row, each in enumerate(self._analysed):
-                self.people.item(row).setData(
-                    Qt.ItemDataRole.DecorationRole, QColor(colours.get(each.participant, "transparent"))
-                )
+        self.player.set_length(replay.length_ms if replay else 0)
+        self._show_areas()
 
     def _show_moment(self) -> None:
-        self.view.show_moment(self.player.slider.value(), scanpaths=self.mode.currentIndex() == 1)
+        replay = self._opened.replay if self._opened else None
+        self.view.show_moment(replay, self.player.time_ms, as_scanpaths=self.mode.currentText() == SCANPATHS)
 
-    def _use_areas(self, areas: list[Area]) -> None:
-        self._areas = areas
-        self.note.hide()
-        if self.results and (replay := self.view.replay):
-            from app.analysis.area_results import size_warnings
-            from app.analysis.readable import area_table
+    def _show_areas(self) -> None:
+        areas = self._model.shown_areas()
+        self.view.show_areas(areas)
+        self.editor.show_names([area.name for area in areas])
+        self.area_table.show_table(self._model.area_table())
+        warning = self._model.size_warning()
+        if warning:
+            self._tell(warning, "fair")
+        else:
+            self.note.hide()
 
-            self.results = self.results.with_areas(areas)
-            self.editor.show_areas(self.results.areas_on(replay.stimulus))
-            self.area_table.show_table(area_table(rows := self.results.area_results(replay.stimulus)))
-            if warnings := size_warnings(rows):
-                self._tell(warnings[-1] + f" So are {len(warnings) - 1} more." * (len(warnings) > 1), "fair")
+    def _enable(self, has_recordings: bool, has_stimulus: bool) -> None:
+        for widget in (self.export, self.report, self.area_table, self.quality_table):
+            widget.setEnabled(has_recordings)
+        self.player.setEnabled(has_stimulus)
+        self.editor.setEnabled(has_stimulus)
 
     def _tell(self, message: str, tone: Tone) -> None:
         say(self.note, message, tone)
         self.note.show()
 
+    def _add_area(self, corners_px: list[tuple[float, float]]) -> None:
+        self.editor.use_tool(None)
+        was_added = self._change_areas(partial(self._model.add_area, corners_px))
+        if was_added:
+            self.editor.start_naming()
+
+    def _rename_area(self, row: int, name: str) -> None:
+        self._change_areas(partial(self._model.rename_area, row, name))
+
+    def _remove_area(self, row: int) -> None:
+        self._change_areas(partial(self._model.remove_area, row))
+
+    def _change_areas(self, change: Callable[[], None]) -> bool:
+        """Make a change, show the areas as they then are, and say whether it could be made."""
+        try:
+            change()
+        except (UserError, OSError) as error:
+            self._show_areas()  # It takes back a name that was typed and refused.
+            self._tell(explain(error), "poor")
+            return False
+        self._show_areas()
+        return True
+
     def _browse(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self, "A recording, or a folder of them", str(self._folder)):
+        chosen = QFileDialog.getExistingDirectory(self, "A recording, or a folder of them", str(self._folder))
+        if chosen:
             self.open(Path(chosen))
 
-    def _report(self) -> None:
-        from app.export.report import write_report
+    def _save_report(self) -> None:
+        self._saver.save_report(self._model.results, self._folder)
 
-        chosen, _ = QFileDialog.getSaveFileName(self, "Save the report", str(self._folder / "report.html"), "*.html")
-        if chosen and (results := self.results):
-            path = Path(chosen if Path(chosen).suffix else f"{chosen}.html")
-            self._tell("Writing the report…", "note")
-            self.jobs.run(lambda: write_report(results, path), lambda _: self._show_saved(path))
+    def _export(self, export_format: Format) -> None:
+        self._saver.export(self._model.results, export_format, self._folder)
 
-    def _export(self, kind: Format) -> None:
-        chosen = QFileDialog.getExistingDirectory(self, "Export to a new folder in", str(self._folder))
-        if chosen and (results := self.results):
-            self._tell("Exporting…", "note")
 
-            def write() -> Path:
-                folder = paths.dated_folder(Path(chosen), f" {kind.name}")
-                kind.load().write(results, folder, ExportOptions())
-                return folder
+def _read_study(folder: Path) -> ReviewModel:
+    from app.ui.review.model import ReviewModel  # Too slow to import as the window opens.
 
-            self.jobs.run(write, self._show_saved)
-
-    def _show_saved(self, path: Path) -> None:
-        self._tell(f"Saved as {path.name}.", "good")
-        QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+    return ReviewModel(folder)

@@ -3,116 +3,146 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF, QTransform
 
+from app.ui.review.sketch import Sketch, Tool
 from app.ui.widgets.pictures import Picture, fit, to_qimage
 
 if TYPE_CHECKING:
     from app.analysis.areas import Area
     from app.analysis.replay import Replay, Scanpath
+    from models.geometry import Image
 
-Tool = Literal["rectangle", "polygon"]
-SNAP_PX = 8
+EMPTY_MESSAGE = "Open a recording, or a folder of them."
+BACKGROUND = QColor(128, 128, 128, 30)
+NAME_TAG = QColor(0, 0, 0, 170)
+FIXATION_ALPHA = 140
 GAZE_RADIUS_PX = 7
+OUTLINE_PENS = QPen(QColor("black"), 3.5), QPen(QColor("white"), 1.5)
+"""One over the other, so that an outline shows on any picture."""
 
 
 class ReplayView(Picture):
+    """Draws one moment of a replay with the stimulus's areas, and lets the user sketch another area."""
+
     drawn = Signal(list)
-    """An area's corners, in the image's own pixels."""
+    """A new area's corners as (x, y), in the stimulus's own pixels."""
 
     def __init__(self) -> None:
         super().__init__("The stimulus, with gaze and areas")
         self.setMouseTracking(True)
         self.replay: Replay | None = None
-        self.areas: Sequence[Area] = ()
-        self.message = "Open a recording, or a folder of them."
-        self._tool: Tool | None = None
-        self._corners: list[QPointF] = []
-        self._pointer = QPointF()
+        self._picture: Image | None = None
+        self._scanpaths: Sequence[Scanpath] = ()
+        self._shows_fixations = False
+        self._areas: Sequence[Area] = ()
+        self._sketch: Sketch | None = None
 
-    def show_moment(self, time_ms: float, scanpaths: bool) -> None:
-        if self.replay:
-            self._picture = self.replay.backdrop if scanpaths else self.replay.heatmap(time_ms)
-            self._trails, self._scanpaths = self.replay.scanpaths(time_ms), scanpaths
+    def show_moment(self, replay: Replay | None, time_ms: float, as_scanpaths: bool) -> None:
+        """Show the gaze up to a moment, as a heatmap or as scanpaths. With no replay, ask for a recording."""
+        self.replay = replay
+        self._shows_fixations = as_scanpaths
+        if replay:
+            self._picture = replay.backdrop if as_scanpaths else replay.heatmap(time_ms)
+            self._scanpaths = replay.scanpaths(time_ms)
+        self.update()
+
+    def show_areas(self, areas: Sequence[Area]) -> None:
+        """Outline and name these areas."""
+        self._areas = areas
         self.update()
 
     def use_tool(self, tool: Tool | None) -> None:
-        self._tool, self._corners = tool, []
+        """Start a new sketch with this tool, or with None stop sketching."""
+        self._sketch = Sketch(tool) if tool else None
         self.setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.ArrowCursor)
         self.update()
 
-    def to_widget(self, x_px: float, y_px: float) -> QPointF:
-        view, scale = self._placement()
-        return view.topLeft() + QPointF(x_px, y_px) * scale
+    def stimulus_to_widget(self) -> QTransform:
+        """From the stimulus's pixels to the widget's, in which the stimulus is as large as fits."""
+        assert self.replay, "Only a stimulus that is shown has a place."
+        stimulus = self.replay.stimulus
+        place = fit(stimulus.width_px, stimulus.height_px, QRectF(self.rect()))
+        scale = place.width() / stimulus.width_px
+        return QTransform().translate(place.left(), place.top()).scale(scale, scale)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._tool and self.replay and event.button() == Qt.MouseButton.LeftButton:
-            self._pointer = event.position()
-            ends = self._corners[:1] + self._corners[-1:]
-            if not any((self._pointer - corner).manhattanLength() < SNAP_PX for corner in ends):
-                self._corners.append(self._pointer)
-            elif len(self._corners) > 2:  # On the first corner, or a double click.
-                self._finish()
+        if self._sketch and event.button() == Qt.MouseButton.LeftButton:
+            self._sketch.press(event.position())
+            self._emit_if_finished(self._sketch)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._pointer = event.position()
-        if self._corners:
+        if self._sketch and self._sketch.corners:
+            self._sketch.move(event.position())
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._tool == "rectangle" and self._corners:
-            self._corners = [self._corners[0], event.position()]
-            if (self._corners[1] - self._corners[0]).manhattanLength() > SNAP_PX:
-                self._finish()
-            self._corners = []
+        if self._sketch:
+            self._sketch.release(event.position())
+            self._emit_if_finished(self._sketch)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        painter.fillRect(area, QColor(128, 128, 128, 30))
-        if self.replay is None:
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, self.message)
+        """Paint the stimulus, then the gaze, then the areas."""
+        painter.fillRect(area, BACKGROUND)
+        if self.replay is None or self._picture is None:
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, EMPTY_MESSAGE)
             return
-        painter.drawImage(self._placement()[0], to_qimage(self._picture))
-        for trail in self._trails:
-            self._draw_trail(painter, self.replay, trail)
-        for each in self.areas:
-            self._draw_area(painter, QPolygonF([self.to_widget(*corner) for corner in each.outline_px]), each.name)
-        if self._corners:
-            corners = [*self._corners, self._pointer]
-            self._draw_area(painter, QPolygonF(QRectF(*corners[:2]) if self._tool == "rectangle" else corners), "")
+        stimulus = self.replay.stimulus
+        painter.drawImage(fit(stimulus.width_px, stimulus.height_px, area), to_qimage(self._picture))
 
-    def _placement(self) -> tuple[QRectF, float]:
-        assert self.replay
-        view = fit(self.replay.stimulus.width_px, self.replay.stimulus.height_px, QRectF(self.rect()))
-        return view, view.width() / self.replay.stimulus.width_px
+        to_widget = self.stimulus_to_widget()
+        for scanpath in self._scanpaths:
+            if self._shows_fixations:
+                _draw_fixations(painter, scanpath, to_widget)
+            _draw_gaze(painter, scanpath, to_widget)
+        for each in self._areas:
+            _draw_area(painter, each, to_widget)
+        if self._sketch and self._sketch.corners:
+            _draw_outline(painter, self._sketch.outline())
 
-    def _finish(self) -> None:
-        (view, scale), corners, self._corners = self._placement(), self._corners, []
-        self.drawn.emit([((corner - view.topLeft()) / scale).toTuple() for corner in corners])
+    def _emit_if_finished(self, sketch: Sketch) -> None:
+        if sketch.is_finished:
+            self.use_tool(None)
+            to_stimulus, _ = self.stimulus_to_widget().inverted()
+            self.drawn.emit([to_stimulus.map(corner).toTuple() for corner in sketch.corners])
 
-    def _draw_trail(self, painter: QPainter, replay: Replay, trail: Scanpath) -> None:
-        colour, (view, scale) = QColor(trail.colour), self._placement()
-        if self._scanpaths:
-            centres = [view.topLeft() + QPointF(x, y) * scale for x, y in trail.centres_px.tolist()]
-            painter.setPen(QPen(colour, 1.5))
-            painter.drawPolyline(QPolygonF(centres))
-            painter.setPen(QPen(QColor("white"), 1))
-            painter.setBrush(QColor(colour.red(), colour.green(), colour.blue(), 140))
-            for centre, radius_px in zip(centres, trail.radii_px, strict=True):
-                painter.drawEllipse(centre, *[radius_px * scale] * 2)
-        if trail.gaze_px is not None:
-            painter.setPen(QPen(QColor("white"), 2))
-            painter.setBrush(colour)
-            painter.drawEllipse(self.to_widget(*trail.gaze_px), GAZE_RADIUS_PX, GAZE_RADIUS_PX)
 
-    def _draw_area(self, painter: QPainter, outline: QPolygonF, name: str) -> None:
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for colour, width in (("black", 3.5), ("white", 1.5)):
-            painter.setPen(QPen(QColor(colour), width))
-            painter.drawPolygon(outline)
-        if name:
-            tag = QRectF(outline.boundingRect().topLeft(), painter.fontMetrics().size(0, f" {name} ").toSizeF())
-            painter.fillRect(tag, QColor(0, 0, 0, 170))
-            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
+def _draw_fixations(painter: QPainter, scanpath: Scanpath, to_widget: QTransform) -> None:
+    colour = QColor(scanpath.colour)
+    centres = [to_widget.map(QPointF(x, y)) for x, y in scanpath.centres_px.tolist()]
+    painter.setPen(QPen(colour, 1.5))
+    painter.drawPolyline(QPolygonF(centres))
+
+    colour.setAlpha(FIXATION_ALPHA)
+    painter.setPen(QPen(QColor("white"), 1))
+    painter.setBrush(colour)
+    scale = to_widget.m11()
+    for centre, radius in zip(centres, scanpath.radii_px * scale, strict=True):
+        painter.drawEllipse(centre, radius, radius)
+
+
+def _draw_gaze(painter: QPainter, scanpath: Scanpath, to_widget: QTransform) -> None:
+    if scanpath.gaze_px is not None:
+        painter.setPen(QPen(QColor("white"), 2))
+        painter.setBrush(QColor(scanpath.colour))
+        painter.drawEllipse(to_widget.map(QPointF(*scanpath.gaze_px)), GAZE_RADIUS_PX, GAZE_RADIUS_PX)
+
+
+def _draw_area(painter: QPainter, area: Area, to_widget: QTransform) -> None:
+    outline = QPolygonF([to_widget.map(QPointF(x, y)) for x, y in area.outline_px.tolist()])
+    _draw_outline(painter, outline)
+    tag_size = painter.fontMetrics().size(0, f" {area.name} ").toSizeF()
+    tag = QRectF(outline.boundingRect().topLeft(), tag_size)
+    painter.fillRect(tag, NAME_TAG)
+    painter.setPen(QColor("white"))
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, area.name)
+
+
+def _draw_outline(painter: QPainter, outline: QPolygonF) -> None:
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen in OUTLINE_PENS:
+        painter.setPen(pen)
+        painter.drawPolygon(outline)

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
@@ -18,7 +18,7 @@ def test_recordings_are_reviewed_with_no_camera(launch, save_recording, qtbot, c
     until(lambda: view.replay)
 
     def at(x, y):
-        return view.to_widget(x, y).toPoint()
+        return view.stimulus_to_widget().map(QPointF(x, y)).toPoint()
 
     def is_hot(x, y):
         return view.grab().toImage().pixelColor(at(x + 12, y)).red() > 120
@@ -34,7 +34,7 @@ def test_recordings_are_reviewed_with_no_camera(launch, save_recording, qtbot, c
     qtbot.mouseRelease(view, left, pos=at(300, 300))
     qtbot.keyClicks(typing := page.editor.names.findChild(QLineEdit), "<b>Logo")
     qtbot.keyClick(typing, Qt.Key.Key_Return)
-    until(lambda: view.areas[0].name == "<b>Logo")
+    until(lambda: read_areas(tmp_path / "study/areas.csv")[0].name == "<b>Logo")
     click(page.editor.tools["polygon"])
     for corner in ((600, 100), (900, 100), (900, 112), (600, 100)):
         qtbot.mouseClick(view, left, pos=at(*corner))
@@ -44,7 +44,7 @@ def test_recordings_are_reviewed_with_no_camera(launch, save_recording, qtbot, c
     table = page.area_table.model()
     assert [table.index(row, 2).data() for row in range(4)] == ["1000", "0", "0", "0"]
 
-    page.people.item(0).setCheckState(Qt.CheckState.Unchecked)
+    page.recordings.item(0).setCheckState(Qt.CheckState.Unchecked)
     assert not is_hot(200, 200) and is_hot(700, 200)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "report"), ""))
     monkeypatch.setattr(QDesktopServices, "openUrl", (opened := []).append)
