@@ -1,102 +1,97 @@
+from itertools import pairwise
+
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.analysis.area_results import size_warnings
 from app.analysis.areas import Area
-from app.analysis.areas_file import change_areas, read_areas
-from app.analysis.results import Results
-from app.analysis.viewings import analyse
-from app.export.tables import result_tables
-from models.errors import UserError
+from app.study.stimulus import Stimulus
 
-CLEAN = "stimulus,area,x_px,y_px\nhome.png,Logo,10,20\nhome.png,Logo,110.5,90\n"
+FRAME_ROUND_A_HOLE = [(0, 0), (90, 0), (90, 90), (0, 90), (0, 0), (30, 30), (30, 60), (60, 60), (60, 30), (30, 30)]
 
 
-def rectangle(name, *corners):
-    return Area("page", name, np.reshape(corners, (-1, 2)).astype(float))
+def area(corners_px):
+    return Area("page", "Logo", np.array(corners_px, float))
 
 
-def test_each_measure_matches_a_scripted_path(save_recording):
-    # The image is half the screen's size, so its pixels are the screen's halved.
-    left, right, page = (400, 400), (1400, 400), ("Page.png", 960, 540, "a.png")
-    points = [right] * 25 + [left] * 25 + [(400, 700)] * 25 + [right] * 25 + [left] * 25
-    folder = save_recording(points, "Ann", {200: page, 2300: None})
-    areas = (
-        rectangle("Left", 0, 0, 400, 540),
-        rectangle("Never", 800, 0, 960, 200),
-        rectangle("Dot", 699, 199, 701, 201),
-    )
-    results = Results(analyse([folder]), areas)
-    rows = results.area_results(*results.viewings)
-    # Each look lasts 500 ms, of which the saccade and its wobble take 60. The image cuts the first and the last.
-    assert [row[2:7] for row in rows] == [
-        ("Left", 440 + 440 + 240, 3, 360, 2),
-        ("Never", 0, 0, None, 0),
-        ("Dot", 300 + 440, 2, 0, 2),
-    ]
-    assert b"Ann,Page.png,Never,0,0,,0,2100,2100,yes" in result_tables(results)["area_results.csv"].encode()
-    assert len(warnings := size_warnings(rows)) == 1 and "“Dot”" in warnings[0]
-
-
-def test_two_images_with_one_name_are_kept_apart(save_recording):
-    folders = [save_recording([(5, 5)] * 9, shown={0: ("a.png", 16, 9, file)}) for file in ("x.png", "y.png")]
-    assert [stimulus.name for stimulus in Results(analyse(folders)).viewings] == ["a.png", "a.png (2)"]
-
-
-@given(st.integers(0, 1000), st.integers(3, 12))
-def test_a_polygon_holds_what_opencv_says_it_does(seed, count):
+@given(seed=st.integers(0, 1000), corner_count=st.integers(3, 12))
+def test_a_polygon_holds_what_opencv_says_it_does(seed, corner_count):
     rng = np.random.default_rng(seed)
-    corners, points = rng.uniform(0, 100, (count, 2)).astype(np.float32), rng.uniform(0, 100, (50, 2))
-    expected = [cv2.pointPolygonTest(corners, point, False) > 0 for point in points]
-    assert Area("", "", corners).contains(points).tolist() == expected
+    corners_px = rng.uniform(0, 100, (corner_count, 2)).astype(np.float32)
+    points_px = rng.uniform(0, 100, (50, 2))
+    expected = [cv2.pointPolygonTest(corners_px, point_px, measureDist=False) > 0 for point_px in points_px]
+    assert area(corners_px).contains(points_px).tolist() == expected
 
 
-@given(
-    st.text(st.characters(categories=["L", "N", "P", "S"], exclude_characters="\N{REPLACEMENT CHARACTER}"), min_size=1)
-)
-def test_any_name_survives_the_file(tmp_path_factory, name):
-    path = tmp_path_factory.mktemp("areas") / "areas.csv"
-    change_areas(path, None, Area(name, name, np.array([(0, 0), (5.0, 5)])))
-    assert [area[:2] for area in read_areas(path)] == [(name, name)]
-    assert path.read_text().splitlines()[1].lstrip('"')[0] not in "=+-@"
+def test_a_rectangle_holds_its_left_and_top_edges_only():
+    left, top, right, bottom = (10, 30), (20, 20), (30, 30), (20, 40)
+    inside = area([(30, 20), (10, 40)]).contains(np.array([left, top, right, bottom], float))
+    assert inside.tolist() == [True, True, False, False]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        CLEAN.replace(",", ";").replace("110.5", "110,5"),
-        "\ufeffMy areas\r\n\r\n" + CLEAN.replace("x_px,y_px", "X (px),Y (px)").replace("\n", ",,\r\n"),
-        CLEAN.replace(",", "\t").replace("home.png\tLogo\t110", "HOME.PNG\t logo \t110"),
-    ],
-)
-def test_a_spreadsheets_file_gives_the_same_area(tmp_path, text):
-    (tmp_path / "areas.csv").write_text(text, newline="")
-    ((stimulus, name, corners),) = read_areas(tmp_path / "areas.csv")
-    assert (stimulus, name, corners.tolist()) == ("home.png", "Logo", [[10, 20], [110.5, 90]])
+@given(x=st.integers(1, 11), y=st.integers(1, 11), offset_px=st.sampled_from([0, 16000]))
+def test_a_point_on_a_shared_edge_or_corner_is_in_just_one_area(x, y, offset_px):
+    """Eight triangles meet at (x, y) and fill a square, so their shared edges have many slopes."""
+    rim = [(0, 0), (x, 0), (12, 0), (12, y), (12, 12), (x, 12), (0, 12), (0, y), (0, 0)]
+    triangles = [area(np.add([(x, y), start, end], offset_px)) for start, end in pairwise(rim)]
+    grid_px = np.mgrid[0:12:0.5, 0:12:0.5].reshape(2, -1).T + offset_px
+    holders = sum(triangle.contains(grid_px).astype(int) for triangle in triangles)
+    assert (holders == 1).all()
 
 
-def test_a_typed_file_is_kept_when_the_window_rewrites_it(tmp_path):
-    (path := tmp_path / "areas.csv").write_text(typed := CLEAN.replace("y_px", "y_px,note").replace("90", "90,ask Ann"))
-    for name in ("Menu", "Footer"):
-        change_areas(path, None, Area("home.png", name, np.array([(0, 0), (5.25, 5)])))
-    assert len(read_areas(path)) == 3
-    assert [copy.read_text() for copy in tmp_path.glob("areas until *.csv")] == [typed]
+def test_an_outline_drawn_round_a_hole_leaves_the_hole_out():
+    in_frame, in_hole, on_slit = (10, 50), (45, 45), (15, 15)
+    inside = area(FRAME_ROUND_A_HOLE).contains(np.array([in_frame, in_hole, on_slit], float))
+    assert inside.tolist() == [True, False, True]
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    "corners_px",
     [
-        (CLEAN + "home.png,Menu,5,5\n", "needs 2 corners"),
-        (CLEAN.replace("110.5", "10"), "no width"),
-        (CLEAN + "home.png,Logo,10,90\nhome.png,Logo,110,20\n", "edges that cross"),
-        (CLEAN + ",,5,5\n", "Line 4"),
-        (CLEAN.replace("Logo", "Café"), "CSV UTF-8"),
+        pytest.param([(9, 1), (1, 9)], id="any two opposite corners"),
+        pytest.param([(0, 0), (0, 9), (9, 0)], id="anticlockwise"),
+        pytest.param([(0, 0), (9, 0), (9, 9), (0, 0)], id="closed by its first corner"),
+        pytest.param([(0, 0), (9, 0), (9, 0), (9, 9)], id="a corner twice"),
+        pytest.param([(0, 0), (4, 0), (9, 0), (9, 9)], id="a corner along an edge"),
+        pytest.param([(0, 0), (9, 0), (4, 4), (9, 9), (0, 9)], id="concave"),
+        pytest.param([(20.5, 20.5), (0.3, 20.5), (40.7, 0.3), (0.3, 40.7)], id="a corner that touches an edge"),
+        pytest.param(FRAME_ROUND_A_HOLE, id="round a hole"),
     ],
 )
-def test_a_bad_file_is_told_why(tmp_path, content, cause):
-    (tmp_path / "areas.csv").write_text(content, "cp1252")
-    with pytest.raises(UserError, match=cause):
-        read_areas(tmp_path / "areas.csv")
+def test_a_shape_is_accepted(corners_px):
+    assert area(corners_px).find_flaw() is None
+
+
+@pytest.mark.parametrize(
+    ("corners_px", "flaw"),
+    [
+        pytest.param([(5, 5)], "needs 2 corners", id="one corner"),
+        pytest.param([(x, x * x) for x in range(1001)], "3 to 1000", id="too many corners"),
+        pytest.param([(5, 5), (5, 9)], "no width", id="a flat rectangle"),
+        pytest.param([(5, 5), (5, 5), (5, 5)], "no width", id="a point"),
+        pytest.param([(0.1, 0.3), (0.3, 0.9), (0.2, 0.6), (0.7, 2.1)], "no width", id="in line but for rounding"),
+        pytest.param([(0, 9), (0, 0), (9, 0), (0, 0)], "no width", id="there and back"),
+        pytest.param([(0, 0), (9, 9), (9, 0), (0, 9)], "edges that cross", id="a bow tie"),
+        pytest.param([(0, 0), (1e308, 1e308)], "too far", id="overflowing"),
+    ],
+)
+def test_what_is_no_shape_is_told_why(corners_px, flaw):
+    assert flaw in area(corners_px).find_flaw()
+
+
+@given(turn=st.floats(0, np.pi))
+def test_a_strip_is_as_narrow_at_any_angle(turn):
+    rotation = np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
+    strip_deg = np.array([(0, 0), (10, 0), (10, 1.5), (0, 1.5)]) @ rotation
+    pixels_per_degree = np.array([40, 25])
+    assert area(strip_deg * pixels_per_degree).width_deg(pixels_per_degree) == pytest.approx(1.5)
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_on"), [("Café.v2.png", True), (" CAFE\N{COMBINING ACUTE ACCENT}.V2", True), ("Café", False)]
+)
+def test_a_stimulus_may_be_named_in_any_case_and_without_its_suffix(typed, is_on):
+    logo = Area(typed, "Logo", np.array([(0, 0), (9, 9)]))
+    assert logo.is_on(Stimulus("Café.v2.png", 16, 9)) == is_on

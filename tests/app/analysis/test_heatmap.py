@@ -3,33 +3,64 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.analysis.heatmap import Heatmap
-from app.analysis.results import Results
-from app.analysis.viewings import analyse
+from app.analysis.heatmap import Heatmap, count_dwell
+from app.analysis.viewings import analyse, by_stimulus
 from app.storage.recording import read_recording
 
+COLUMNS = 96
+INTERVAL_MS = 20
+POINTS_ON_AND_OFF_SCREEN = st.tuples(st.integers(-300, 2200), st.integers(-300, 1400))
 
-@given(st.lists(st.none() | st.tuples(st.integers(-300, 2200), st.integers(-300, 1400)), min_size=2, max_size=60))
+
+def heatmap_of(*folders):
+    ((stimulus, viewings),) = by_stimulus(analyse(folders)).items()
+    return Heatmap.of(viewings, stimulus.size_px)
+
+
+def read_cells(folder):
+    return np.genfromtxt(folder / "heatmap.csv", delimiter=",", names=True)
+
+
+@pytest.mark.slow
+@given(points=st.lists(st.none() | POINTS_ON_AND_OFF_SCREEN, min_size=2, max_size=60))
 def test_dwell_sums_to_the_time_on_screen_and_points_survive_the_files(save_recording, points):
     folder = save_recording(points)
-    on_screen = sum(0 <= point[0] < 1920 and 0 <= point[1] < 1080 for point in points if point)
-    cells = np.loadtxt(folder / "heatmap.csv", delimiter=",", skiprows=1)
-    assert cells[:, 2:].sum(axis=0) == pytest.approx([20 * on_screen, min(on_screen, 1)], abs=1e-5)
-    assert np.array_equal(read_recording(folder).points_px, [point or [np.nan] * 2 for point in points], equal_nan=True)
+    on_screen = sum(0 <= x < 1920 and 0 <= y < 1080 for x, y in filter(None, points))
+    cells = read_cells(folder)
+    assert cells["dwell_ms"].sum() == pytest.approx(INTERVAL_MS * on_screen, abs=1e-5)
+    assert cells["density"].sum() == pytest.approx(1 if on_screen else 0, abs=1e-5)
+    expected_px = [point or (np.nan, np.nan) for point in points]
+    assert np.array_equal(read_recording(folder).points_px, expected_px, equal_nan=True)
+
+
+def test_the_table_gives_the_centre_of_the_cell_that_was_looked_at(save_recording):
+    cells = read_cells(save_recording([(1439, 200)] * 9))
+    (looked_at,) = cells[cells["dwell_ms"] > 0]
+    assert (looked_at["x_px"], looked_at["y_px"]) == (1430, 210)
+
+
+def test_the_right_and_bottom_edges_are_outside():
+    points_px = np.array([(0, 0), (1920, 500), (500, 1080), (-0.1, 500)])
+    dwell_ms = count_dwell(np.array([1920.0, 1080.0]), points_px, np.array([1.0, 10, 100, 1000]))
+    assert dwell_ms[0, 0] == dwell_ms.sum() == 1
 
 
 def test_people_count_equally_however_long_and_often_they_were_recorded(save_recording):
-    looks = ("Ann", (400, 500), 10), ("Bo", (1500, 500), 90), ("bo", (1500, 300), 40)
-    folders = [save_recording([point] * count, name) for name, point, count in looks]
-    ((screen, viewings),) = Results(analyse(folders)).viewings.items()
-    heatmap = Heatmap.of(viewings, screen.size_px)
-    assert heatmap.density[:, :48].sum() == pytest.approx(0.5) and heatmap.dwell_ms[:, :48].sum() == 200
+    heatmap = heatmap_of(
+        save_recording([(400, 500)] * 10, "Ann"),
+        save_recording([(1500, 500)] * 90, "Bo"),
+        save_recording([(1500, 300)] * 40, "bo"),
+    )
+    left_half = np.s_[:, : COLUMNS // 2]
+    assert heatmap.density[left_half].sum() == pytest.approx(0.5)
+    assert heatmap.dwell_ms[left_half].sum() == 10 * INTERVAL_MS
 
 
-@pytest.mark.parametrize("size", [(480, 270), (9600, 5400)])
-def test_smoothing_is_one_degree_however_the_image_was_scaled(save_recording, screen, size):
-    folder = save_recording([(970, 550)] * 20, shown={0: ("a.png", *size, "a.png")})
-    ((stimulus, viewings),) = Results(analyse([folder])).viewings.items()
-    across = Heatmap.of(viewings, stimulus.size_px).density.sum(axis=0)
-    spread_mm = np.sqrt(across @ (np.arange(96) - 48) ** 2) * screen.width_mm / 96
+@pytest.mark.parametrize(("width_px", "height_px"), [(480, 270), (9600, 5400)])
+def test_smoothing_is_one_degree_however_the_image_was_scaled(save_recording, screen, width_px, height_px):
+    in_middle_column = (970, 550)
+    folder = save_recording([in_middle_column] * 20, shown={0: ("a.png", width_px, height_px, "a.png")})
+    density_by_column = heatmap_of(folder).density.sum(axis=0)
+    from_middle_mm = (np.arange(COLUMNS) - COLUMNS // 2) * screen.width_mm / COLUMNS
+    spread_mm = np.sqrt(density_by_column @ from_middle_mm**2)
     assert np.degrees(spread_mm / screen.distance_mm) == pytest.approx(1, abs=0.02)
