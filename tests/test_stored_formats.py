@@ -11,30 +11,44 @@ from app.export.formats import FORMATS
 from app.export.options import ExportOptions
 from app.export.report import write_report
 from app.sources.demo import DemoCamera
-from app.storage.recording import read_recording
+from app.storage import recording as recording_file
+from calibration import profile_file
 from calibration.person import PersonModel
-from calibration.profile_file import load_profile
 
 FIXTURES = Path(__file__).parent / "fixtures"
+PROFILE_VERSIONS = range(1, profile_file.VERSION + 1)
+RECORDING_VERSIONS = range(1, recording_file.VERSION + 1)
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.gazeprofile")), ids=lambda path: path.stem)
-def test_a_profile_saved_under_other_weights_still_tracks(tracker, path):
-    profile, camera = load_profile(path), DemoCamera(paced=False)
+@pytest.mark.parametrize("version", PROFILE_VERSIONS)
+def test_a_profile_saved_under_other_weights_still_tracks(tracker, version):
+    profile = profile_file.load_profile(FIXTURES / f"version-{version}.gazeprofile")
     tracker.use(PersonModel(profile.samples, profile.screen, tracker.network))
+    camera = DemoCamera(paced=False)
     points_px = [tracker.track(camera.read()).sample.raw_point_px for _ in range(20)]
-    assert np.linalg.norm(np.mean(points_px, axis=0) - camera.gazes_px[camera.scanpath[0]]) < 100
+    looked_at_px = camera.gazes_px[camera.scanpath[0]]
+    assert np.linalg.norm(np.mean(points_px, axis=0) - looked_at_px) < 100
 
 
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/recording.json")), ids=lambda path: path.parent.name)
-def test_a_recording_opens_whole(path, tmp_path):
-    recording = read_recording(path.parent)
-    assert (
-        len(recording.times_ms) == recording.info.frames == 5
-        and recording.info.screen.contains(recording.points_px).all()
-    )
-    assert len(recording.events) == len((path.parent / "events.csv").read_text().splitlines()) - 1
-    for kind in FORMATS:
-        kind.load().write(results := Results(analyse([path.parent])), tmp_path / kind.name, ExportOptions())
+@pytest.mark.parametrize("version", RECORDING_VERSIONS)
+def test_a_recording_opens_whole(version):
+    folder = FIXTURES / f"version-{version}"
+    recording = recording_file.read_recording(folder)
+    assert len(recording.times_ms) == recording.info.frames == 5
+    assert recording.info.screen.contains(recording.points_px).all()
+    _header, *event_lines = (folder / "events.csv").read_text().splitlines()
+    assert len(recording.events) == len(event_lines)
+
+
+@pytest.mark.parametrize("version", RECORDING_VERSIONS)
+def test_a_recording_is_exported_and_reported(version, tmp_path):
+    (analysed,) = analyse([FIXTURES / f"version-{version}"])
+    results = Results([analysed])
+    for export_format in FORMATS:
+        folder = tmp_path / export_format.name
+        export_format.load().write(results, folder, ExportOptions())
+        assert any(folder.iterdir())
     write_report(results, tmp_path / "report.html")
-    assert results.qualities[0].accuracy_deg == pytest.approx(recording.info.validation.accuracy_deg, abs=0.02)
+    assert analysed.participant in (tmp_path / "report.html").read_text()
+    stored_accuracy_deg = analysed.recording.info.validation.accuracy_deg
+    assert results.qualities[0].accuracy_deg == pytest.approx(stored_accuracy_deg, abs=0.02)

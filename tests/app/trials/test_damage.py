@@ -1,6 +1,7 @@
 """Damaged, oversized and newer files are refused with a message."""
 
 import json
+import os
 from contextlib import suppress
 
 import onnx
@@ -15,54 +16,84 @@ from app.export.tables import result_tables
 from models.errors import UserError
 from models.network import SHIPPED_WEIGHTS, load_network
 
+MIB = 1 << 20
+GIB = 1 << 30
+
 
 @pytest.fixture(scope="module")
 def folder(save_recording):
-    return save_recording([(500, 500)] * 30, "Ann", {100: ("a.png", 16, 9, "a.png"), 400: None})
+    return save_recording([(500, 500)] * 30, "Ann", shown={100: ("a.png", 16, 9, "a.png"), 400: None})
 
 
 @given(
-    st.sampled_from(["gaze.csv", "events.csv", "recording.json"]),
-    st.floats(0, 1),
-    st.integers(0, 40),
-    st.binary(max_size=4),
+    name=st.sampled_from(["gaze.csv", "events.csv", "recording.json"]),
+    share_before=st.floats(0, 1),
+    lost_length=st.integers(0, 40),
+    added=st.binary(max_size=4),
 )
-def test_a_recording_with_bytes_changed_opens_or_is_refused(folder, name, share, lost, added):
-    whole = (folder / name).read_bytes()
-    at = int(share * len(whole))
-    (folder / name).write_bytes(whole[:at] + added + whole[at + lost :])
+def test_a_recording_with_bytes_changed_opens_or_is_refused(folder, name, share_before, lost_length, added):
+    path = folder / name
+    whole = path.read_bytes()
+    start = int(share_before * len(whole))
+    path.write_bytes(whole[:start] + added + whole[start + lost_length :])
     try:
         with suppress(UserError):
-            assert len(result_tables(Results(analyse([folder])))["quality.csv"].rows) == 1
+            tables = result_tables(Results(analyse([folder])))
+            assert len(tables["quality.csv"].rows) == 1
     finally:
-        (folder / name).write_bytes(whole)
+        path.write_bytes(whole)
 
 
 def test_a_newer_recording_is_refused(save_recording):
-    path = save_recording([(5, 5)]) / "recording.json"
-    path.write_text(json.dumps({"version": 99}))
+    folder = save_recording([(5, 5)])
+    (folder / "recording.json").write_text(json.dumps({"version": 99}))
     with pytest.raises(UserError, match="newer Gaze Tracker"):
-        analyse([path.parent])
-
-
-@pytest.mark.parametrize(("name", "size"), [("gaze.csv", 3 << 30), ("recording.json", 100 << 20)])
-def test_an_oversized_recording_is_refused_unread(save_recording, name, size):
-    with ((folder := save_recording([(5, 5)])) / name).open("a") as file:
-        file.truncate(size)
-    with pytest.raises(UserError, match="limit"):
         analyse([folder])
 
 
 @pytest.mark.parametrize(
-    ("fault", "cause"), [("cut", "damaged"), ("huge", "limit"), ("newer", "too new"), ("other", "outputs")]
+    ("name", "size", "cause"),
+    [("gaze.csv", 3 * GIB, "limit of 2 GiB"), ("recording.json", 100 * MIB, "limit of 64 MiB")],
 )
-def test_a_bad_model_is_refused(tmp_path, fault, cause):
-    model, path = onnx.load(SHIPPED_WEIGHTS), tmp_path / "model.onnx"
-    model.ir_version += 90 * (fault == "newer")
-    del model.graph.output[: fault == "other"]
-    with path.open("wb") as file:
-        file.write(model.SerializeToString())
-        file.truncate({"cut": 9999, "huge": 2 << 30}.get(fault))
+def test_an_oversized_recording_is_refused_unread(save_recording, name, size, cause):
+    folder = save_recording([(5, 5)])
+    os.truncate(folder / name, size)
+    with pytest.raises(UserError, match=cause):
+        analyse([folder])
+
+
+def cut_short(model, path):
+    onnx.save(model, path)
+    os.truncate(path, 9999)
+
+
+def padded_to_a_huge_size(model, path):
+    onnx.save(model, path)
+    os.truncate(path, 2 * GIB)
+
+
+def of_a_later_version(model, path):
+    model.ir_version += 90
+    onnx.save(model, path)
+
+
+def short_of_an_output(model, path):
+    del model.graph.output[0]
+    onnx.save(model, path)
+
+
+@pytest.mark.parametrize(
+    ("save_damaged", "cause"),
+    [
+        (cut_short, "damaged"),
+        (padded_to_a_huge_size, "limit"),
+        (of_a_later_version, "too new"),
+        (short_of_an_output, "outputs"),
+    ],
+)
+def test_a_bad_model_is_refused(tmp_path, save_damaged, cause):
+    path = tmp_path / "model.onnx"
+    save_damaged(onnx.load(SHIPPED_WEIGHTS), path)
     with pytest.raises(UserError, match=cause):
         load_network(path)
 
@@ -71,4 +102,5 @@ def test_a_bad_model_is_refused(tmp_path, fault, cause):
 def test_a_recording_with_next_to_nothing_in_it_is_still_reported(save_recording, tmp_path, points):
     results = Results(analyse([save_recording(points)]))
     write_report(results, tmp_path / "report.html")
+    assert "1 participant, 1 stimulus." in (tmp_path / "report.html").read_text()
     assert results.qualities[0].fixations == 0
