@@ -40,6 +40,7 @@ def test_planted_fixations_are_found_through_noise(rate_hz, noise_deg):
     [
         pytest.param([0] * 20 + [0.9] * 20, [(0, 40)], id="a shift under the least threshold does not split"),
         pytest.param([0] * 20 + [1.2] * 20, [(0, 20), (21, 40)], id="a small saccade takes its landing"),
+        pytest.param([0] * 20 + [1.9] + [3.3] * 20, [(0, 20), (22, 41)], id="it takes a fast sample after that"),
         pytest.param([0] * 20 + [8] * 20, [(0, 20), (23, 40)], id="a large saccade takes a wobble too"),
         pytest.param([0] * 20 + [3] + [0] * 20, [(0, 20), (22, 41)], id="a leap splits though the means hardly shift"),
         pytest.param([0] * 20 + [0.6, 1.2, 1.8] + [0] * 20, [(0, 43)], id="a stray in the middle is kept"),

@@ -14,6 +14,7 @@ def on_two_screens(save_recording, shown):
     return Results([first, second])
 
 
+@pytest.mark.slow
 def test_a_typed_name_becomes_a_file_name(export):
     assert sorted(path.suffix for path in (export("heatmaps") / "by-stimulus").iterdir()) == [".csv", ".png"]
 

@@ -6,6 +6,7 @@ from app.export.report import write_report
 from models.errors import UserError
 
 
+@pytest.mark.slow
 def test_the_report_is_self_contained_and_names_stay_text(command, study, hostile, tmp_path):
     assert command("report", study, "--out", tmp_path / "report.html").returncode == 0
     page = lxml.html.parse(tmp_path / "report.html")
