@@ -113,8 +113,9 @@ def _grid_shape(size_px: Array) -> tuple[int, int]:
 
 def _levels(density: Array, width_px: int, height_px: int) -> Image:
     enlarged = cv2.resize(density.astype(np.float32), (width_px, height_px), interpolation=cv2.INTER_CUBIC)
+    np.maximum(enlarged, 0, out=enlarged)  # Cubic enlargement can dip below 0.
     peak = density.max() or 1
-    return cv2.convertScaleAbs(enlarged.clip(min=0), alpha=PEAK_LEVEL / peak)  # Cubic enlargement can dip below 0.
+    return cv2.convertScaleAbs(enlarged, alpha=PEAK_LEVEL / peak)
 
 
 def _shares(values: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from app.analysis.heatmap import Heatmap
 from app.analysis.pictures import backdrop, encode_png
 from app.analysis.results import Results
-from app.analysis.viewings import Viewing, whole_screen
+from app.analysis.viewings import whole_screen
 from app.export.exporter import Exporter, File
 from app.export.options import ExportOptions
 from app.storage.names import safe_name, unique
@@ -28,11 +28,7 @@ def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
         yield from _screen_files(results, screens[0])
     elif not images:
         raise UserError(f"These recordings were made on screens of different sizes ({' and '.join(resolutions)}).")
-
-    taken: set[str] = set()
-    for image in images:
-        name = unique(safe_name(image.name), taken)
-        yield from _image_files(name, image, results.viewings[image])
+    yield from _image_files(results, images)
 
 
 def _screen_files(results: Results, screen: Screen) -> Iterator[File]:
@@ -41,12 +37,15 @@ def _screen_files(results: Results, screen: Screen) -> Iterator[File]:
     yield File(HEATMAP_PICTURE_FILE, heatmap.encode_png())
 
 
-def _image_files(name: str, image: Stimulus, viewings: list[Viewing]) -> Iterator[File]:
-    heatmap = Heatmap.of(viewings, image.size_px)
-    longer_side_px = min(max(image.width_px, image.height_px), MAX_IMAGE_SIDE_PX)
-    picture = heatmap.over(backdrop(image, longer_side_px))
-    yield File(f"{IMAGES_FOLDER}/{name}.csv", heatmap.encode_csv())
-    yield File(f"{IMAGES_FOLDER}/{name}.png", encode_png(picture))
+def _image_files(results: Results, images: list[Stimulus]) -> Iterator[File]:
+    taken: set[str] = set()
+    for image in images:
+        name = unique(safe_name(image.name), taken)
+        heatmap = Heatmap.of(results.viewings[image], image.size_px)
+        longer_side_px = min(max(image.width_px, image.height_px), MAX_IMAGE_SIDE_PX)
+        picture = heatmap.over(backdrop(image, longer_side_px))
+        yield File(f"{IMAGES_FOLDER}/{name}.csv", heatmap.encode_csv())
+        yield File(f"{IMAGES_FOLDER}/{name}.png", encode_png(picture))
 
 
 EXPORTER = Exporter(make_files)
