@@ -67,7 +67,7 @@ def read_trial(first_coders_file: Path, seed: int) -> Trial:
     first = loadmat(first_coders_file, simplify_cells=True)["ETdata"]["pos"]
     second = loadmat(second_coders_file, simplify_cells=True)["ETdata"]["pos"]
 
-    interval_us = np.median(np.diff(first[:, TIME_US]))  # Two of the recordings are slower than the rest.
+    interval_us = np.median(np.diff(first[:, TIME_US]))  # Two of the recordings are at 200 Hz.
     last_row = min(len(first), len(second)) - 1
     rows = np.arange(0, last_row, 1e6 / RATE_HZ / interval_us).astype(int)
 

@@ -14,7 +14,7 @@ from app.study.stimulus import Stimulus
 from models.geometry import Array
 
 if TYPE_CHECKING:
-    from app.analysis.areas import Area
+    from app.analysis.areas import Area  # It loads shapely, which most export formats do not need.
 
 MIN_WIDTH_ACCURACIES = 2
 """A look at an area's middle is measured inside it only if the area is this many times as wide as the accuracy."""

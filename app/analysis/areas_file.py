@@ -47,7 +47,7 @@ def change_areas(path: Path, remove: Area | None, add: Area | None) -> list[Area
     before = read_areas(path) if path.exists() else []
     after = [area for area in before if remove is None or area.key != remove.key]
     if add:
-        objection = _object_to_adding(add, after)
+        objection = _find_objection(add, after)
         if objection:
             raise UserError(f"The area “{add.name}” {objection}.")
         after.append(add)
@@ -73,7 +73,7 @@ def _gather_corners(path: Path) -> list[Area]:
     return [Area(stimuli[rows[0]], names[rows[0]], corners_px[rows]) for rows in rows_by_area.values()]
 
 
-def _object_to_adding(area: Area, others: Iterable[Area]) -> str | None:
+def _find_objection(area: Area, others: Iterable[Area]) -> str | None:
     """Why the area cannot join the others, as the end of a sentence about it."""
     flaw = area.find_flaw()
     if flaw:

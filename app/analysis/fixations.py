@@ -14,7 +14,7 @@ also follows the recording's own noise, and there are rules for a fixation's edg
 4. Trim each segment so that it runs from its first sample at rest to its last.
 5. Keep those that last long enough. They are the fixations.
 
-docs/accuracy.md gives the agreement with human coders, which benchmarks/fixations.py measures.
+docs/accuracy.md gives the agreement with two coders, which benchmarks/fixations.py measures.
 """
 
 from typing import NamedTuple
@@ -93,12 +93,12 @@ def detect_fixations(times_ms: Array, points_deg: Array, threshold_sigmas: float
     trace = _prepare(times_ms, points_deg)
     if not trace.is_joined.any():
         return Spans(first=np.empty(0, int), after_last=np.empty(0, int))
-    threshold_deg = max(threshold_sigmas * _noise_deg(trace), MIN_THRESHOLD_DEG)
-    starts_segment = _find_segment_starts(trace, threshold_deg)
-    is_near = _distance_from_segment_median_deg(trace, starts_segment) < threshold_deg
-    is_at_rest = trace.has_gaze & is_near & ~_is_in_saccade(trace, starts_segment, threshold_deg)
-    candidates = _trim_segments(starts_segment, is_at_rest)
-    return candidates.select(candidates.duration_ms(trace.times_ms, trace.durations_ms) >= MIN_FIXATION_MS)
+    threshold_deg = max(threshold_sigmas * _noise_deg(trace), MIN_THRESHOLD_DEG)  # Step 1
+    starts_segment = _find_segment_starts(trace, threshold_deg)  # Step 2
+    is_at_rest = _find_samples_at_rest(trace, starts_segment, threshold_deg)  # Step 3
+    candidates = _trim_segments(starts_segment, is_at_rest)  # Step 4
+    is_long_enough = candidates.duration_ms(trace.times_ms, trace.durations_ms) >= MIN_FIXATION_MS  # Step 5
+    return candidates.select(is_long_enough)
 
 
 def _prepare(times_ms: Array, points_deg: Array) -> _Trace:
@@ -160,11 +160,12 @@ def _shift_deg(trace: _Trace) -> Array:
     return np.where(trace.is_joined, shift_deg, 0)
 
 
-def _distance_from_segment_median_deg(trace: _Trace, starts_segment: Array) -> Array:
-    """How far each sample (samples,) lies from the median of its segment."""
+def _find_samples_at_rest(trace: _Trace, starts_segment: Array, threshold_deg: float) -> Array:
+    """Whether each sample (samples,) has gaze within a threshold of its segment's median, and is in no saccade."""
     segments, segment_of_sample = _split(starts_segment)
     medians_deg = segments.medians(trace.points_deg)
-    return _lengths(trace.points_deg - medians_deg[segment_of_sample])
+    is_near = _lengths(trace.points_deg - medians_deg[segment_of_sample]) < threshold_deg
+    return trace.has_gaze & is_near & ~_is_in_saccade(trace, starts_segment, threshold_deg)
 
 
 def _is_in_saccade(trace: _Trace, starts_segment: Array, threshold_deg: float) -> Array:

@@ -96,7 +96,7 @@ def smooth(dwell_ms: Array, size_px: Array, pixels_per_degree: Array) -> Array:
     """The time in each cell (rows, columns) after a Gaussian blur of `SMOOTHING_DEG`. None is lost over the edges."""
     rows, columns = dwell_ms.shape
     sigma_cells = SMOOTHING_DEG * pixels_per_degree * (columns, rows) / size_px
-    sigma_across, sigma_down = np.minimum(sigma_cells, CELLS_ALONG_LONGER_SIDE)
+    sigma_across, sigma_down = np.minimum(sigma_cells, CELLS_ALONG_LONGER_SIDE)  # No wider than the grid.
     return cv2.GaussianBlur(dwell_ms, (0, 0), sigma_across, sigmaY=sigma_down, borderType=cv2.BORDER_REFLECT)
 
 

@@ -120,15 +120,14 @@ class ReviewPage(Page):
         self._saver.saved.connect(lambda message: self._tell(message, "good"))
         self.jobs.failed.connect(lambda message: self._tell(message, "poor"))
 
-    # Each of the next five shows one choice, and so leads to those below it.
-
     def _show_study(self, model: ReviewModel) -> None:
+        """A new study changes the ticks, the ticks change the stimulus, and that changes the moment and the areas."""
         self._opened = model
         self.recordings.show_recordings(model.recording_labels())
         self._change_areas(model.load_areas)
 
     def _show_ticked(self) -> None:
-        if self._opened is None:
+        if self._opened is None:  # The All button can be pressed before anything is open.
             return
         self._model.include(self.recordings.ticked_rows())
         self.quality_table.show_table(self._model.quality_table())
@@ -144,7 +143,7 @@ class ReviewPage(Page):
         self._enable(has_recordings=bool(self._model.results.analysed), has_stimulus=replay is not None)
         self.recordings.show_colours(self._model.recording_colours())
         self.editor.use_tool(None)
-        self.player.set_length(replay.length_ms if replay else 0)
+        self.player.set_length(replay.length_ms if replay else 0)  # The player moves, which shows the moment.
         self._show_areas()
 
     def _show_moment(self) -> None:

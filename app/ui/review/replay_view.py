@@ -70,16 +70,19 @@ class ReplayView(Picture):
         return QTransform().translate(place.left(), place.top()).scale(scale, scale)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Place a corner, or close a polygon."""
         if self._sketch and event.button() == Qt.MouseButton.LeftButton:
             self._sketch.press(event.position())
             self._emit_if_finished(self._sketch)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """Stretch the sketch to the mouse."""
         if self._sketch and self._sketch.corners:
             self._sketch.move(event.position())
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """Finish a rectangle."""
         if self._sketch:
             self._sketch.release(event.position())
             self._emit_if_finished(self._sketch)
