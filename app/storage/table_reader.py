@@ -123,17 +123,24 @@ def _convert(
     number_chunks = {name: [np.empty(0)] for name in numbers}
     text_columns: dict[str, list[str]] = {name: [] for name in texts}
     while chunk := list(islice(rows, CHUNK_ROWS)):
-        lines, cells_by_row = zip(*chunk, strict=True)
-        cells_by_column = list(zip(*cells_by_row, strict=True))
+        lines = [line for line, _ in chunk]
         line_chunks.append(np.array(lines))
         for name in (*numbers, *texts):
-            cells = cells_by_column[header.names.index(name)] if name in header.names else [""] * len(lines)
+            cells = _cells_of(name, chunk, header)
             if name in number_chunks:
                 number_chunks[name].append(_parse_numbers(cells, lines, header.separator, path))
             else:
                 text_columns[name] += _parse_texts(cells, path)
     number_columns = {name: np.concatenate(chunks) for name, chunks in number_chunks.items()}
     return Columns(np.concatenate(line_chunks), number_columns, text_columns)
+
+
+def _cells_of(name: str, chunk: list[tuple[int, list[str]]], header: _Header) -> list[str]:
+    """One column's cells. They are empty if the table has no such column."""
+    if name not in header.names:
+        return [""] * len(chunk)
+    column = header.names.index(name)
+    return [cells[column] for _, cells in chunk]
 
 
 def _parse_texts(cells: Sequence[str], path: Path) -> list[str]:
