@@ -24,7 +24,8 @@ from PySide6.QtWidgets import QApplication
 from sitting import calibrated_session
 from timing import FRAMES, print_header, print_row, time_frames
 
-from app.analysis.areas import Area, change_areas
+from app.analysis.areas import Area
+from app.analysis.areas_file import change_areas
 from app.live.session import Session
 from app.sources.demo import INTERVAL_MS, DemoCamera
 from app.sources.frame import CameraInfo

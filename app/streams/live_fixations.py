@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.analysis.fixations import detect
+from app.analysis.fixations import MIN_FIXATION_MS, detect_fixations
 from app.tracking.sample import GazeSample
 from calibration.screen import Screen
 from calibration.validation.quality import to_degrees
 
 MEMORY_MS = 3000.0
 """Long enough for the detector to measure the noise."""
-SAME_START_MS = 60.0
+SAME_START_MS = MIN_FIXATION_MS
 """Later samples can move a fixation's start a little. No other fixation can start this soon after it."""
 EDGE_MS = 300.0
 """A fixation that seems to start this near the oldest sample may have begun before it."""
@@ -46,9 +46,9 @@ class LiveFixations:
         """The fixation under way, or else the last one. It needs at least one sample."""
         times_ms = np.array([sample.time_ms for sample in self._samples], float)
         points_px = np.array([NO_POINT if sample.point_px is None else sample.raw_point_px for sample in self._samples])
-        spans = detect(times_ms, to_degrees(points_px, screen, distance_mm))
+        spans = detect_fixations(times_ms, to_degrees(points_px, screen, distance_mm))
         if len(spans):
-            self._follow(times_ms[spans[-1, 0]], times_ms[spans[-1, 1] - 1], oldest_ms=times_ms[0])
+            self._follow(times_ms[spans.first[-1]], times_ms[spans.after_last[-1] - 1], oldest_ms=times_ms[0])
         return self._latest
 
     def _follow(self, start_ms: float, last_ms: float, oldest_ms: float) -> None:

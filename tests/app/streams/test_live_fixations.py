@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from app.analysis.fixations import detect
+from app.analysis.fixations import detect_fixations
 from app.streams.live_fixations import LiveFixations
 from app.tracking.sample import GazeSample
 from calibration.validation.quality import to_degrees
@@ -27,10 +27,10 @@ def test_a_stream_has_the_fixations_that_its_recording_will_have(screen, seed):
     points_px = np.repeat(places_px, rng.integers(8, 40, len(places_px)), axis=0)
     points_px = points_px + rng.normal(0, 10, points_px.shape)
     times_ms = np.arange(len(points_px)) * INTERVAL_MS
-    recorded = detect(times_ms, to_degrees(points_px, screen, screen.distance_mm))
+    recorded = detect_fixations(times_ms, to_degrees(points_px, screen, screen.distance_mm))
     assert len(recorded) == len(places_px)
     starts_ms = [fixation.start_ms for fixation in follow(points_px, screen)]
-    assert starts_ms == pytest.approx(times_ms[recorded[:, 0]], abs=INTERVAL_MS + 1)
+    assert starts_ms == pytest.approx(times_ms[recorded.first], abs=INTERVAL_MS + 1)
 
 
 def test_a_fixation_that_outlasts_the_memory_stays_one(screen):

@@ -62,7 +62,7 @@ def test_sleep_is_a_gap_and_not_a_long_look(recording, monkeypatch):
     recording.handle(commands.StopRecording())
     saved = recording.heard[-1].summary
     (analysed,) = analyse([saved.folder])
-    assert saved.heatmap.dwell_ms.sum() == pytest.approx(1000) and analysed.fixations[:, 1].max() <= 500
+    assert saved.heatmap.dwell_ms.sum() == pytest.approx(1000) and analysed.fixations.duration_ms.max() <= 500
     assert measure_quality(analysed).gaps_s == pytest.approx(30, abs=1)
     assert [event.event for event in analysed.recording.events] == ["gap_start", "gap_end"]
 
