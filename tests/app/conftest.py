@@ -1,6 +1,9 @@
+import re
 import resource
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -227,3 +230,22 @@ def save_recording(start_recording):
         return summarize(recorder.folder).folder
 
     return save
+
+
+@pytest.fixture(scope="session")
+def example_code():
+    """Gives the block of docs/extending.md that begins with a file's name."""
+    page = (Path(__file__).parents[2] / "docs/extending.md").read_text()
+    return lambda name: re.search(f"```python\n(# {name}\n.*?)```", page, re.DOTALL)[1]
+
+
+@pytest.fixture(scope="session")
+def example(example_code):
+    """Runs such a block, and gives it as a module."""
+
+    def run(name):
+        module = ModuleType(name)
+        exec(example_code(name), vars(module))
+        return module
+
+    return run

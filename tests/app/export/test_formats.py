@@ -1,4 +1,4 @@
-"""A new format is one file and one line. These tests add example_format.py in that way to a copy of the app."""
+"""A new format is one file and one line. These tests add the one in docs/extending.md to a copy of the app."""
 
 import os
 import shutil
@@ -8,7 +8,7 @@ import pytest
 
 import app
 
-NEW_FILE = Path(__file__).with_name("example_format.py")
+NEW_FILE = "app/export/blinks.py"
 NEW_LINE = '    Format("blinks", "Blinks…", "app.export.blinks"),\n'
 EXPECTED = "participant,start_ms,duration_ms\nAnn,200,100\n"
 
@@ -38,12 +38,12 @@ page.jobs.close()
 
 
 @pytest.fixture
-def in_extended_app(tmp_path_factory, home):
+def in_extended_app(tmp_path_factory, example_code):
     """The options that make a command run the copy."""
     original = Path(app.__file__).parent
     root = tmp_path_factory.mktemp("extended")
     shutil.copytree(original, root / "app")
-    shutil.copy(NEW_FILE, root / "app/export/blinks.py")
+    (root / NEW_FILE).write_text(example_code(NEW_FILE))
     listing = root / "app/export/formats.py"
     listing.write_text(listing.read_text().replace("FORMATS = [\n", "FORMATS = [\n" + NEW_LINE))
     search_path = os.pathsep.join([str(root), str(original.parent)])
