@@ -1,5 +1,6 @@
 """The result of a validation, as stored in profiles and recordings."""
 
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, FiniteFloat
@@ -52,6 +53,10 @@ class Validation(BaseModel, frozen=True):
     cause: str
     """For the user: the likely reason why it is not good, and what to do."""
     targets: list[TargetResult]
+    measured: datetime | None = None
+    """When the person looked at these targets. Recordings from 0.2.0 and earlier do not say."""
+    model_sha256: str | None = None
+    """The weights that it holds for. Files from 0.2.0 and earlier do not say."""
 
     def scaled(self, factor: float) -> "Validation":
         """The same result on a screen with `factor` times as many pixels along each side."""
