@@ -1,28 +1,24 @@
 """Keeps the landmarks on the person who calibrated, whoever else comes into view."""
 
 import math
+from itertools import islice
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from app.sources.frame import Frame
+from app.tracking.follower import MAX_FACES, FaceFollower
 from calibration.person import PersonModel
 from models.face_crop import FaceCrop
-from models.geometry import Array, Image, unit
-from models.landmarks import Landmarker
+from models.geometry import Array, unit
 
-MAX_FACES = 3
-"""How many of a frame's faces are tried."""
 THUMBNAIL_SIZE_PX = 12, 10
 UNCHANGED_CORRELATION = 0.98
 """If either eye's thumbnail is this like the frame before's, the face needs no second look."""
 MAX_UNSEEN_MS = 500.0
 """After longer than this, a face is no longer being followed and must be recognised afresh."""
 LEARNING_INTERVAL_MS = 500.0
-COVER_MARGIN = 0.12
-"""A stranger's face is covered with this share of its size to spare."""
-COVER_GREY = 128, 128, 128
 
 
 class _LastSeen(NamedTuple):
@@ -33,18 +29,18 @@ class _LastSeen(NamedTuple):
 class IdentityGuard:
     """A face that is followed smoothly stays the participant's. Any other must resemble theirs."""
 
-    def __init__(self, landmarker: Landmarker, person: PersonModel) -> None:
-        self._landmarker = landmarker
+    def __init__(self, follower: FaceFollower, person: PersonModel) -> None:
+        self._follower = follower
         self._person = person
         self._last_seen: _LastSeen | None = None
         self._last_learned_ms = -math.inf
 
     def find_participant(self, frame: Frame, face: FaceCrop | None) -> FaceCrop | None:
-        """The participant's face, given the one that the landmarker is on. None if they are not in the frame."""
+        """The participant's face, given the one that is being followed. None if they are not in the frame."""
         if face and self._keeps_following(frame.time_ms, face):
             return face
         self._last_seen = None
-        return self._search(frame, face)
+        return self._search(frame) if face else None
 
     def vouch(self, time_ms: float, face: FaceCrop) -> None:
         """Take this face to be the participant's, and follow it from here."""
@@ -65,17 +61,13 @@ class IdentityGuard:
             return True
         return False
 
-    def _search(self, frame: Frame, face: FaceCrop | None) -> FaceCrop | None:
-        """Try each face in turn. The landmarker finds only one, so those that fail are covered up."""
-        image = frame.image
-        for _ in range(MAX_FACES):
-            if face is None:
-                break
+    def _search(self, frame: Frame) -> FaceCrop | None:
+        """Try each face in turn. The one in view is tried again too, since a jump may have bent its landmarks."""
+        for face in islice(self._follower.search(frame), MAX_FACES):
             if self._person.face_matcher.matches(face):
+                self._follower.switch_to(face)
                 self.vouch(frame.time_ms, face)
                 return face
-            image = _cover(image, face)
-            face = FaceCrop.cut(frame.image, self._landmarker.follow(image))
         return None
 
     def _accept(self, time_ms: float, face: FaceCrop, thumbnails: Array) -> None:
@@ -90,13 +82,3 @@ def _thumbnails(face: FaceCrop) -> Array:
     small = [cv2.resize(crop, THUMBNAIL_SIZE_PX, interpolation=cv2.INTER_AREA).ravel() for crop in face.crops]
     pixels = np.array(small, float)
     return unit(pixels - pixels.mean(axis=1, keepdims=True) + 1e-9)
-
-
-def _cover(image: Image, face: FaceCrop) -> Image:
-    """A copy of the image with a grey box over the face."""
-    top_left_px = face.landmarks_px[:, :2].min(axis=0)
-    bottom_right_px = face.landmarks_px[:, :2].max(axis=0)
-    margin_px = COVER_MARGIN * (bottom_right_px - top_left_px)
-    start = (top_left_px - margin_px).astype(int).tolist()
-    end = (bottom_right_px + margin_px).astype(int).tolist()
-    return cv2.rectangle(image.copy(), start, end, COVER_GREY, cv2.FILLED)

@@ -5,6 +5,7 @@ import numpy as np
 
 from app.sources.frame import Frame
 from app.tracking.blinks import BlinkEdges
+from app.tracking.follower import FaceFollower
 from app.tracking.identity import IdentityGuard
 from app.tracking.sample import FrameResult, GazeSample
 from app.tracking.smoothing import GazeFilter
@@ -24,6 +25,7 @@ class Tracker:
         cv2.setNumThreads(1)  # Its pool costs more than it saves on images this small.
         self.network = network
         self._landmarker = Landmarker()
+        self._follower = FaceFollower(self._landmarker)
         self.use(None)
 
     def use(self, person: PersonModel | None) -> None:
@@ -31,16 +33,17 @@ class Tracker:
         self.person = person
         self.drift_px: Array = np.zeros(2)
         """Added to every point."""
-        self._identity = IdentityGuard(self._landmarker, person) if person else None
+        self._identity = IdentityGuard(self._follower, person) if person else None
         self._blinks = BlinkEdges()
         self._filter = GazeFilter()
 
     def track(self, frame: Frame, any_face: bool = False) -> FrameResult:
         """Take a frame through every stage. With `any_face`, whoever is in view counts as the participant."""
-        face_in_view = self.find_face(frame)
-        face = face_in_view
         if self._identity and not any_face and not frame.still:
+            face_in_view = self._follower.follow(frame)
             face = self._identity.find_participant(frame, face_in_view)
+        else:
+            face = face_in_view = self.find_face(frame)
 
         person = self.person
         if person is None:
@@ -57,9 +60,8 @@ class Tracker:
         return FrameResult(frame, face, observation, sample)
 
     def find_face(self, frame: Frame) -> FaceCrop | None:
-        """The first stage alone: the face in view, whoever's it is."""
-        find_landmarks = self._landmarker.find if frame.still else self._landmarker.follow
-        return FaceCrop.cut(frame.image, find_landmarks(frame.image))
+        """The first stage alone: the nearest face in view, whoever's it is."""
+        return self._follower.follow_nearest(frame)
 
     def vouch(self, time_ms: float, face: FaceCrop) -> None:
         """Take this face to be the participant's, however it has changed since they calibrated."""

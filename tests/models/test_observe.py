@@ -8,6 +8,7 @@ import pytest
 import assets
 from app.sources.frame import Frame
 from models.errors import UserError
+from models.face_box import FaceBox
 from models.geometry import angle_between_deg, to_direction
 from models.landmarks import Landmarker
 from models.network import SHIPPED_WEIGHTS, load_network
@@ -65,8 +66,11 @@ def test_converting_only_round_the_face_changes_no_landmark(desk, monkeypatch):
 
     def follow():
         with closing(Landmarker()) as landmarker:
-            return np.array([landmarker.follow(each) for each in rolled], float)
+            found = [landmarker.find(rolled[0])]
+            for each in rolled:
+                found.append(landmarker.follow(each, found[-1]))
+            return np.array(found, float)
 
     found = follow()
-    monkeypatch.setattr("models.landmarks.REACH", 100)
+    monkeypatch.setattr(FaceBox, "surroundings", np.s_[:, :])
     assert np.array_equal(found, follow())
