@@ -11,8 +11,13 @@ Groups = NDArray[np.intp]
 """Each frame's group (frames,), numbered from 0 with no gaps."""
 
 MAX_TARGET_GROUPS = 25
-TARGET_REACH = 0.12
-"""Targets nearer to each other than this share of their whole span count as one region."""
+# These three are shares of the span of all the targets.
+MIN_TARGET_SPACING = 0.05
+"""Fixed targets are at least this far apart, as the rows of the densest layout are on the widest screen."""
+FIXED_TARGET_TOLERANCE = 0.01
+"""A target whose frames all lie this near to their median place is fixed."""
+REGION_REACH = 0.12
+"""Where targets move or are scattered, those this near to each other count as one region."""
 
 MAX_SPLIT_GROUPS = 40
 MAX_POSES_PER_TARGET = 10
@@ -23,7 +28,11 @@ DISTINCT_HEAD_SHIFT_MM = 110.0
 def group_targets(targets: Array) -> Groups:
     """A group for each fixed target (frames, 2), or for each region that a moving one passes through."""
     span = float(np.linalg.norm(np.ptp(targets, axis=0)))
-    return _cluster(targets, TARGET_REACH * span, MAX_TARGET_GROUPS)
+    places = _cluster(targets, MIN_TARGET_SPACING * span, MAX_TARGET_GROUPS)
+    from_own_place = np.linalg.norm(targets - group_medians(targets, places)[places], axis=1)
+    if from_own_place.max() <= FIXED_TARGET_TOLERANCE * span:
+        return places
+    return _cluster(targets, REGION_REACH * span, MAX_TARGET_GROUPS)
 
 
 def split_by_head_pose(groups: Groups, observed: Observation) -> Groups:
