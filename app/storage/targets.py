@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from app.storage.table_reader import read_columns
+from calibration.coverage import is_crowded_top_left
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
@@ -29,9 +30,24 @@ def read_targets(path: Path, screen: Screen) -> dict[int, Array]:
             raise UserError(f"{where} gives frame {frame:g} a second, different target.")
     if not targets_px:
         raise UserError(f"The file {path} lists no targets.")
-    if np.max(list(targets_px.values())) <= 1:
-        raise UserError(f"The targets in {path} all lie between 0 and 1, but they must be in pixels.")
+    _check_units(np.array(list(targets_px.values())), path, screen)
     return targets_px
+
+
+def _check_units(targets_px: Array, path: Path, screen: Screen) -> None:
+    """Targets (n, 2) in too large a unit all lie toward the top left, and would be fitted without a sign of trouble."""
+    if targets_px.max() <= 1:
+        raise UserError(f"The targets in {path} all lie between 0 and 1, but they must be in pixels.")
+    if not is_crowded_top_left(targets_px, screen):
+        return
+    if targets_px.max() <= 100:
+        raise UserError(f"The targets in {path} all lie between 0 and 100, like per cent, but they must be in pixels.")
+    right_px, bottom_px = targets_px.max(axis=0)
+    raise UserError(
+        f"The targets in {path} reach only to ({right_px:g}, {bottom_px:g}) on a {screen.resolution} screen. "
+        "Either some are missing, or they are for another resolution, or in points on a scaled screen: "
+        "give the screen's size in the units that the targets are in."
+    )
 
 
 def _check_row(where: str, frame: float, x: float, y: float, screen: Screen) -> None:

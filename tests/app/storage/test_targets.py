@@ -1,6 +1,7 @@
 import pytest
 
 from app.storage.targets import read_targets
+from calibration.layout import CALIBRATION_TARGETS
 from models.errors import UserError
 
 
@@ -44,3 +45,13 @@ def test_files_as_people_save_them_read_alike(read, text):
 def test_a_wrong_or_ambiguous_file_names_the_cause(read, rows, message):
     with pytest.raises(UserError, match=message):
         read("frame,x_px,y_px\n" + rows)
+
+
+@pytest.mark.parametrize(
+    ("size", "message"),
+    [((100, 100), "like per cent"), ((960, 540), "scaled screen"), ((1366, 768), "another resolution")],
+)
+def test_targets_in_another_unit_are_refused(read, size, message):
+    rows = [f"{frame},{x},{y}" for frame, (x, y) in enumerate((CALIBRATION_TARGETS * size).round())]
+    with pytest.raises(UserError, match=message):
+        read("\n".join(["frame,x_px,y_px", *rows]))
