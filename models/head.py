@@ -51,6 +51,13 @@ def estimate_head_pose(landmarks_px: Array, shape_mm: Array, camera: Camera) -> 
     return HeadPose(rotation, position_mm.ravel())
 
 
+def measure_misfit_mm(landmarks_px: Array, shape_mm: Array, pose: HeadPose, camera: Camera) -> float:
+    """The RMS distance of the rigid landmarks from where the posed face puts them. Covering the face raises it."""
+    posed_mm = pose.to_camera(shape_mm[RIGID])
+    seen_mm = camera.back_project(landmarks_px[RIGID, :2], posed_mm[:, 2])
+    return float(np.sqrt(((seen_mm - posed_mm) ** 2).sum() / len(RIGID)))
+
+
 def fit_face_shape(faces: Sequence[FaceCrop]) -> Array:
     """One person's own landmarks (478, 3) in the head's frame: the median over frames spread through `faces`."""
     stride = len(faces) // MAX_SHAPE_FRAMES + 1

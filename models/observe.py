@@ -7,13 +7,15 @@ import numpy as np
 
 from models.face_crop import FaceCrop
 from models.geometry import Array, Image, to_angles
-from models.head import HeadPose, estimate_head_pose
+from models.head import HeadPose, estimate_head_pose, measure_misfit_mm
 from models.landmark_cues import read_landmark_cues
 from models.landmarks import EYE_CORNERS
 from models.network import GazeNetwork
 from models.normalize import EyeView, cut_patch
 
 MAX_MONOCULAR_FRAMES = 30
+MIRROR = np.array([-1, 1, 1])
+"""What a mirror does to each coordinate of the camera's frame."""
 
 
 class Observation(NamedTuple):
@@ -25,6 +27,8 @@ class Observation(NamedTuple):
 
     head_rotation: Array
     """(3, 3), from the head's frame to the camera's."""
+    misfit_mm: Array
+    """(): how far the landmarks lie from those of the person's face in that pose."""
     origins_camera_mm: Array
     """(2, 3): where each eye is, midway between its corners."""
     view_rotations: Array
@@ -55,6 +59,31 @@ class Observation(NamedTuple):
         """Single frames, joined along a new first axis."""
         return cls._make(np.array(field) for field in zip(*observations, strict=True))
 
+    @property
+    def rough_gaze(self) -> Array:
+        """(2,): pitch and yaw from the line to the camera, by both eyes and with no calibration."""
+        each_eyes_gaze = (self.network_gaze + self.iris_gaze) / 2
+        return (each_eyes_gaze * self.reliability[..., None]).sum(axis=-2)
+
+    def mirrored(self) -> "Observation":
+        """This single frame as a mirror would show it: the eyes change places, and all that points sideways turns."""
+        return Observation(
+            head_rotation=_mirror_rotations(self.head_rotation),
+            misfit_mm=self.misfit_mm,
+            origins_camera_mm=self.origins_camera_mm[::-1] * MIRROR,
+            view_rotations=_mirror_rotations(self.view_rotations[::-1]),
+            head=mirror_angles(self.head),
+            iris_gaze=mirror_angles(self.iris_gaze),
+            lids_mm=self.lids_mm[::-1],
+            pixels_per_mm=self.pixels_per_mm[::-1],
+            patches=self.patches[::-1, :, ::-1],
+            network_gaze=mirror_angles(self.network_gaze),
+            reliability=self.reliability[::-1],
+            expected_error_deg=self.expected_error_deg[::-1],
+            opening_mm=self.opening_mm[::-1],
+            features=self.features[::-1],
+        )
+
     def as_stack(self) -> "Observation":
         """This single frame as a stack of one, without copying it."""
         return Observation._make(field[None] for field in self)
@@ -80,6 +109,7 @@ def observe(face: FaceCrop, shape_mm: Array, network: GazeNetwork) -> Observatio
     cues = read_landmark_cues(face, pose, origins_mm, view_rotations)
     return Observation(
         head_rotation=pose.rotation,
+        misfit_mm=np.array(measure_misfit_mm(face.landmarks_px, shape_mm, pose, camera)),
         origins_camera_mm=origins_mm,
         view_rotations=view_rotations,
         head=head,
@@ -110,6 +140,15 @@ def measure_monocular_offsets(observed: Observation, network: GazeNetwork) -> Ar
         shifts = network.infer(patches, frames.head).gaze - frames.network_gaze
         offsets.append(np.median(shifts[:, eye], axis=0))
     return np.array(offsets)
+
+
+def mirror_angles(each_eyes_angles: Array) -> Array:
+    """Both eyes' pitch and yaw (2, 2) as a mirror would show them."""
+    return each_eyes_angles[::-1] * (1, -1)
+
+
+def _mirror_rotations(rotations: Array) -> Array:
+    return MIRROR[:, None] * rotations * MIRROR
 
 
 def _locate_eyes(face: FaceCrop, shape_mm: Array, pose: HeadPose) -> Array:

@@ -61,10 +61,9 @@ def _glimpse(result: FrameResult, target_px: Array) -> Glimpse | None:
     observation = result.observation
     if result.face is None or observation is None:
         return None
-    each_eyes_gaze = (observation.network_gaze + observation.iris_gaze) / 2
     return Glimpse(
         sample=CalibrationSample(result.frame.time_ms, target_px, result.face),
         eyes_open=bool(eye_opening_mm(observation) > SHUT_MM),
-        rough_gaze=observation.reliability @ each_eyes_gaze,
+        rough_gaze=observation.rough_gaze,
         raw_point_px=result.sample.raw_point_px if result.sample else None,
     )

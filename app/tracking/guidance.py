@@ -12,7 +12,12 @@ from models.observe import Observation
 READY = "Your face is tracked well."
 NO_FACE = "No face found. Face the camera."
 TOO_DARK = "Too dark. Turn on a light in front of you."
-OUT_OF_RANGE = "Your head has left the range that was calibrated. Sit as you did then."
+ADVICE_FOR_CHANGES = {
+    "none": READY,
+    "face": "Something seems to cover part of your face. Take it away, or calibrate again with it on.",
+    "picture": "Your eyes are harder to read than when you calibrated. Put the light back, or calibrate again.",
+    "posture": "Your head has left the range that was calibrated. Sit as you did then.",
+}
 ADVICE_FOR_STATES = {
     "other_face": "This face is not like the one that calibrated. If it is yours, correct drift or calibrate again.",
     "wrong_shape": "The camera's picture has changed shape, so there is no gaze. Calibrate again.",
@@ -63,7 +68,7 @@ def advise(result: FrameResult) -> str:
     )
     if advice:
         return advice
-    return OUT_OF_RANGE if sample and not sample.in_range else READY
+    return ADVICE_FOR_CHANGES[sample.change] if sample else READY
 
 
 def _about_light(face: FaceCrop) -> str | None:

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from app.sources.frame import Frame
+from calibration.mapping.mapper import Change
 from models.face_crop import FaceCrop
 from models.geometry import Array
 from models.observe import Observation
@@ -27,8 +28,8 @@ class GazeSample(NamedTuple):
     """(3,): pitch, yaw and roll."""
     head_camera_mm: Array | None = None
     """(3,): midway between the eyes."""
-    in_range: bool = True
-    """Whether the head is near a pose that was calibrated."""
+    change: Change = "none"
+    """Since the calibration."""
 
 
 class FrameResult(NamedTuple):

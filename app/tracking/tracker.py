@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from app.sources.frame import Frame
-from app.tracking.blinks import BlinkEdges
+from app.tracking.blinks import BlinkDetector
 from app.tracking.follower import FaceFollower
 from app.tracking.identity import IdentityGuard
 from app.tracking.sample import FrameResult, GazeSample
@@ -34,7 +34,7 @@ class Tracker:
         self.drift_px: Array = np.zeros(2)
         """Added to every point."""
         self._identity = IdentityGuard(self._follower, person) if person else None
-        self._blinks = BlinkEdges()
+        self._blinks = BlinkDetector(person.mapper.narrowest_opening_mm if person else 0.0)
         self._filter = GazeFilter()
 
     def track(self, frame: Frame, any_face: bool = False) -> FrameResult:
@@ -80,7 +80,6 @@ class Tracker:
             "blink",
             head_deg=_head_angles_deg(observation.head_rotation),
             head_camera_mm=observation.origins_camera_mm.mean(axis=0),
-            in_range=prediction.in_range[0],
         )
         is_blinking = prediction.blinking[0]
         if not frame.still:
@@ -94,6 +93,7 @@ class Tracker:
             raw_point_px=raw_point_px,
             confidence=prediction.confidence[0],
             reliability=observation.reliability,
+            change=prediction.change[0],
         )
 
 

@@ -1,7 +1,7 @@
 """One person's mapping from observations to the screen: geometry first, then a correction of what it missed."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from calibration.mapping.appearance import AppearanceCorrection
 from calibration.mapping.eyelids import eye_opening_mm, find_open_eyes, narrowest_opening_mm
 from calibration.mapping.fit import GeometryFit, fit_geometry
 from calibration.mapping.groups import Groups, count_groups, group_medians, group_targets, split_by_head_pose
-from calibration.mapping.priors import USUAL_EXPECTED_ERROR_DEG
+from calibration.mapping.priors import SCREEN_SCALE_SPREADS, USUAL_EXPECTED_ERROR_DEG
 from calibration.mapping.rays import RayModel, fuse_eyes
 from calibration.mapping.settings import DEFAULT_SETTINGS, MapperSettings
 from calibration.screen import Screen
@@ -26,6 +26,9 @@ OUTLIER_FACTOR = 3.0
 """A target is an outlier if its error is this many times the median target's, and over `MIN_OUTLIER_DEG`."""
 MIN_OUTLIER_DEG = 4.0
 
+Change = Literal["none", "face", "picture", "posture"]
+"""What is no longer as it was in the calibration, so that the accuracy which was measured then does not hold."""
+
 
 class Prediction(NamedTuple):
     """What the mapper makes of some frames. Each field has a row for each frame."""
@@ -33,9 +36,9 @@ class Prediction(NamedTuple):
     points_px: Array
     blinking: Array
     confidence: Array
-    """From 0 to 1. It falls as the eyes get harder to read and as the head leaves its calibrated poses."""
-    in_range: Array
-    """Whether the head is near a pose that was calibrated."""
+    """From 0 to 1. It falls as the eyes get harder to read, the face is covered, or the head leaves its poses."""
+    change: Array
+    """Each is a `Change`."""
     opening_mm: Array
 
     @classmethod
@@ -45,7 +48,7 @@ class Prediction(NamedTuple):
             points_px=np.zeros((frames, 2)),
             blinking=np.ones(frames, bool),
             confidence=np.zeros(frames),
-            in_range=np.zeros(frames, bool),
+            change=np.full(frames, "none", object),
             opening_mm=np.zeros(frames),
         )
 
@@ -68,9 +71,12 @@ class GazeMapper:
     """(2, 2): how each eye's gaze shifts when the other cannot be seen."""
     usual_expected_errors_deg: Array
     """(2,): what the network expected of each eye during the calibration."""
-    blink_threshold_mm: float
+    usual_misfit_mm: float
+    """Of the landmarks during the calibration."""
+    narrowest_opening_mm: float
+    """Of the eyes, at the target where it was least."""
     distance_mm: float
-    """From the eyes to the screen: as measured, or else as fitted."""
+    """From the eyes to the screen: as measured, or else as estimated."""
     outlier_targets_px: Array
     """(n, 2): targets that disagree with all the others, and are worth showing again."""
 
@@ -93,7 +99,7 @@ class GazeMapper:
         geometry = fit_geometry(observed, targets_mm, groups, screen, settings)
         rays = geometry.model.paired_with_still_eyes()
         points_mm, eye_parts_mm = _cast_rays(rays, observed)
-        distance_mm = screen.distance_mm or _fitted_distance_mm(geometry, observed)
+        distance_mm = screen.distance_mm or _estimate_distance_mm(geometry, observed, screen)
         return cls(
             screen=screen,
             settings=settings,
@@ -101,7 +107,8 @@ class GazeMapper:
             appearance=AppearanceCorrection(observed, groups, geometry, eye_parts_mm, targets_mm - points_mm, settings),
             monocular_offsets=np.zeros((2, 2)) if monocular_offsets is None else monocular_offsets,
             usual_expected_errors_deg=np.median(observed.expected_error_deg, axis=0),
-            blink_threshold_mm=settings.blink_share * narrowest_opening_mm(observed, groups, geometry.weights),
+            usual_misfit_mm=float(np.median(observed.misfit_mm)),
+            narrowest_opening_mm=narrowest_opening_mm(observed, groups, geometry.weights),
             distance_mm=distance_mm,
             outlier_targets_px=screen.to_px(_outlier_targets_mm(geometry, targets_mm, target_groups, distance_mm)),
         )
@@ -117,13 +124,29 @@ class GazeMapper:
 
         opening_mm = eye_opening_mm(observed)
         expected_error_deg = (observed.expected_error_deg * observed.reliability).sum(axis=1)
+        readability = 1 / (1 + (expected_error_deg / USUAL_EXPECTED_ERROR_DEG) ** 2)
+        coveredness = self._coveredness(observed)
         return Prediction(
             points_px=self.screen.to_px(points_mm),
-            blinking=opening_mm < self.blink_threshold_mm,
-            confidence=np.sqrt(correction.familiarity) / (1 + (expected_error_deg / USUAL_EXPECTED_ERROR_DEG) ** 2),
-            in_range=correction.familiarity > self.settings.min_familiarity,
+            blinking=opening_mm < self.settings.blink_share * self.narrowest_opening_mm,
+            confidence=readability * np.sqrt(correction.familiarity) / (1 + coveredness**2),
+            change=self._change(observed, coveredness, correction.familiarity),
             opening_mm=opening_mm,
         )
+
+    def _coveredness(self, observed: Observation) -> Array:
+        """From 0 upward for each frame, and over 1 where a mask or a hand is bending the landmarks."""
+        excess_mm = observed.misfit_mm - self.settings.misfit_allowance * self.usual_misfit_mm
+        return np.maximum(excess_mm, 0) / self.settings.covered_misfit_mm
+
+    def _change(self, observed: Observation, coveredness: Array, familiarity: Array) -> Array:
+        """Each frame's `Change`. A covered face comes last and so wins, since it can cause the other two."""
+        growth = observed.expected_error_deg / self.usual_expected_errors_deg
+        change = np.full(len(growth), "none", object)
+        change[growth.min(axis=1) > self.settings.harder_to_read_ratio] = "picture"
+        change[familiarity <= self.settings.min_familiarity] = "posture"
+        change[coveredness > 1] = "face"
+        return change
 
     def _hiddenness(self, observed: Observation) -> Array:
         """From 0 to 1 for each eye (frames, 2), as it gets harder to read than the other, beyond what is usual."""
@@ -155,10 +178,18 @@ def _cast_rays(rays: RayModel, observed: Observation) -> tuple[Array, Array]:
     return points_mm, points_mm - with_still_eyes_mm
 
 
-def _fitted_distance_mm(geometry: GeometryFit, observed: Observation) -> float:
+def _estimate_distance_mm(geometry: GeometryFit, observed: Observation, screen: Screen) -> float:
+    """The fitted distance, but no more than the size of the face allows.
+
+    Eyes that are hard to read seem to turn less, which the fit explains by a farther screen. Taken at its word, that
+    would shrink every error in degrees just when the tracking is worst.
+    """
     (eyes_mm,) = geometry.model.eye_positions_mm(observed)
-    distances_mm = eyes_mm[:, :, 2].mean(axis=1)
-    return float(np.clip(np.average(distances_mm, weights=geometry.weights), MIN_DISTANCE_MM, MAX_DISTANCE_MM))
+    fitted_mm = np.average(eyes_mm[:, :, 2].mean(axis=1), weights=geometry.weights)
+    by_face_size_mm = np.median(np.linalg.norm(observed.origins_camera_mm, axis=-1))
+    # Lengths are in the screen's stated millimetres, which may be too short by this factor.
+    screen_allowance = np.exp(SCREEN_SCALE_SPREADS[screen.size_source])
+    return float(np.clip(min(fitted_mm, by_face_size_mm * screen_allowance), MIN_DISTANCE_MM, MAX_DISTANCE_MM))
 
 
 def _outlier_targets_mm(geometry: GeometryFit, targets_mm: Array, groups: Groups, distance_mm: float) -> Array:

@@ -66,6 +66,12 @@ class MapperSettings:
     """Eyes are blinking below this share of the narrowest opening with which the person looked at a target."""
     min_familiarity: float = 0.4
     """Below this the head has left the calibrated range. It is reached about 12° from every calibrated pose."""
+    misfit_allowance: float = 1.5
+    """Talking and turning leave the landmarks' misfit within this many times the calibration's."""
+    covered_misfit_mm: float = 0.8
+    """A misfit this far beyond that allowance halves the confidence, and marks a face that is partly covered."""
+    harder_to_read_ratio: float = 1.2
+    """The picture has got worse if both eyes' expected errors have grown by this factor, as at a third of the light."""
     hidden_ratio: float = 1.4
     """An eye is half hidden when its expected error has grown this many times more than the other's."""
     hidden_sharpness: float = 12.0

@@ -59,6 +59,7 @@ def _observe_fixed_head(patches: Image, head: Array, network: GazeNetwork) -> Ob
     view = EyeView(eyes_mm[0], head_rotation(pitch, yaw, 0))
     return Observation(
         head_rotation=in_every_frame(np.eye(3)),
+        misfit_mm=in_every_frame(0.0),
         origins_camera_mm=in_every_frame(eyes_mm),
         view_rotations=in_every_frame([view.rotation, view.rotation]),
         head=heads,

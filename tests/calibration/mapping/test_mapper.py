@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from calibration.layout import CALIBRATION_TARGETS
+from calibration.layout import CALIBRATION_TARGETS, LAYOUTS
 from calibration.mapping.groups import group_targets
 from calibration.mapping.mapper import GazeMapper
 from calibration.person import PersonModel
@@ -28,6 +28,7 @@ def ideal_observations(targets_px, screen, centre_mm, seats_mm, turns):
         frames.append(
             Observation(
                 head_rotation=rotation,
+                misfit_mm=0.0,
                 origins_camera_mm=origins,
                 view_rotations=np.array([view.rotation for view in views]),
                 head=head,
@@ -69,6 +70,22 @@ def test_fixed_targets_are_groups_and_a_moving_one_is_cut_into_regions(screen):
     turn = np.linspace(0, 2 * np.pi, 500)
     moving = group_targets(np.column_stack([np.cos(turn), np.sin(turn)]) * 400)
     assert 6 <= len(set(moving)) <= 25 and np.count_nonzero(np.diff(moving)) == len(set(moving))
+
+
+@pytest.mark.parametrize("size_px", [(1024, 768), (1920, 1080), (3440, 1440), (1080, 1920)])
+@pytest.mark.parametrize("count", LAYOUTS)
+def test_every_target_of_every_layout_is_its_own_group(count, size_px):
+    assert len(set(group_targets(LAYOUTS[count] * size_px))) == count
+
+
+@pytest.mark.parametrize("spoiled", range(0, 25, 3))
+def test_the_spoiled_one_of_25_targets_is_the_one_shown_again(screen, spoiled):
+    targets_px = LAYOUTS[25] * screen.size_px
+    looks_px = targets_px.copy()
+    looks_px[spoiled] = (targets_px[spoiled] + screen.size_px / 2) % screen.size_px
+    seats_mm = np.tile([0, 60, 600], (25, 1))
+    observed = ideal_observations(looks_px, screen, np.array([0, 163, 0]), seats_mm, np.zeros((25, 3)))
+    assert GazeMapper.fit(observed, targets_px, screen).outlier_targets_px == pytest.approx(targets_px[[spoiled]])
 
 
 @pytest.fixture
