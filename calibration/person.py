@@ -1,9 +1,11 @@
 """Everything that is fitted to one person, derived afresh from a calibration's evidence."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 import numpy as np
 
+from calibration.following import measure_following
 from calibration.mapping.mapper import GazeMapper, Prediction
 from calibration.mapping.settings import DEFAULT_SETTINGS, MapperSettings
 from calibration.sample import CalibrationSample
@@ -16,7 +18,7 @@ from models.face_matcher import FaceMatcher
 from models.geometry import Array
 from models.head import fit_face_shape, generic_face
 from models.network import GazeNetwork
-from models.observe import Observation, measure_monocular_offsets, observe
+from models.observe import Observation, measure_monocular_offsets, mirror_angles, observe
 
 
 class PersonModel:
@@ -40,14 +42,24 @@ class PersonModel:
         self.face_matcher = FaceMatcher(faces)
         self.shape_mm = fit_face_shape(faces) if settings.fits_face_shape else generic_face()
 
-        self._observed = self._observe_all(faces)
         self._targets_px = _targets_px(samples)
-        offsets = measure_monocular_offsets(self._observed, network) if settings.fits_monocular_offsets else None
+        as_filmed = [self._observe_as_filmed(face) for face in faces]
+        self._observed = Observation.stack(as_filmed)
+        offsets = np.zeros((2, 2))
+        if settings.fits_monocular_offsets:
+            offsets = measure_monocular_offsets(self._observed, network)
+
+        self.following = measure_following(self._observed, self._targets_px)
+        """In the frames as they were filmed. If those were mirrored, later frames must be too."""
+        if self.following.is_mirrored:
+            self._observed = Observation.stack([observation.mirrored() for observation in as_filmed])
+            offsets = mirror_angles(offsets)
         self.mapper = GazeMapper.fit(self._observed, self._targets_px, screen, settings, offsets)
 
     def observe(self, face: FaceCrop) -> Observation:
-        """Measure one frame against this person's own face shape."""
-        return observe(face, self.shape_mm, self._network)
+        """Measure one frame against this person's own face shape, with any mirroring undone."""
+        observation = self._observe_as_filmed(face)
+        return observation.mirrored() if self.following.is_mirrored else observation
 
     def predict(self, faces: Sequence[FaceCrop]) -> Prediction:
         """Where on the screen the person looks in each of these frames."""
@@ -58,11 +70,19 @@ class PersonModel:
         if not samples:
             raise UserError("Your open eyes were not seen at any target.")
         observed = self._observe_all([sample.face for sample in samples])
-        return judge.validate(self.mapper, self._observed, observed, _targets_px(samples), targets_shown, drift_px)
+        targets_px = _targets_px(samples)
+        return self._stamp(judge.validate(self.mapper, self._observed, observed, targets_px, targets_shown, drift_px))
 
     def cross_validate(self, consecutive: bool) -> Validation:
         """Judge the calibration by leaving out each of its targets. Only `consecutive` frames have a precision."""
-        return judge.cross_validate(self.mapper, self._observed, self._targets_px, consecutive)
+        return self._stamp(judge.cross_validate(self.mapper, self._observed, self._targets_px, consecutive))
+
+    def _observe_as_filmed(self, face: FaceCrop) -> Observation:
+        return observe(face, self.shape_mm, self._network)
+
+    def _stamp(self, validation: Validation) -> Validation:
+        now = datetime.now().astimezone()
+        return validation.model_copy(update={"measured": now, "model_sha256": self._network.sha256})
 
     def _observe_all(self, faces: Sequence[FaceCrop]) -> Observation:
         return Observation.stack([self.observe(face) for face in faces])

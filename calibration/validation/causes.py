@@ -8,6 +8,11 @@ from calibration.mapping.mapper import OUTLIER_FACTOR
 from models.observe import Observation
 
 TOO_FEW_TARGETS = "Too few targets were seen with open eyes. Look at each target until it moves on."
+TARGETS_TOO_CLOSE = (
+    "The targets cover too little of the screen to measure the accuracy on the rest. "
+    "Use targets near all of its edges, and check that none are missing."
+)
+UPSIDE_DOWN = "Your gaze went up as the targets went down. Check that the targets' y counts downward from the top."
 HEAD_MOVED_MM = 35.0
 HEAD_TURNED_DEG = 8.0
 MIN_PIXELS_PER_MM = 1.0

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
+from calibration.coverage import covers_screen
+from calibration.following import measure_following
 from calibration.mapping.groups import group_masks, group_targets
 from calibration.mapping.mapper import GazeMapper, Prediction
-from calibration.validation.causes import TOO_FEW_TARGETS, likely_cause
-from calibration.validation.quality import mean_of_known, measure_targets
+from calibration.validation.causes import TARGETS_TOO_CLOSE, TOO_FEW_TARGETS, UPSIDE_DOWN, likely_cause
+from calibration.validation.quality import GazeError, mean_of_known, mean_offset, measure_targets, median_error
 from calibration.validation.result import FAIR_DEG, GOOD_DEG, Method, TargetResult, Validation, Verdict
 from models.errors import UserError
 from models.geometry import Array
@@ -76,23 +76,29 @@ def _judge(trial: _Trial, mapper: GazeMapper, calibrated: Observation) -> Valida
     screen = mapper.screen
     results = _results_by_target(trial)
     qualities = measure_targets(results, screen, mapper.distance_mm)
-    errors_deg = [quality.accuracy_deg for quality in qualities]
     with_precision = qualities if trial.is_consecutive else []
-
+    accuracy = _measure_accuracy(trial.method, results, mapper)
     tracked = trial.has_gaze.mean()
     targets_shown = max(trial.targets_shown, len(results))
-    verdict: Verdict
-    if tracked < MIN_SHARE_OF_FRAMES or len(qualities) < MIN_SHARE_OF_TARGETS * targets_shown:
-        verdict = "poor"
+    is_own_targets = trial.method == "targets left out"
+
+    verdict: Verdict = "poor"
+    if accuracy is None or tracked < MIN_SHARE_OF_FRAMES or len(qualities) < MIN_SHARE_OF_TARGETS * targets_shown:
         cause = TOO_FEW_TARGETS
+    elif is_own_targets and not covers_screen(trial.targets_px[trial.has_gaze], screen):
+        cause = TARGETS_TOO_CLOSE
+        accuracy = None  # Targets that lie close together predict each other well, however bad the rest is.
+    elif is_own_targets and measure_following(trial.observed, trial.targets_px).is_upside_down:
+        cause = UPSIDE_DOWN
     else:
-        verdict = _verdict(float(np.mean(errors_deg)))
+        verdict = _verdict(accuracy.deg)
+        errors_deg = [quality.accuracy_deg for quality in qualities]
         cause = "" if verdict == "good" else likely_cause(errors_deg, calibrated, trial.observed)
 
     return Validation(
         method=trial.method,
-        accuracy_px=mean_of_known(quality.accuracy_px for quality in qualities),
-        accuracy_deg=mean_of_known(errors_deg),
+        accuracy_px=accuracy.px if accuracy else None,
+        accuracy_deg=accuracy.deg if accuracy else None,
         precision_px=mean_of_known(quality.rms_step_px for quality in with_precision),
         precision_deg=mean_of_known(quality.rms_step_deg for quality in with_precision),
         tracked=tracked,
@@ -102,6 +108,16 @@ def _judge(trial: _Trial, mapper: GazeMapper, calibrated: Observation) -> Valida
         cause=cause,
         targets=results,
     )
+
+
+def _measure_accuracy(method: Method, results: list[TargetResult], mapper: GazeMapper) -> GazeError | None:
+    """New targets give the field's usual measure, and targets left out the median sample's error.
+
+    Those frames were never screened for looks elsewhere, which would spoil a mean. And noise, which a target's mean
+    gaze hides, is most of what a dim or distant camera costs. docs/accuracy.md compares the figure with the real error.
+    """
+    measure = mean_offset if method == "new targets" else median_error
+    return measure(results, mapper.screen, mapper.distance_mm)
 
 
 def _results_by_target(trial: _Trial) -> list[TargetResult]:

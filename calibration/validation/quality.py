@@ -31,6 +31,41 @@ def measure_targets(results: Iterable[TargetResult], screen: Screen, distance_mm
     return [_measure_target(result, screen, distance_mm) for result in results if result.gaze_px]
 
 
+class GazeError(NamedTuple):
+    """How far gaze lies from its target, in both units."""
+
+    px: float
+    deg: float
+
+
+def mean_offset(results: Iterable[TargetResult], screen: Screen, distance_mm: float) -> GazeError | None:
+    """The error of each target's mean gaze, averaged over the targets. None without gaze."""
+    qualities = measure_targets(results, screen, distance_mm)
+    if not qualities:
+        return None
+    return GazeError(
+        px=float(np.mean([quality.accuracy_px for quality in qualities])),
+        deg=float(np.mean([quality.accuracy_deg for quality in qualities])),
+    )
+
+
+def median_error(results: Iterable[TargetResult], screen: Screen, distance_mm: float) -> GazeError | None:
+    """The error that half of the single samples are within, with every target counting equally. None without gaze."""
+    errors = []
+    weights = []
+    for result in results:
+        target_px = np.array(result.target_px)
+        for gaze_px in np.array(result.gaze_px):
+            error_px = float(np.linalg.norm(gaze_px - target_px))
+            errors.append(GazeError(error_px, separation_deg(gaze_px, target_px, screen, distance_mm)))
+            weights.append(1 / len(result.gaze_px))
+    if not errors:
+        return None
+    order = np.argsort([error.deg for error in errors])
+    weight_so_far = np.cumsum(np.array(weights)[order])
+    return errors[order[np.searchsorted(weight_so_far, weight_so_far[-1] / 2)]]
+
+
 def mean_of_known(values: Iterable[float]) -> float | None:
     """The mean of the finite values, or None if there are none."""
     known = [value for value in values if np.isfinite(value)]

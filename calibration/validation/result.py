@@ -39,7 +39,7 @@ class Validation(BaseModel, frozen=True):
     method: Method
     accuracy_px: float | None
     accuracy_deg: float | None
-    """The distance of the mean gaze from each target, averaged over targets. None if no gaze was seen."""
+    """The mean offset at new targets, or the median sample's error at targets left out. None if there is no measure."""
     precision_px: float | None
     precision_deg: float | None
     """The root mean square step between raw samples, averaged over targets. None without consecutive frames."""
@@ -66,6 +66,11 @@ class Validation(BaseModel, frozen=True):
             "targets": [target.scaled(factor) for target in self.targets],
         }
         return self.model_copy(update=changes)
+
+    def describe(self) -> str:
+        """The verdict, the accuracy, its date and any cause, as sentences for the user."""
+        when = f", measured on {self.measured:%Y-%m-%d at %H:%M}" if self.measured else ""
+        return f"{self.verdict.capitalize()}: {self.describe_accuracy()}{when}. {self.cause}".strip()
 
     def describe_accuracy(self) -> str:
         """The accuracy as users read it, such as "1.2°, 45 px"."""

@@ -26,8 +26,8 @@ class _AblatedPerson(PersonModel):
         self._conceal = variant.conceal
         super().__init__(frames.calibration_samples(), screen, network, variant.settings)
 
-    def observe(self, face: FaceCrop) -> Observation:
-        return self._conceal(super().observe(face))
+    def _observe_as_filmed(self, face: FaceCrop) -> Observation:
+        return self._conceal(super()._observe_as_filmed(face))
 
 
 @dataclass(frozen=True)
