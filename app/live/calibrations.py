@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from app.live import events
 from app.routines.check import Drift
-from app.routines.routine import Calibration
 from app.sources.frame import CameraInfo
 from app.storage.paths import profile_name, profile_path
 from app.study.plan import Plan
 from app.tracking.tracker import Tracker
-from calibration.person import PersonModel
+from calibration.fitted import Calibration, restore
 from calibration.profile import Profile
 from calibration.profile_file import load_profile, save_profile
 from calibration.screen import Screen
@@ -88,5 +87,4 @@ class Calibrations:
         self._listener(events.DriftCorrected(drift.length_px))
 
     def _fit_and_use(self, name: str, profile: Profile) -> None:
-        person = PersonModel(profile.samples, profile.screen, self._tracker.network)
-        self.use(name, Calibration(profile, person))
+        self.use(name, restore(profile, self._tracker.network))

@@ -20,7 +20,7 @@ from app.routines.calibration import calibrate, validate
 from app.routines.check import Check, Drift
 from app.routines.client_calibration import calibrate_for_client
 from app.routines.drift import DRIFT_CHECK
-from app.routines.routine import Calibration, Context
+from app.routines.routine import Context
 from app.sources.feed import Silence
 from app.sources.frame import Frame
 from app.sources.source import Source
@@ -32,6 +32,7 @@ from app.study.stimulus import Stimulus
 from app.tracking.guidance import READY, Adviser
 from app.tracking.sample import FrameResult, GazeSample
 from app.tracking.tracker import Tracker
+from calibration.fitted import Calibration
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.errors import UserError, explain

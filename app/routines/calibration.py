@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from app.routines.routine import Calibration, Context, Routine
+from app.routines.routine import Context, Routine
 from app.routines.sequence import Progress, follow_targets
 from app.routines.watch import READING_MS, watch_target
+from calibration.fitted import Calibration
 from calibration.layout import CENTRE, LAYOUTS, VALIDATION_TARGETS
 from calibration.person import PersonModel
 from calibration.profile import Profile

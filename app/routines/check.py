@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from app.routines.routine import Calibration, Context, Routine
+from app.routines.routine import Context, Routine
+from calibration.fitted import Calibration
 from calibration.sample import CalibrationSample
 from calibration.validation.result import Validation
 from models.geometry import Array

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from app.routines.routine import Calibration, Context, Routine
+from app.routines.routine import Context, Routine
 from app.routines.watch import ARRIVAL_MS, watch_target
 from app.streams.open_gaze.server import OpenGazeServer
 from app.streams.requests import CalibrationRequest
+from calibration.fitted import Calibration
 from calibration.person import PersonModel
 from calibration.profile import Profile
 from calibration.sample import CalibrationSample

@@ -3,8 +3,9 @@
 import numpy as np
 
 from app.routines.check import Check, Drift
-from app.routines.routine import Calibration, Context, Routine
+from app.routines.routine import Context, Routine
 from app.routines.sequence import follow_targets
+from calibration.fitted import Calibration
 from calibration.layout import CENTRE
 from calibration.validation.quality import separation_deg
 from models.errors import UserError

@@ -7,11 +7,9 @@ cancelled. To give up, a routine raises `UserError`.
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from app.tracking.sample import FrameResult
-from calibration.person import PersonModel
-from calibration.profile import Profile
 from models.geometry import Array
 from models.network import GazeNetwork
 
@@ -33,10 +31,3 @@ class Context:
     def ask_to_wait(self) -> None:
         """Take the target away before slow work."""
         self.show(None, "One moment…")
-
-
-class Calibration(NamedTuple):
-    """A profile, and the model that is fitted to it."""
-
-    profile: Profile
-    person: PersonModel
