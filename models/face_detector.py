@@ -23,7 +23,7 @@ node {{
 MIN_SCORE = 0.3
 """It is under MediaPipe's own 0.5 and 0.6, which grey and dim faces miss."""
 MAX_TILE_PX = 800
-"""The full-range model sees an image at 192 pixels. In one this large, it still finds any face whose eyes can be read."""
+"""The full-range model sees an image at 192 pixels. In one this large, it finds any face whose eyes can be read."""
 TILE_OVERLAP = 0.25
 
 

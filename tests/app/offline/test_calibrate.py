@@ -1,0 +1,82 @@
+"""Footage and targets that are not quite what they claim give the right profile, or no praise."""
+
+import cv2
+import numpy as np
+import pytest
+
+from app.offline.calibrate import MIRRORED, OTHER_FACE, Y_UPWARD, calibrate_footage
+from app.sources.kinds import open_footage
+from app.storage.targets import read_targets
+from calibration.fitted import restore
+from training.render.desk import Desk
+
+
+@pytest.fixture(scope="module")
+def targets_px(footage, screen):
+    return read_targets(footage / "calibration.csv", screen)
+
+
+@pytest.fixture(scope="module")
+def calibrate(footage, screen, network, targets_px):
+    """Gives the profile, stills of other targets that are altered alike, and what the user was told."""
+
+    def run(alter=lambda image: image, targets_px=targets_px):
+        def altered(part):
+            return [frame._replace(image=alter(frame.image)) for frame in open_footage(footage / part)]
+
+        notes = []
+        profile = calibrate_footage(altered("calibration"), targets_px, screen, network, notes.append)
+        return profile, altered("test"), notes
+
+    return run
+
+
+@pytest.fixture
+def error_px(tracker, footage, screen):
+    def measure(profile, frames):
+        tracker.use(restore(profile, tracker.network).person)
+        truth_px = read_targets(footage / "test.csv", screen)
+        points_px = [tracker.track(frame).sample.raw_point_px for frame in frames]
+        return np.median(np.linalg.norm(np.array(points_px) - list(truth_px.values()), axis=1))
+
+    return measure
+
+
+def test_mirrored_footage_is_as_good_as_any_other(calibrate, error_px):
+    profile, frames, notes = calibrate(lambda image: cv2.flip(image, 1))
+    assert notes == [MIRRORED]
+    assert profile.validation.verdict == "good"
+    assert error_px(profile, frames) < 60
+
+
+def test_targets_whose_y_counts_upward_are_turned_over(calibrate, error_px, targets_px):
+    upward_px = {frame: np.array([x, 1080 - y]) for frame, (x, y) in targets_px.items()}
+    profile, frames, notes = calibrate(targets_px=upward_px)
+    assert notes == [Y_UPWARD]
+    assert error_px(profile, frames) < 60
+
+
+def test_a_few_targets_in_one_corner_claim_no_accuracy(calibrate, targets_px):
+    corner_px = {frame: point for frame, point in targets_px.items() if point[0] < 1000 and point[1] < 600}
+    profile, _, _ = calibrate(targets_px=corner_px)
+    assert profile.validation.verdict == "poor"
+    assert profile.validation.accuracy_deg is None
+    assert "too little of the screen" in profile.validation.cause
+
+
+def test_a_portrait_is_passed_over_even_if_it_is_the_larger_face(calibrate, error_px):
+    other = Desk.with_person(12)
+    portrait = other.film(other.scene((960, 540), np.array([0, 0, -130])), np.random.default_rng(0))[:, 160:480]
+    profile, frames, notes = calibrate(lambda image: np.hstack([portrait, image, np.zeros_like(portrait)]))
+    assert notes == [OTHER_FACE]
+    assert error_px(profile, frames) < 90
+
+
+def test_a_small_face_in_a_large_grey_frame_is_found(calibrate, error_px):
+    def in_a_call(image):
+        grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+        return cv2.copyMakeBorder(grey, 300, 300, 640, 640, cv2.BORDER_CONSTANT)
+
+    profile, frames, _ = calibrate(in_a_call)
+    assert len(profile.samples) == 27
+    assert error_px(profile, frames) < 90
