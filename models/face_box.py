@@ -26,7 +26,7 @@ class FaceBox(NamedTuple):
 
     @classmethod
     def around(cls, points_px: Array, across_eyes_px: Array) -> "FaceBox":
-        """The box for a face that spans `points_px` (n, 2). `across_eyes_px` (2,) runs from its right eye to its left."""
+        """The box for a face that spans `points_px` (n, 2). `across_eyes_px` (2,) runs from right eye to left."""
         columns_px, rows_px = points_px.T
         left, right = columns_px.min(), columns_px.max()
         top, bottom = rows_px.min(), rows_px.max()
@@ -47,6 +47,10 @@ class FaceBox(NamedTuple):
             return slice(max(round(middle_px - reach_px), 0), max(round(middle_px + reach_px), 0))
 
         return around(self.y_px), around(self.x_px)
+
+    def mirrored(self, image_width_px: int) -> "FaceBox":
+        """The same box in the image's mirror image."""
+        return self._replace(x_px=image_width_px - 1 - self.x_px, roll=-self.roll)
 
     def is_same_face(self, other: "FaceBox") -> bool:
         """Whether either box's centre lies on the face in the other."""

@@ -5,7 +5,7 @@ A face is reduced to a signature: its shape, and the texture round each eye. Aga
     score = best correlation of either eye's texture − SHAPE_PENALTY_PER_MM × RMS distance to the nearest shape
 
 and the face matches if its score is not far below what the person's own calibration frames score against each other.
-The thresholds were set on three real people and five simulated ones.
+The thresholds were set on the real people of docs/accuracy.md and on five simulated ones.
 """
 
 from collections import deque
@@ -45,6 +45,9 @@ SCORE_MARGIN = 0.4
 MIN_SCORE = 0.3
 """A floor on the threshold, so that a very varied calibration does not let everyone in."""
 SAME_EYE_CORRELATION = 0.85
+CLEAR_MATCH_MARGIN = 0.1
+CLEAR_LEAD = 0.05
+"""A face is told from its mirror image only if it matches by the first of these, and outscores it by the second."""
 
 
 class FaceMatcher:
@@ -63,6 +66,18 @@ class FaceMatcher:
     def matches(self, face: FaceCrop) -> bool:
         """Whether both shape and texture are the person's."""
         return self._compare(face).score > self._threshold
+
+    def is_clearly_closer(self, face: FaceCrop, than: FaceCrop) -> bool:
+        """Whether a face is clearly the person's, and more like the calibration than its rival in shape and texture.
+
+        Recent frames have no say, since they may have been learned the wrong way round.
+        """
+        own = _similarity(_signature(face), self._calibrated)
+        rival = _similarity(_signature(than), self._calibrated)
+        texture_lead = own.mean_correlation - rival.mean_correlation
+        shape_lead = SHAPE_PENALTY_PER_MM * (rival.shape_distance_mm - own.shape_distance_mm)
+        leads_clearly = min(texture_lead, shape_lead) > 0 and texture_lead + shape_lead > CLEAR_LEAD
+        return leads_clearly and own.score > self._threshold + CLEAR_MATCH_MARGIN
 
     def has_same_eye(self, face: FaceCrop) -> bool:
         """Whether one eye's texture is clearly the person's, whatever the shape.
@@ -85,6 +100,8 @@ class _Signature(NamedTuple):
 class _Similarity(NamedTuple):
     correlation: float
     """Of the two textures that are most alike."""
+    mean_correlation: float
+    """Of each eye with the texture that is most like it, averaged over the two."""
     shape_distance_mm: float
     """To the nearest shape."""
 
@@ -130,7 +147,12 @@ def _similarity(signature: _Signature, known: Sequence[_Signature]) -> _Similari
     known_shapes_mm = np.array([each.shape_mm for each in known])
     correlations = (known_textures * signature.textures).sum(axis=2)
     mean_squares_mm2 = ((known_shapes_mm - signature.shape_mm) ** 2).sum(axis=2).mean(axis=1)
-    return _Similarity(float(correlations.max()), float(np.sqrt(mean_squares_mm2.min())))
+    each_eyes_best = correlations.max(axis=0)
+    return _Similarity(
+        correlation=float(each_eyes_best.max()),
+        mean_correlation=float(each_eyes_best.mean()),
+        shape_distance_mm=float(np.sqrt(mean_squares_mm2.min())),
+    )
 
 
 def _usual_score(signatures: list[_Signature]) -> float:

@@ -56,6 +56,7 @@ class Landmarker:
     """Finds faces' landmarks in BGR images: (478, 3) in pixels, with each one's relative depth as the third column."""
 
     def __init__(self) -> None:
+        cv2.setNumThreads(1)  # From here on images are small, and OpenCV's pool costs more than it saves.
         self._detector = FaceDetector()
         self._graph = Graph(CONFIG)
         self._rgb: Image = np.empty(0, np.uint8)
@@ -86,6 +87,12 @@ class Landmarker:
         box = box_around(before_px)
         self._convert_colours(image, box.surroundings)
         return self._fit(self._rgb, box)
+
+    def find_reflection(self, mirror_image: Image, landmarks_px: Array) -> Array | None:
+        """The landmarks, in an image's mirror image, of the face that has `landmarks_px` in the image itself."""
+        width, _ = image_size(mirror_image)
+        box = box_around(landmarks_px).mirrored(width)
+        return self._settle(cv2.cvtColor(mirror_image, cv2.COLOR_BGR2RGB), box)
 
     def close(self) -> None:
         """Stop the models."""

@@ -1,12 +1,11 @@
 """The path of a frame. The window and the command line both drive this."""
 
-import cv2
 import numpy as np
 
 from app.sources.frame import Frame
 from app.tracking.blinks import BlinkDetector
 from app.tracking.follower import FaceFollower
-from app.tracking.identity import IdentityGuard
+from app.tracking.participant import ParticipantFinder
 from app.tracking.sample import FrameResult, GazeSample
 from app.tracking.smoothing import GazeFilter
 from calibration.person import PersonModel
@@ -22,10 +21,8 @@ class Tracker:
     """Turns frames into gaze samples. Until it is given a person, it only observes."""
 
     def __init__(self, network: GazeNetwork) -> None:
-        cv2.setNumThreads(1)  # Its pool costs more than it saves on images this small.
         self.network = network
         self._landmarker = Landmarker()
-        self._follower = FaceFollower(self._landmarker)
         self.use(None)
 
     def use(self, person: PersonModel | None) -> None:
@@ -33,31 +30,33 @@ class Tracker:
         self.person = person
         self.drift_px: Array = np.zeros(2)
         """Added to every point."""
-        self._identity = IdentityGuard(self._follower, person) if person else None
+        self._follower = FaceFollower(self._landmarker)
+        self._finder = ParticipantFinder(self._landmarker, self._follower, person) if person else None
         self._blinks = BlinkDetector(person.mapper.narrowest_opening_mm if person else 0.0)
         self._filter = GazeFilter()
 
     def track(self, frame: Frame, any_face: bool = False) -> FrameResult:
         """Take a frame through every stage. With `any_face`, whoever is in view counts as the participant."""
-        if self._identity and not any_face and not frame.still:
-            face_in_view = self._follower.follow(frame)
-            face = self._identity.find_participant(frame, face_in_view)
-        else:
-            face = face_in_view = self.find_face(frame)
-
         person = self.person
-        if person is None:
+        if person is None or self._finder is None:
+            face = self.find_face(frame)
             observation = observe(face, generic_face(), self.network) if face else None
             return FrameResult(frame, face, observation, None)
 
+        frame, face, has_any_face = self._finder.find(frame, any_face)
         observation = person.observe(face) if face else None
         if not same_aspect_ratio(frame.size, person.frame_size):
             sample = GazeSample(frame.time_ms, frame.number, "wrong_shape")
         elif observation is None:
-            sample = GazeSample(frame.time_ms, frame.number, "other_face" if face_in_view else "no_face")
+            sample = GazeSample(frame.time_ms, frame.number, "other_face" if has_any_face else "no_face")
         else:
             sample = self._map_to_screen(frame, observation, person)
         return FrameResult(frame, face, observation, sample)
+
+    @property
+    def is_flipping(self) -> bool:
+        """Whether frames are being flipped, because either they or the calibration's were mirrored."""
+        return self._finder is not None and self._finder.mirror.is_flipping
 
     def find_face(self, frame: Frame) -> FaceCrop | None:
         """The first stage alone: the nearest face in view, whoever's it is."""
@@ -65,8 +64,8 @@ class Tracker:
 
     def vouch(self, time_ms: float, face: FaceCrop) -> None:
         """Take this face to be the participant's, however it has changed since they calibrated."""
-        if self._identity:
-            self._identity.vouch(time_ms, face)
+        if self._finder:
+            self._finder.identity.vouch(time_ms, face)
 
     def close(self) -> None:
         """Release the landmarker."""

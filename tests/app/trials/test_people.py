@@ -1,6 +1,7 @@
 """Other faces, absences, and calibrations that nobody followed."""
 
 from dataclasses import replace
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -48,6 +49,15 @@ def test_a_stranger_is_never_taken_for_the_participant(play, desk, stranger):
     ]
 
 
+def test_a_strangers_stills_are_not_tracked_even_among_the_participants(tracker, samples, screen, desk, footage):
+    tracker.use(PersonModel(samples["calibration"], screen, tracker.network))
+    others = [film(replace(desk, person=Desk.with_person(stranger).person), OTHERS_PX) for stranger in (7, 12, 13)]
+    strangers = [Frame(0, 0, image, still=True) for image in others]
+    own = list(open_footage(footage / "test"))
+    states = [tracker.track(frame).sample.state for frame in strangers + own + strangers]
+    assert states == ["other_face"] * 3 + ["tracked"] * 12 + ["other_face"] * 3
+
+
 def test_shut_eyes_are_a_blink_and_no_way_in_for_a_stranger(play, desk):
     other = replace(desk, person=Desk.with_person(12).person)
     shut, others_shut = (each.film(each.scene(OWN_PX, shut=1), np.random.default_rng(0)) for each in (desk, other))
@@ -87,6 +97,18 @@ def test_real_people_are_told_apart_after_every_absence(real_data, tracker, scre
             tracker.track(Frame(0, time_ms := time_ms + 1000, np.zeros_like(frame.image)))
             refused.append(tracker.track(Frame(1, time_ms + 33, frame.image)).sample.state in ("other_face", "no_face"))
         assert refused == [case != later] * len(refused)
+
+
+@pytest.mark.parametrize("still", [True, False], ids=["stills", "video"])
+def test_a_real_person_is_still_themselves_37_minutes_later(real_data, tracker, screen, still):
+    case = real_data / "cases/head-turning-later"
+    targets_px = np.loadtxt(case / "calibration.csv", delimiter=",", skiprows=1)[:, 1:]
+    faces = map(tracker.find_face, open_footage(case / "calibration"))
+    samples = [CalibrationSample(0, target_px, face) for target_px, face in zip(targets_px, faces, strict=True) if face]
+    tracker.use(PersonModel(samples, screen, tracker.network))
+    frames = [frame._replace(still=still) for frame in islice(open_footage(case / "test"), 60)]
+    assert "other_face" not in [tracker.track(frame).sample.state for frame in frames]
+    assert not tracker.is_flipping
 
 
 def test_a_drift_check_vouches_for_a_face_that_has_changed(calibrated, tracker):
