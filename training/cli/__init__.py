@@ -30,6 +30,7 @@ cli.command()(build.demo)
 
 evaluations = typer.Typer(help="Measure accuracy.", no_args_is_help=True, rich_markup_mode=None)
 evaluations.command()(evaluate.cases)
+evaluations.command()(evaluate.reported)
 evaluations.command()(evaluate.simulated)
 evaluations.command()(evaluate.mpiigaze)
 evaluations.command()(evaluate.ut)

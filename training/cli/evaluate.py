@@ -26,6 +26,17 @@ def cases(folder: Path, model: Model = SHIPPED_WEIGHTS, ablate: Ablate = False) 
     print_cases([case.name for case in found], scores)
 
 
+def reported(folder: Path, model: Model = SHIPPED_WEIGHTS) -> None:
+    """Real webcam frames, as they are and dimmed: each calibration's reported accuracy beside its real error."""
+    from training.evaluate.cases import read_cases
+    from training.evaluate.reported import COLUMNS, compare_reports, dimming
+
+    network = load_network(model)
+    pairs = progress(zip(read_cases(folder), read_cases(folder, dimming()), strict=True), "Calibrating")
+    rows = {clear.name: compare_reports(clear, dimmed, network) for clear, dimmed in pairs}
+    print_table("Error, °", COLUMNS, rows)
+
+
 def simulated(people: Count = 21, model: Model = SHIPPED_WEIGHTS, ablate: Ablate = False) -> None:
     """Unseen rendered people through the whole pipeline: the mean error in degrees."""
     from training.evaluate.simulated import measure_people

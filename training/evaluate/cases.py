@@ -1,7 +1,7 @@
 """Real webcam frames. A case is one calibration and other frames to test on, laid out as docs/accuracy.md says."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration.screen import Screen, describe_screen
+from models.geometry import Image
 from models.images import list_images, read_image
 from models.landmarks import Landmarker
 from models.network import GazeNetwork
@@ -22,6 +23,9 @@ LAYOUT = Layout(
     expected="screen.json, calibration.csv and truth.csv beside the folders calibration and test",
     source="your own recordings, as docs/accuracy.md describes",
 )
+
+
+Alteration = Callable[[Image], Image]
 
 
 class Case(NamedTuple):
@@ -41,23 +45,23 @@ class Case(NamedTuple):
         return Scores(100 * errors_px / diagonal_px, prediction.confidence)
 
 
-def read_cases(folder: Path) -> Iterator[Case]:
+def read_cases(folder: Path, alter: Alteration = lambda image: image) -> Iterator[Case]:
     """Each case in the folder, with its faces found. Raises `UserError` if there is none, or one is damaged."""
     cases = [description.parent for description in sorted(folder.glob("*/screen.json"))]
     if not cases:
         raise LAYOUT.fault(f"The folder {folder} holds no cases")
     with closing(Landmarker()) as landmarker:
         for case in cases:
-            yield _read_case(case, landmarker)
+            yield _read_case(case, landmarker, alter)
 
 
-def _read_case(case: Path, landmarker: Landmarker) -> Case:
+def _read_case(case: Path, landmarker: Landmarker, alter: Alteration) -> Case:
     with LAYOUT.reading(case):
         return Case(
             name=case.name,
             screen=_read_screen(case / "screen.json"),
-            calibration=_read_frames(case / "calibration", case / "calibration.csv", landmarker),
-            test=_read_frames(case / "test", case / "truth.csv", landmarker),
+            calibration=_read_frames(case / "calibration", case / "calibration.csv", landmarker, alter),
+            test=_read_frames(case / "test", case / "truth.csv", landmarker, alter),
         )
 
 
@@ -67,11 +71,11 @@ def _read_screen(path: Path) -> Screen:
     return describe_screen((size["width_px"], size["height_px"]), size_mm)
 
 
-def _read_frames(folder: Path, table: Path, landmarker: Landmarker) -> Frames:
+def _read_frames(folder: Path, table: Path, landmarker: Landmarker, alter: Alteration) -> Frames:
     """The frames that the table lists, by their place among the folder's images."""
     rows = np.loadtxt(table, delimiter=",", skiprows=1)
     numbers = rows[:, 0].astype(int)
     targets_px = rows[:, 1:]
     paths = list_images(folder)
-    images = (read_image(paths[number]) for number in numbers)
+    images = (alter(read_image(paths[number])) for number in numbers)
     return Frames.find_faces(images, targets_px, landmarker)

@@ -4,6 +4,7 @@ import pytest
 
 from models.network import load_network
 from training.evaluate.cases import read_cases
+from training.evaluate.reported import compare_reports, dimming
 from training.evaluate.tables import print_cases
 from training.evaluate.variants import WHOLE, variants
 
@@ -49,3 +50,13 @@ def test_real_webcam_cases_are_tracked_and_reconstruction_earns_its_place(real_d
     assert error_percent < 0.95 * cells(output, "Without reconstruction")[-1]
     least_confident, _, most_confident = cells(output, "By confidence")
     assert most_confident < least_confident
+
+
+def test_a_real_sitting_in_dim_light_is_reported_as_worse_and_near_its_real_error(real_data, network, tmp_path):
+    (tmp_path / "case").symlink_to(real_data / "cases/dim-1")
+    [clear] = read_cases(tmp_path)
+    [dimmed] = read_cases(tmp_path, dimming())
+    found = compare_reports(clear, dimmed, network)
+    assert found.dimmed_real > 1.2 * found.real
+    assert found.dimmed_reported > 1.2 * found.reported
+    assert found.dimmed_reported == pytest.approx(found.dimmed_real, rel=0.4)
