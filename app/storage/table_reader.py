@@ -1,26 +1,26 @@
 """Reads CSV tables as programs and spreadsheets save them.
 
-The separator, the letter case and punctuation of column names, the decimal mark, and any title lines, comments, empty
-rows and repeated headers make no difference. What is ambiguous raises `UserError` with its line.
+The encoding, the separator, the letter case and punctuation of column names, the decimal mark, and any title lines,
+comments, empty rows and repeated headers make no difference. What is ambiguous raises `UserError` with its line.
 """
 
 import csv
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 import numpy as np
 
 from app.storage.table_writer import FORMULA_STARTS
+from app.storage.text_lines import read_lines
 from models.errors import UserError
 from models.geometry import Array
 
 MAX_BYTES = 2 << 30
-MAX_HEADER_LENGTH = 1 << 20
 HEADER_WITHIN_LINES = 100
 CHUNK_ROWS = 500
 """Rows are converted this many at a time, so that a long table is never held as text."""
@@ -66,19 +66,17 @@ def read_columns(
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"The file {path} is larger than the limit of 2 GiB.")
     required = [name for name in (*numbers, *texts) if name not in optional]
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+    with closing(read_lines(path, cut_off)) as lines:
         try:
-            header = _find_header(file, path, required)
-            lines = (line for line in file if line.endswith(("\n", "\r"))) if cut_off else file
+            header = _find_header(lines, path, required)
             return _convert(_data_rows(lines, path, header), path, header, numbers, texts)
         except csv.Error as error:
             raise UserError(f"The file {path} is not a CSV table ({error}).") from error
 
 
-def _find_header(file: TextIO, path: Path, required: Sequence[str]) -> _Header:
+def _find_header(lines: Iterator[str], path: Path, required: Sequence[str]) -> _Header:
     """Read up to the first line that, under some separator, has every required name."""
-    for line_number in range(1, HEADER_WITHIN_LINES + 1):
-        line = file.readline(MAX_HEADER_LENGTH)
+    for line_number, line in enumerate(islice(lines, HEADER_WITHIN_LINES), start=1):
         for separator in SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             names = _plain_names(cells)
@@ -87,7 +85,7 @@ def _find_header(file: TextIO, path: Path, required: Sequence[str]) -> _Header:
                     raise UserError(f"The file {path} has two columns named {name}.")
             if set(required) <= set(names):
                 return _Header(line_number, separator, names)
-    raise UserError(f"The file {path} must be a UTF-8 CSV table with the columns {', '.join(required)}.")
+    raise UserError(f"The file {path} must be a CSV table with the columns {', '.join(required)}.")
 
 
 def _plain_names(cells: list[str]) -> list[str]:
@@ -151,7 +149,7 @@ def _parse_texts(cells: Sequence[str], path: Path) -> list[str]:
 
 def _parse_text(cell: str, path: Path) -> str:
     if "\N{REPLACEMENT CHARACTER}" in cell:
-        raise UserError(f"The file {path} has letters that are not UTF-8, so save it as CSV UTF-8.")
+        raise UserError(f"The file {path} has damaged letters in “{cell[:40]}”, so type them again.")
     was_escaped = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS)
     return cell[1:] if was_escaped else cell.strip()
 

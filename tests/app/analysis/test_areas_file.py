@@ -82,7 +82,6 @@ def test_an_area_that_cannot_be_added_leaves_the_file_alone(path, area, message)
         (CLEAN + "home.png,Logo,10,90\nhome.png,Logo,110,20\n", "edges that cross"),
         (CLEAN + ",,5,5\n", "Line 4"),
         (CLEAN.replace("90", ""), "Line 3"),
-        (CLEAN.replace("Logo", "Café"), "CSV UTF-8"),
         (HEADER + "home.png,Logo,0.1,0.2\nhome.png,Logo,1,0.9\n", "between 0 and 1"),
     ],
 )
