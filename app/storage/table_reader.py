@@ -5,16 +5,16 @@ comments, empty rows and repeated headers make no difference. What is ambiguous 
 """
 
 import csv
-import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from app.storage.cell_numbers import find_decimal_mark, parse_numbers
 from app.storage.table_writer import FORMULA_STARTS
 from app.storage.text_lines import read_lines
 from models.errors import UserError
@@ -25,8 +25,6 @@ HEADER_WITHIN_LINES = 100
 CHUNK_ROWS = 500
 """Rows are converted this many at a time, so that a long table is never held as text."""
 SEPARATORS = ",;\t| "
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
-_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 class Columns(NamedTuple):
@@ -123,12 +121,12 @@ def _convert(
     while chunk := list(islice(rows, CHUNK_ROWS)):
         lines = [line for line, _ in chunk]
         line_chunks.append(np.array(lines))
-        for name in (*numbers, *texts):
-            cells = _cells_of(name, chunk, header)
-            if name in number_chunks:
-                number_chunks[name].append(_parse_numbers(cells, lines, header.separator, path))
-            else:
-                text_columns[name] += _parse_texts(cells, path)
+        number_cells = {name: _cells_of(name, chunk, header) for name in numbers}
+        decimal_mark = find_decimal_mark(number_cells.values(), header.separator)
+        for name, cells in number_cells.items():
+            number_chunks[name].append(parse_numbers(cells, lines, decimal_mark, path))
+        for name in texts:
+            text_columns[name] += _parse_texts(_cells_of(name, chunk, header), path)
     number_columns = {name: np.concatenate(chunks) for name, chunks in number_chunks.items()}
     return Columns(np.concatenate(line_chunks), number_columns, text_columns)
 
@@ -152,36 +150,3 @@ def _parse_text(cell: str, path: Path) -> str:
         raise UserError(f"The file {path} has damaged letters in “{cell[:40]}”, so type them again.")
     was_escaped = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS)
     return cell[1:] if was_escaped else cell.strip()
-
-
-def _parse_numbers(cells: Sequence[str], lines: Sequence[int], separator: str, path: Path) -> Array:
-    # NumPy reads plain numbers at once. Between semicolons, though, even a point may mark thousands.
-    if separator != ";":
-        with suppress(ValueError):
-            values = np.array([cell or "nan" for cell in cells], float)
-            if not np.isinf(values).any():
-                return values
-    values = np.empty(len(cells))
-    for row, (cell, line) in enumerate(zip(cells, lines, strict=True)):
-        try:
-            values[row] = _parse_number(cell, separator)
-        except ValueError as error:
-            raise UserError(f"Line {line} of {path} has {error}.") from None
-    return values
-
-
-def _parse_number(cell: str, separator: str) -> float:
-    """Raises `ValueError` with the words that describe a bad cell."""
-    text = cell.strip().replace("\N{MINUS SIGN}", "-")
-    if text.lower() in MISSING:
-        return math.nan
-    may_mark_thousands = "," in text or separator == ";"
-    if may_mark_thousands and _THOUSANDS_OR_DECIMALS.fullmatch(text):
-        raise ValueError(
-            f"“{text}”, which could be thousands or decimals: write it without the mark, or with two decimals"
-        )
-    with suppress(ValueError):
-        value = float(text.replace(",", "."))
-        if not math.isinf(value):
-            return value
-    raise ValueError(f"“{text[:40]}” where a number should be")
