@@ -147,6 +147,6 @@ def _parse_texts(cells: Sequence[str], path: Path) -> list[str]:
 
 def _parse_text(cell: str, path: Path) -> str:
     if "\N{REPLACEMENT CHARACTER}" in cell:
-        raise UserError(f"The file {path} has damaged letters in “{cell[:40]}”, so type them again.")
+        raise UserError(f"The letters in “{cell[:40]}” in {path} cannot be read, so save the file as CSV UTF-8.")
     was_escaped = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS)
     return cell[1:] if was_escaped else cell.strip()

@@ -7,7 +7,8 @@ import re
 from collections.abc import Generator
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer.utils import iana_name
 
 from models.errors import UserError
 
@@ -15,8 +16,10 @@ MAX_LINE_LENGTH = 1 << 20
 BLOCK_BYTES = 1 << 20
 MAX_LETTER_BYTES = 4
 LINE_ENDS = "\n", "\r"
+UTF8 = "utf-8-sig"
+WIDE_UNICODE = ["utf_32", "utf_16", "utf_16_le", "utf_16_be"]
 WESTERN = "cp1252"
-OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp936", "cp949", "cp950"]
+OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gbk", "cp949", "cp950"]
 """The Windows code pages for Cyrillic, Greek, Hebrew, Arabic, Japanese, Chinese and Korean."""
 MIN_COHERENCE = 0.3
 """How closely the letters' frequencies must follow a language's, from 0 to 1, before a guess is believed."""
@@ -35,7 +38,8 @@ _NOT_WESTERN = re.compile(
 def read_lines(path: Path, cut_off: bool) -> Generator[str, None, None]:
     """Each line with its ending, read only as it is needed. Raises `UserError` at one that is too long.
 
-    If the file was `cut_off` while it was being written, an unfinished last line is left out.
+    Letters whose encoding cannot be told become U+FFFD. If the file was `cut_off` while it was being written, an
+    unfinished last line is left out.
     """
     with path.open(encoding=_find_encoding(path, cut_off), errors="replace", newline="") as file:
         number = 0
@@ -48,22 +52,38 @@ def read_lines(path: Path, cut_off: bool) -> Generator[str, None, None]:
 
 
 def _find_encoding(path: Path, cut_off: bool) -> str:
-    """Raises `UserError` if the bytes do not tell."""
+    """Excel's usual encodings go before the library's ranking, which on a short table takes "Señal" for Polish."""
     sample = _telling_block(path)
     if _is_utf8(sample, may_end_early=cut_off or len(sample) > BLOCK_BYTES):
-        return "utf-8-sig"
-    encoding = _usual_encoding(sample) or _encoding_of_another_script(sample)
-    if encoding is None:
-        raise UserError(f"The encoding of the letters in {path} cannot be told, so save it as CSV UTF-8.")
-    return encoding
+        return UTF8
+    this_computers = iana_name(locale.getencoding(), strict=False)
+    usual = [*WIDE_UNICODE, this_computers, WESTERN]
+    matches = from_bytes(sample, cp_isolation=usual + OTHER_SCRIPTS, threshold=math.inf)
+    believable = [
+        encoding
+        for match in matches
+        for encoding in match.could_be_from_charset
+        if _is_believable(match, encoding, this_computers)
+    ]
+    return next((encoding for encoding in usual + believable if encoding in believable), UTF8)
+
+
+def _is_believable(match: CharsetMatch, encoding: str, this_computers: str) -> bool:
+    """Whether the bytes, decoded in this way, give text that a person could have typed."""
+    text = str(match)
+    if encoding in WIDE_UNICODE:
+        return "\0" not in text and any(end in text for end in LINE_ENDS)
+    if encoding == WESTERN:
+        return not _NOT_WESTERN.search(text)
+    return encoding == this_computers or match.coherence >= MIN_COHERENCE
 
 
 def _telling_block(path: Path) -> bytes:
-    """The first block that is not plain ASCII. The search also ends at a line that is too long to be read."""
+    """The first block that is not plain ASCII. A zero byte also ends the search, as does a line too long to read."""
     with path.open("rb") as file:
         while block := file.read(BLOCK_BYTES):
             has_line_end = b"\n" in block or b"\r" in block
-            if not block.isascii() or not has_line_end:
+            if not block.isascii() or b"\0" in block or not has_line_end:
                 return block + file.read(MAX_LETTER_BYTES)  # The block may end on the first accent.
     return b""
 
@@ -73,27 +93,10 @@ def _is_utf8(sample: bytes, may_end_early: bool) -> bool:
 
     A sample that `may_end_early` may stop within a letter, and then have the zeros that a power cut leaves.
     """
+    if b"\0" in sample[:2]:  # English in UTF-16 with no mark would pass.
+        return False
     try:
         codecs.getincrementaldecoder("utf-8")().decode(sample.rstrip(b"\0"), final=not may_end_early)
     except UnicodeDecodeError:
         return sample.startswith(codecs.BOM_UTF8)
     return True
-
-
-def _usual_encoding(sample: bytes) -> str | None:
-    """The first that fits of those that Excel saves in: Unicode with its mark, this computer's own, and the West's.
-
-    The order decides and not the library's ranking, which on a short table takes "Señal" for Polish.
-    """
-    usual = ["utf_32", "utf_16", locale.getencoding(), WESTERN]
-    for encoding in usual:
-        match = from_bytes(sample, cp_isolation=[encoding], threshold=math.inf).best()
-        if match and not (match.encoding == WESTERN and _NOT_WESTERN.search(str(match))):
-            return match.encoding
-    return None
-
-
-def _encoding_of_another_script(sample: bytes) -> str | None:
-    """The library's guess, if there is enough text for it to recognise a language."""
-    match = from_bytes(sample, cp_isolation=OTHER_SCRIPTS).best()
-    return match.encoding if match and match.coherence >= MIN_COHERENCE else None

@@ -38,7 +38,7 @@ def test_western_names_in_a_short_table_from_excel_come_out_right(path, names):
 
 @given(
     names=st.lists(st.text(st.characters(categories=["L", "Nd"]), min_size=1), min_size=1, max_size=4),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]),
 )
 def test_any_name_in_unicode_comes_out_right(path, names, encoding):
     write_names(path, names, encoding)
@@ -60,8 +60,14 @@ def test_another_script_is_read_where_its_language_can_be_told(path):
 @pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Меню"), ("cp1250", "Nagłówek"), ("mac_roman", "Gäste")])
 def test_too_little_of_another_code_page_is_refused_and_not_garbled(path, encoding, name):
     write_names(path, [name], encoding)
-    with pytest.raises(UserError, match="save it as CSV UTF-8"):
+    with pytest.raises(UserError, match="save the file as CSV UTF-8"):
         read_names(path)
+
+
+@pytest.mark.parametrize(("encoding", "note"), [("cp1251", "Меню"), ("cp932", "ロゴ"), ("mac_roman", "Gäste")])
+def test_letters_that_cannot_be_told_do_no_harm_in_a_column_that_is_not_needed(path, encoding, note):
+    write_names(path, [note], encoding)
+    assert read_columns(path, ["x_px"]).numbers["x_px"].tolist() == [100]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
