@@ -25,6 +25,9 @@ HEADER_WITHIN_LINES = 100
 CHUNK_ROWS = 500
 """Rows are converted this many at a time, so that a long table is never held as text."""
 SEPARATORS = ",;\t| "
+COMMENT = "# "
+CODE_FENCE = "```"
+"""It comes along with a table that is copied from Markdown."""
 
 
 class Columns(NamedTuple):
@@ -63,27 +66,37 @@ def read_columns(
         raise UserError(f"There is no file at {path}.")
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"The file {path} is larger than the limit of 2 GiB.")
-    required = [name for name in (*numbers, *texts) if name not in optional]
+    wanted = *numbers, *texts
     with closing(read_lines(path, cut_off)) as lines:
         try:
-            header = _find_header(lines, path, required)
-            return _convert(_data_rows(lines, path, header), path, header, numbers, texts)
+            header = _find_header(lines, path, wanted, optional)
+            return _convert(_data_rows(lines, path, header, wanted), path, header, numbers, texts)
         except csv.Error as error:
             raise UserError(f"The file {path} is not a CSV table ({error}).") from error
 
 
-def _find_header(lines: Iterator[str], path: Path, required: Sequence[str]) -> _Header:
-    """Read up to the first line that, under some separator, has every required name."""
+def _find_header(lines: Iterator[str], path: Path, wanted: Sequence[str], optional: Collection[str]) -> _Header:
+    """Read up to the first line that, under some separator, has every name that is not optional."""
+    required = [name for name in wanted if name not in optional]
+    fewest_missing = required
     for line_number, line in enumerate(islice(lines, HEADER_WITHIN_LINES), start=1):
+        uncommented = line.removeprefix(COMMENT)  # NumPy writes its header as a comment.
         for separator in SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            cells = next(csv.reader([uncommented], delimiter=separator, skipinitialspace=True), [])
             names = _plain_names(cells)
-            for name in required:
-                if names.count(name) > 1:
-                    raise UserError(f"The file {path} has two columns named {name}.")
-            if set(required) <= set(names):
+            missing = [name for name in required if name not in names]
+            if not missing:
+                _check_no_doubles(names, wanted, path)
                 return _Header(line_number, separator, names)
-    raise UserError(f"The file {path} must be a CSV table with the columns {', '.join(required)}.")
+            fewest_missing = min(fewest_missing, missing, key=len)
+    lacking = "" if fewest_missing == required else f", and it lacks {', '.join(fewest_missing)}"
+    raise UserError(f"The file {path} must be a CSV table with the columns {', '.join(required)}{lacking}.")
+
+
+def _check_no_doubles(names: list[str], wanted: Sequence[str], path: Path) -> None:
+    for name in wanted:
+        if names.count(name) > 1:
+            raise UserError(f"The file {path} has two columns named {name}.")
 
 
 def _plain_names(cells: list[str]) -> list[str]:
@@ -91,12 +104,18 @@ def _plain_names(cells: list[str]) -> list[str]:
     return [re.sub(r"[\W_]+", "_", cell.lower()).strip("_") for cell in cells]
 
 
-def _data_rows(lines: Iterable[str], path: Path, header: _Header) -> Iterator[tuple[int, list[str]]]:
+def _data_rows(
+    lines: Iterable[str], path: Path, header: _Header, wanted: Sequence[str]
+) -> Iterator[tuple[int, list[str]]]:
     """The line number and the cells of each row with data. Every row is as wide as the header."""
     width = len(header.names)
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
+    line = header.line
     for cells in reader:
+        first_line = line + 1
         line = header.line + reader.line_num
+        if line > first_line and _swallows_rows(cells, header, wanted):
+            raise UserError(f"Line {first_line} of {path} opens a quotation mark that takes in the rows after it.")
         starts_with_digit = bool(cells) and cells[0][:1].isdigit()  # Most rows do, and need no slower test.
         if not starts_with_digit and _holds_no_data(cells, header):
             continue
@@ -107,9 +126,16 @@ def _data_rows(lines: Iterable[str], path: Path, header: _Header) -> Iterator[tu
         yield line, cells
 
 
+def _swallows_rows(cells: list[str], header: _Header, wanted: Sequence[str]) -> bool:
+    """Whether a note with a stray quotation mark runs on over lines that hold numbers side by side."""
+    side_by_side = re.compile(rf"\d *{re.escape(header.separator)} *-?\d")
+    notes = (cell for name, cell in zip(header.names, cells, strict=False) if name not in wanted)
+    return any(side_by_side.search(later_line) for note in notes for later_line in note.splitlines()[1:])
+
+
 def _holds_no_data(cells: list[str], header: _Header) -> bool:
     is_empty = not "".join(cells).strip()
-    return is_empty or cells[0].startswith("# ") or _plain_names(cells) == header.names
+    return is_empty or cells[0].startswith((COMMENT, CODE_FENCE)) or _plain_names(cells) == header.names
 
 
 def _convert(

@@ -1,0 +1,42 @@
+import pytest
+
+from app.storage.table_reader import read_columns
+from models.errors import UserError
+
+COLUMNS = "frame", "x_px", "y_px"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_read(text):
+        (tmp_path / "targets.csv").write_bytes(text.encode())
+        return read_columns(tmp_path / "targets.csv", COLUMNS).stacked(*COLUMNS).tolist()
+
+    return write_and_read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The targets frame by frame\nframe,x_px,y_px\n0,10,20\n1,30,40\n",
+        "# frame x_px y_px\n0 10 20\n1 30 40\n",
+        "```csv\nframe,x_px,y_px\n0,10,20\n1,30,40\n```\n",
+        'frame,x_px,y_px,note\n0,10,20,"blinked,\nthen sneezed, twice"\n1,30,40,24" screen\n',
+    ],
+)
+def test_what_surrounds_the_numbers_makes_no_difference(read, text):
+    assert read(text) == [[0, 10, 20], [1, 30, 40]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Pilot\nframe;x_px;height\n0;10;20\n", "and it lacks y_px"),
+        ("frame,x_px,y_px,X (px)\n0,10,20,30\n", "two columns named x_px"),
+        ('frame,x_px,y_px,note\n0,10,20,"centre\n1,30,40\n', "Line 2 .* quotation mark"),
+        ('frame;x_px;y_px;note\r0;1;2;left\r1;1;3;"\r2;1;4;"\r3;5;6;right\r', "Line 3 .* quotation mark"),
+    ],
+)
+def test_a_table_that_cannot_be_read_whole_names_the_cause(read, text, message):
+    with pytest.raises(UserError, match=message):
+        read(text)
