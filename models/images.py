@@ -1,19 +1,19 @@
 """Image files: which of a folder's files they are, in what order, and their pixels."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
 import cv2
 import numpy as np
 from natsort import natsorted, ns
 
-from models.errors import UserError
 from models.geometry import Image
+from models.image_file import SizeLimit, decode_image
 
 FRAME_SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".pgm", ".ppm"})
 """The files that `read_image` can decode."""
 MAX_SIDE_PX = 16384
+FRAME_LIMIT = SizeLimit(MAX_SIDE_PX**2, MAX_SIDE_PX, f"{MAX_SIDE_PX:,} pixels a side")
 
 
 def list_images(folder: Path, suffixes: Collection[str] = FRAME_SUFFIXES) -> list[Path]:
@@ -22,16 +22,11 @@ def list_images(folder: Path, suffixes: Collection[str] = FRAME_SUFFIXES) -> lis
     Hidden files are left out, since macOS leaves one beside every image that it copies.
     """
     visible = (path for path in sorted(folder.iterdir()) if not path.name.startswith("."))
-    images = [path for path in visible if path.suffix.lower() in suffixes]
+    images = [path for path in visible if path.suffix.lower() in suffixes and not path.is_dir()]
     return natsorted(images, key=lambda path: path.stem, alg=ns.IGNORECASE)
 
 
 def read_image(path: Path) -> Image:
-    """The file's pixels in BGR. Raises `UserError` if it is damaged or too large."""
-    # OpenCV's imread cannot open accented paths on Windows.
-    encoded = np.fromfile(path, np.uint8)
-    with suppress(cv2.error):
-        image = cv2.imdecode(encoded, cv2.IMREAD_COLOR)
-        if image is not None and max(image.shape) <= MAX_SIDE_PX:
-            return image
-    raise UserError(f"The image {path} is damaged, or has a side over the limit of {MAX_SIDE_PX} pixels.")
+    """The file's pixels, upright and in BGR. Raises `UserError` if it is damaged or too large."""
+    picture = decode_image(path, FRAME_LIMIT).picture
+    return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)

@@ -43,6 +43,9 @@ def test_an_exif_rotation_is_applied_to_the_picture_and_its_size(prepare, tmp_pa
         ("clear.png", "RGBA", (255, 0, 0, 0), (0x8C, 0x8F, 0x94)),
         ("half.webp", "RGBA", (0, 0, 0, 128), (0x46, 0x47, 0x4A)),
         ("deep.png", "I;16", 0x4000, (64, 64, 64)),
+        ("camera.tif", "I;16", 3276, (204, 204, 204)),
+        ("matlab.tif", "F", 0.4, (102, 102, 102)),
+        ("face.pgm", "L", 90, (90, 90, 90)),
         ("print.jpg", "CMYK", (255, 0, 0, 0), (0, 255, 255)),
         ("=odd ' <name> é.gif", "L", 200, (200, 200, 200)),
     ],
@@ -54,8 +57,15 @@ def test_each_kind_of_image_keeps_its_colour(prepare, tmp_path, name, mode, colo
 
 
 def test_every_image_that_cannot_be_shown_is_named(prepare, images, monkeypatch):
-    monkeypatch.setattr(module, "MAX_PIXELS", 1_500_000)
+    monkeypatch.setattr(module, "SIZE_LIMIT", module.SIZE_LIMIT._replace(pixels=1_500_000))
     (images / "2 tall.jpg").write_bytes((images / "2 tall.jpg").read_bytes()[:2000])
     (images / "3 phone.HEIC").write_bytes(b"")
-    with pytest.raises(UserError, match="“1 wide.png”, “2 tall.jpg”, “3 phone.HEIC”. "):
+    (images / "4 link.png").symlink_to("nowhere.png")
+    causes = (
+        "“1 wide.png” is over the limit",
+        "“2 tall.jpg” is damaged",
+        "“3 phone.HEIC” .* not a",
+        "“4 link.png” is missing",
+    )
+    with pytest.raises(UserError, match=".*".join(causes)):
         prepare(images)

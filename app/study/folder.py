@@ -1,0 +1,28 @@
+"""Which of a folder's files are stimuli, and which are not."""
+
+import unicodedata
+from pathlib import Path
+
+from models.errors import UserError
+from models.images import FRAME_SUFFIXES, list_images
+
+SUFFIXES = FRAME_SUFFIXES | {".jpe", ".jfif", ".gif", ".avif"}
+UNREADABLE_SUFFIXES = {".heic", ".heif", ".svg", ".psd"}
+"""These are meant as images too, so they are refused by name and not passed over."""
+MAX_IMAGES = 2000
+
+
+def list_stimuli(folder: Path) -> list[Path]:
+    """The files to show, in natural order. Raises `UserError` if there are none or too many."""
+    if not folder.is_dir():
+        raise UserError(f"There is no folder of images at {folder}.")
+    paths = list_images(folder, SUFFIXES | UNREADABLE_SUFFIXES)
+    if not 0 < len(paths) <= MAX_IMAGES:
+        raise UserError(f"The folder {folder} must hold 1 to {MAX_IMAGES:,} images, and has {len(paths):,}.")
+    return paths
+
+
+def display_name(path: Path) -> str:
+    """The file's name as the same text on every system, though macOS stores accents apart from their letters."""
+    valid_text = path.name.encode(errors="replace").decode()
+    return unicodedata.normalize("NFC", valid_text).strip()
