@@ -29,4 +29,6 @@ def list_images(folder: Path, suffixes: Collection[str] = FRAME_SUFFIXES) -> lis
 def read_image(path: Path) -> Image:
     """The file's pixels, upright and in BGR. Raises `UserError` if it is damaged or too large."""
     picture = decode_image(path, FRAME_LIMIT).picture
-    return cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR)
+    if picture.mode != "RGB":  # Converting would copy it even so.
+        picture = picture.convert("RGB")
+    return cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR)
