@@ -1,18 +1,18 @@
 """Running a study: what participants see, and one button for each of them."""
 
-from itertools import count
-
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QVBoxLayout, QWidget
 
 from app.live import events
 from app.live.state import Mode, SessionState
 from app.storage import paths
 from app.study.plan import Plan
 from app.ui.permissions import check_screenshots, on_wayland
-from app.ui.theme import ADVICE_HEIGHT, MAX_LENGTH_S, MAX_NAME_LENGTH, Page, button, label, say
+from app.ui.theme import ADVICE_HEIGHT, MAX_LENGTH_S, Page, button, label, say, stack
 from app.ui.widgets.camera_view import CameraView, show_advice
 from app.ui.widgets.folders import FolderField
+from app.ui.widgets.left_out_files import LeftOutFiles
+from app.ui.widgets.participant_field import ParticipantField
 from models.errors import UserError
 
 NAME_WIDTH_ON_BUTTON = 120
@@ -26,8 +26,12 @@ class StudyPage(Page):
         self.view = CameraView()
         self.advice = label(role="banner")
         self.advice.setMinimumHeight(ADVICE_HEIGHT)
+        self.left_out = LeftOutFiles()
+        self._last_recorded: Plan | None = None
+        """The latest study recording with the calibration in use."""
 
-        self.name = QLineEdit(maxLength=MAX_NAME_LENGTH)
+        self.participant = ParticipantField()
+        self.name = self.participant.name
         self.over = QComboBox()
         self.over.addItem("A folder of images", "images")
         self.over.addItem("The desktop", "desktop")
@@ -53,7 +57,7 @@ class StudyPage(Page):
         self.stop = button("Stop (Esc)")
         self.escape = self.stop
         self.arrange(
-            self.view,
+            self._build_picture(),
             label("Run a study", "title"),
             self.advice,
             self._options,
@@ -65,21 +69,27 @@ class StudyPage(Page):
             self.stop,
         )
         self.over.currentIndexChanged.connect(self._show_options)
+        self.over.currentIndexChanged.connect(self._show_left_out)
+        self.images.text.textChanged.connect(self._show_left_out)
+        self.folder.text.textChanged.connect(lambda: self.participant.change_study(self.folder.path))
         self._show_options()
 
     @property
     def typed_name(self) -> str:
         """The next participant's name, with single spaces."""
-        return " ".join(self.name.text().split())
+        return self.participant.typed_name
 
     def plan(self, participant: str) -> Plan:
-        """The recording that the options describe. Raises `UserError` if something is missing."""
+        """The recording that the options describe. Raises `UserError` if something is missing or must be seen to."""
         if not participant:
             raise UserError("Give the participant a name or a code.")
+        if not self._was_just_recorded(participant):
+            self.participant.check(participant, self.folder.path)
         if self.over.currentData() == "desktop":
             return self._desktop_plan(participant)
         if not self.images.is_chosen:
             raise UserError("Choose a folder of images.")
+        self.left_out.check(self.images.path)
         return Plan(
             self.folder.path,
             over="images",
@@ -91,9 +101,7 @@ class StudyPage(Page):
 
     def suggest_name(self) -> None:
         """Fill in a code that no recording of the study has, since recordings with one name count as one person."""
-        used = {word.casefold() for path in self.folder.path.glob("*") for word in path.name.split()}
-        codes = (f"P{number:02d}" for number in count(1))
-        self.name.setText(next(code for code in codes if code.casefold() not in used))
+        self.participant.suggest(self.folder.path)
 
     def show_problem(self, problem: str) -> None:
         """Say why there is no camera."""
@@ -116,15 +124,26 @@ class StudyPage(Page):
         self.stop.setVisible(is_recording)
         self.stop.setEnabled(is_recording)
         self._offer_to_record_again(self.state.profile_name)
+        if self.state.profile is not before.profile:
+            self._last_recorded = None
+        if self.state.recording and self.state.recording.plan.is_study:
+            self._last_recorded = self.state.recording.plan
 
     def focus(self) -> None:
+        self._show_left_out()
         self.name.selectAll()
         self.name.setFocus()
+
+    def _build_picture(self) -> QWidget:
+        picture = QWidget()
+        column = stack(QVBoxLayout(picture), self.view, self.left_out)
+        column.setContentsMargins(0, 0, 0, 0)
+        return picture
 
     def _build_form(self) -> QFormLayout:
         form = QFormLayout(self._options)
         form.setContentsMargins(0, 0, 0, 0)
-        form.addRow("&Participant", self.name)
+        form.addRow("&Participant", self.participant)
         form.addRow("Record &over", self.over)
         form.addRow("&Images", self.images)
         form.addRow("&Each for", self.seconds)
@@ -151,6 +170,17 @@ class StudyPage(Page):
             self._form.setRowVisible(for_images, is_over_images)
         for for_desktop in (self.length, self.screenshots):
             self._form.setRowVisible(for_desktop, not is_over_images)
+
+    def _show_left_out(self) -> None:
+        has_images = self.over.currentData() == "images" and self.images.is_chosen
+        self.left_out.show_folder(self.images.path if has_images else None)
+
+    def _was_just_recorded(self, participant: str) -> bool:
+        """Whether the calibration in use has a recording in this study under this name, which was not typed anew."""
+        last = self._last_recorded
+        if last is None or participant == self.typed_name:
+            return False
+        return last.participant == participant and last.parent == self.folder.path
 
     def _offer_to_record_again(self, name: str) -> None:
         short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_WIDTH_ON_BUTTON)

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -59,6 +61,77 @@ def test_escape_ends_the_images_and_saves_what_was_seen(ready, qtbot, click, unt
     until(lambda: ready.page is ready.saved)
     assert not stage.isVisible()
     assert [event.label for event in read_recording(ready.saved.folder).events if event.label] == ["1 wide.png"]
+
+
+def study_with(folder, *names):
+    for number, name in enumerate(names):
+        (folder / str(number)).mkdir(parents=True)
+        (folder / str(number) / "recording.json").write_text(json.dumps({"participant": name}))
+    return folder
+
+
+def test_a_name_that_the_study_has_is_neither_suggested_nor_used_unknowingly(
+    launch, qtbot, click, until, images, tmp_path
+):
+    window = launch(DEMO)
+    page = window.study
+    click(window.to_study)
+    page.images.choose(images)
+    assert page.name.text() == "P01"
+    page.folder.choose(study_with(tmp_path / "Pilot", "P01", "P02"))
+    assert page.name.text() == "P03"
+    assert not page.participant.warning.isVisible()
+
+    page.name.selectAll()
+    qtbot.keyClicks(page.name, "p02")
+    assert page.participant.warning.isVisible()
+    page.participant.same_person.click()
+    page.folder.choose(study_with(tmp_path / "Main", "P02"))
+    click(page.next)
+    assert "already has “p02”" in window.problem.text()
+
+    until(lambda: "tracked well" in page.advice.text())
+    assert not window.surfaces.stage.isVisible()
+    page.participant.same_person.click()
+    click(page.next)
+    until(window.surfaces.stage.isVisible)
+
+
+def test_whoever_is_calibrated_is_recorded_again_at_once_but_not_into_a_namesakes_study(
+    ready, qtbot, click, until, images, tmp_path
+):
+    page = ready.study
+    click(ready.to_study)
+    page.images.choose(images)
+    for _ in range(2):
+        click(page.again)
+        until(lambda: ready.surfaces.stage.scene.slide)
+        qtbot.keyClick(ready.surfaces.stage, Qt.Key.Key_Escape)
+        until(lambda: ready.page is ready.saved)
+        click(ready.saved.again)
+    page.folder.choose(study_with(tmp_path / "Other", ready.state.profile_name))
+    click(page.again)
+    assert "already has “<b>Ann</b> / 1”" in ready.problem.text()
+    page.participant.same_person.click()
+    click(page.again)
+    until(lambda: ready.state.recording)
+
+
+def test_files_that_will_not_be_shown_are_named_before_anyone_calibrates(launch, click, images):
+    window = launch()
+    page = window.study
+    (images / "<b>advert.mp4").touch()
+    click(window.to_study)
+    page.images.choose(images)
+    assert page.left_out.isVisible()
+    assert page.left_out.toPlainText() == "Will not be shown (1): “<b>advert.mp4”"
+
+    (images / "leaflet.pdf").touch()
+    click(page.next)
+    assert "new files that will not be shown" in window.problem.text()
+    assert "leaflet.pdf" in page.left_out.toPlainText()
+    page.over.setCurrentIndex(1)
+    assert not page.left_out.isVisible()
 
 
 @pytest.mark.parametrize("screenshots", [False, True])
