@@ -20,7 +20,7 @@ class Roster:
     """Who has been recorded in a study's folder, as of the time when this was made."""
 
     def __init__(self, study: Path) -> None:
-        folders = set()
+        folders: set[Path] = set()
         for level in LEVELS:
             for file in (INFO_FILE, GAZE_FILE):
                 with suppress(OSError):  # Starting a recording there will say what is wrong.
