@@ -1,32 +1,33 @@
 """Reads CSV tables as programs and spreadsheets save them.
 
-The separator, the letter case and punctuation of column names, the decimal mark, and any title lines, comments, empty
-rows and repeated headers make no difference. What is ambiguous raises `UserError` with its line.
+The encoding, the separator, the letter case and punctuation of column names, the decimal mark, and any title lines,
+comments, empty rows and repeated headers make no difference. What is ambiguous raises `UserError` with its line.
 """
 
 import csv
-import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 import numpy as np
 
+from app.storage.cell_numbers import find_decimal_mark, parse_numbers
 from app.storage.table_writer import FORMULA_STARTS
+from app.storage.text_lines import read_lines
 from models.errors import UserError
 from models.geometry import Array
 
 MAX_BYTES = 2 << 30
-MAX_HEADER_LENGTH = 1 << 20
 HEADER_WITHIN_LINES = 100
 CHUNK_ROWS = 500
 """Rows are converted this many at a time, so that a long table is never held as text."""
 SEPARATORS = ",;\t| "
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
-_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+COMMENT = "# "
+CODE_FENCE = "```"
+"""It comes along with a table that is copied from Markdown."""
 
 
 class Columns(NamedTuple):
@@ -65,29 +66,37 @@ def read_columns(
         raise UserError(f"There is no file at {path}.")
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"The file {path} is larger than the limit of 2 GiB.")
-    required = [name for name in (*numbers, *texts) if name not in optional]
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+    wanted = *numbers, *texts
+    with closing(read_lines(path, cut_off)) as lines:
         try:
-            header = _find_header(file, path, required)
-            lines = (line for line in file if line.endswith(("\n", "\r"))) if cut_off else file
-            return _convert(_data_rows(lines, path, header), path, header, numbers, texts)
+            header = _find_header(lines, path, wanted, optional)
+            return _convert(_data_rows(lines, path, header, wanted), path, header, numbers, texts)
         except csv.Error as error:
             raise UserError(f"The file {path} is not a CSV table ({error}).") from error
 
 
-def _find_header(file: TextIO, path: Path, required: Sequence[str]) -> _Header:
-    """Read up to the first line that, under some separator, has every required name."""
-    for line_number in range(1, HEADER_WITHIN_LINES + 1):
-        line = file.readline(MAX_HEADER_LENGTH)
+def _find_header(lines: Iterator[str], path: Path, wanted: Sequence[str], optional: Collection[str]) -> _Header:
+    """Read up to the first line that, under some separator, has every name that is not optional."""
+    required = [name for name in wanted if name not in optional]
+    fewest_missing = required
+    for line_number, line in enumerate(islice(lines, HEADER_WITHIN_LINES), start=1):
+        uncommented = line.removeprefix(COMMENT)  # NumPy writes its header as a comment.
         for separator in SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            cells = next(csv.reader([uncommented], delimiter=separator, skipinitialspace=True), [])
             names = _plain_names(cells)
-            for name in required:
-                if names.count(name) > 1:
-                    raise UserError(f"The file {path} has two columns named {name}.")
-            if set(required) <= set(names):
+            missing = [name for name in required if name not in names]
+            if not missing:
+                _check_no_doubles(names, wanted, path)
                 return _Header(line_number, separator, names)
-    raise UserError(f"The file {path} must be a UTF-8 CSV table with the columns {', '.join(required)}.")
+            fewest_missing = min(fewest_missing, missing, key=len)
+    lacking = "" if fewest_missing == required else f", and it lacks {', '.join(fewest_missing)}"
+    raise UserError(f"The file {path} must be a CSV table with the columns {', '.join(required)}{lacking}.")
+
+
+def _check_no_doubles(names: list[str], wanted: Sequence[str], path: Path) -> None:
+    for name in wanted:
+        if names.count(name) > 1:
+            raise UserError(f"The file {path} has two columns named {name}.")
 
 
 def _plain_names(cells: list[str]) -> list[str]:
@@ -95,12 +104,18 @@ def _plain_names(cells: list[str]) -> list[str]:
     return [re.sub(r"[\W_]+", "_", cell.lower()).strip("_") for cell in cells]
 
 
-def _data_rows(lines: Iterable[str], path: Path, header: _Header) -> Iterator[tuple[int, list[str]]]:
+def _data_rows(
+    lines: Iterable[str], path: Path, header: _Header, wanted: Sequence[str]
+) -> Iterator[tuple[int, list[str]]]:
     """The line number and the cells of each row with data. Every row is as wide as the header."""
     width = len(header.names)
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
+    line = header.line
     for cells in reader:
+        first_line = line + 1
         line = header.line + reader.line_num
+        if line > first_line and _swallows_rows(cells, header, wanted):
+            raise UserError(f"Line {first_line} of {path} opens a quotation mark that takes in the rows after it.")
         starts_with_digit = bool(cells) and cells[0][:1].isdigit()  # Most rows do, and need no slower test.
         if not starts_with_digit and _holds_no_data(cells, header):
             continue
@@ -111,9 +126,16 @@ def _data_rows(lines: Iterable[str], path: Path, header: _Header) -> Iterator[tu
         yield line, cells
 
 
+def _swallows_rows(cells: list[str], header: _Header, wanted: Sequence[str]) -> bool:
+    """Whether a note with a stray quotation mark runs on over lines that hold numbers side by side."""
+    side_by_side = re.compile(rf"\d *{re.escape(header.separator)} *-?\d")
+    notes = (cell for name, cell in zip(header.names, cells, strict=False) if name not in wanted)
+    return any(side_by_side.search(later_line) for note in notes for later_line in note.splitlines()[1:])
+
+
 def _holds_no_data(cells: list[str], header: _Header) -> bool:
     is_empty = not "".join(cells).strip()
-    return is_empty or cells[0].startswith("# ") or _plain_names(cells) == header.names
+    return is_empty or cells[0].startswith((COMMENT, CODE_FENCE)) or _plain_names(cells) == header.names
 
 
 def _convert(
@@ -125,12 +147,12 @@ def _convert(
     while chunk := list(islice(rows, CHUNK_ROWS)):
         lines = [line for line, _ in chunk]
         line_chunks.append(np.array(lines))
-        for name in (*numbers, *texts):
-            cells = _cells_of(name, chunk, header)
-            if name in number_chunks:
-                number_chunks[name].append(_parse_numbers(cells, lines, header.separator, path))
-            else:
-                text_columns[name] += _parse_texts(cells, path)
+        number_cells = {name: _cells_of(name, chunk, header) for name in numbers}
+        decimal_mark = find_decimal_mark(number_cells.values(), header.separator)
+        for name, cells in number_cells.items():
+            number_chunks[name].append(parse_numbers(cells, lines, decimal_mark, path))
+        for name in texts:
+            text_columns[name] += _parse_texts(_cells_of(name, chunk, header), path)
     number_columns = {name: np.concatenate(chunks) for name, chunks in number_chunks.items()}
     return Columns(np.concatenate(line_chunks), number_columns, text_columns)
 
@@ -151,39 +173,6 @@ def _parse_texts(cells: Sequence[str], path: Path) -> list[str]:
 
 def _parse_text(cell: str, path: Path) -> str:
     if "\N{REPLACEMENT CHARACTER}" in cell:
-        raise UserError(f"The file {path} has letters that are not UTF-8, so save it as CSV UTF-8.")
+        raise UserError(f"The letters in “{cell[:40]}” in {path} cannot be read, so save the file as CSV UTF-8.")
     was_escaped = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS)
     return cell[1:] if was_escaped else cell.strip()
-
-
-def _parse_numbers(cells: Sequence[str], lines: Sequence[int], separator: str, path: Path) -> Array:
-    # NumPy reads plain numbers at once. Between semicolons, though, even a point may mark thousands.
-    if separator != ";":
-        with suppress(ValueError):
-            values = np.array([cell or "nan" for cell in cells], float)
-            if not np.isinf(values).any():
-                return values
-    values = np.empty(len(cells))
-    for row, (cell, line) in enumerate(zip(cells, lines, strict=True)):
-        try:
-            values[row] = _parse_number(cell, separator)
-        except ValueError as error:
-            raise UserError(f"Line {line} of {path} has {error}.") from None
-    return values
-
-
-def _parse_number(cell: str, separator: str) -> float:
-    """Raises `ValueError` with the words that describe a bad cell."""
-    text = cell.strip().replace("\N{MINUS SIGN}", "-")
-    if text.lower() in MISSING:
-        return math.nan
-    may_mark_thousands = "," in text or separator == ";"
-    if may_mark_thousands and _THOUSANDS_OR_DECIMALS.fullmatch(text):
-        raise ValueError(
-            f"“{text}”, which could be thousands or decimals: write it without the mark, or with two decimals"
-        )
-    with suppress(ValueError):
-        value = float(text.replace(",", "."))
-        if not math.isinf(value):
-            return value
-    raise ValueError(f"“{text[:40]}” where a number should be")
