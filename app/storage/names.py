@@ -1,5 +1,6 @@
 """Turns what users type into names for files and folders."""
 
+import unicodedata
 from functools import cache
 from urllib.parse import unquote
 
@@ -26,6 +27,11 @@ def safe_name(text: str) -> str:
 def original_name(name: str) -> str:
     """What was typed, from its `safe_name`."""
     return unquote(name)
+
+
+def comparable(name: str) -> str:
+    """A name without what may differ each time it is typed: letter case, spaces, and how accents are encoded."""
+    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
 
 
 def unique(name: str, taken: set[str], pattern: str = "{} ({})") -> str:

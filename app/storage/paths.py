@@ -1,5 +1,6 @@
 """Where profiles and recordings go."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 
@@ -37,13 +38,26 @@ def saved_profiles(simulated: bool) -> list[Path]:
     return sorted(files, key=lambda path: path.stat().st_mtime, reverse=True)
 
 
+def dated_path(parent: Path, prefix: str = "", suffix: str = "", extension: str = "") -> Path:
+    """A path that is named after this moment, and that nothing has yet. It is numbered if need be."""
+    name = f"{prefix}{datetime.now():{TIME_IN_NAMES}}{suffix}"
+    tried: set[str] = set()
+    while True:
+        path = parent / (unique(name, tried) + extension)
+        if not os.path.lexists(path):
+            return path
+
+
+def dated_copy(path: Path) -> Path:
+    """Where to keep a file of the user's that must give up its name, such as "areas until 2027-01-05 10.30.00.csv"."""
+    return dated_path(path.parent, prefix=f"{path.stem} until ", extension=path.suffix)
+
+
 def dated_folder(parent: Path, suffix: str = "") -> Path:
     """Make a new folder that is named after this moment. It is numbered if another program took the name first."""
     parent.mkdir(parents=True, exist_ok=True)
-    name = f"{datetime.now():{TIME_IN_NAMES}}{suffix}"
-    tried: set[str] = set()
     while True:
-        folder = parent / unique(name, tried)
+        folder = dated_path(parent, suffix=suffix)
         try:
             folder.mkdir()
         except FileExistsError:
