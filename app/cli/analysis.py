@@ -71,9 +71,9 @@ def export(
 def _read_results(folders: list[Path]) -> Results:
     from app.analysis.results import Results
     from app.analysis.viewings import analyse
-    from app.storage.recording import find_recordings
+    from app.storage.finding import find_recordings
 
-    recordings = find_recordings(folders)
+    recordings = find_recordings(folders).recordings
     with progress_bar() as bar:
         return Results(analyse(counted(bar, recordings, "Reading", len(recordings))))
 

@@ -1,6 +1,5 @@
 """The files of a recording, and reading them back. docs/files.md describes them for users."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +8,8 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from app.sources.frame import Clock
-from app.storage.event_log import LoggedEvent, read_events
-from app.storage.table_reader import read_columns
+from app.storage.event_log import PICTURE_FILE, LoggedEvent, read_events
+from app.storage.table_reader import Columns, read_columns
 from calibration.files import check_version, write_atomic
 from calibration.screen import Screen
 from calibration.validation.result import Validation
@@ -24,6 +23,8 @@ GAZE_FILE = "gaze.csv"
 EVENTS_FILE = "events.csv"
 INFO_FILE = "recording.json"
 STIMULI_FOLDER = "stimuli"
+AREAS_FILE = "areas.csv"
+"""It belongs to the whole study, and so lies beside the recordings."""
 
 HEATMAP_TABLE_FILE = "heatmap.csv"
 HEATMAP_PICTURE_FILE = "heatmap.png"
@@ -62,6 +63,14 @@ class RecordingInfo(BaseModel):
         write_atomic(folder / INFO_FILE, self.model_dump_json(indent=1).encode())
 
 
+class Log(NamedTuple):
+    """A recording without its samples, which take far longer to read."""
+
+    folder: Path
+    info: RecordingInfo
+    events: list[LoggedEvent]
+
+
 class Recording(NamedTuple):
     """A recording as read from disk. Each array has a row for each sample, in order of time."""
 
@@ -74,53 +83,22 @@ class Recording(NamedTuple):
     """(samples, 2): unfiltered, and NaN wherever the filtered points are."""
     blinking: Array
     events: list[LoggedEvent]
+    lacks_images: bool = False
+    """Whether the log of events ends before its last image did: it was stopped early, or the log is cut."""
+
+    @property
+    def missing_samples(self) -> int:
+        """How many of the rows that were recorded are no longer in gaze.csv."""
+        return max((self.info.frames or 0) - len(self.times_ms), 0)
 
 
-def find_recordings(folders: Iterable[Path]) -> list[Path]:
-    """The recordings among `folders` and directly inside them. None is given twice."""
-    by_real_path: dict[Path, Path] = {}
-    for folder in folders:
-        for recording in _recordings_at(folder):
-            by_real_path[recording.resolve()] = recording
-    return list(by_real_path.values())
+def order_made(recording: Log | Recording) -> tuple[float, Path]:
+    """A key that sorts recordings by their start, and never by the order in which they were given."""
+    return recording.info.started.timestamp(), recording.folder.resolve()
 
 
-def read_recording(folder: Path) -> Recording:
-    """Read a recording of any format version. Raises `UserError` if it is missing, damaged or too new."""
-    info = _read_info(folder)
-    columns = read_columns(
-        folder / GAZE_FILE,
-        numbers=("time_ms", "x_px", "y_px", "raw_x_px", "raw_y_px"),
-        texts=("state",),
-        optional=("raw_x_px", "raw_y_px", "state"),
-        cut_off=info.is_cut_off,
-    )
-    times_ms = columns.numbers["time_ms"]
-    if np.isnan(times_ms).any():
-        raise UserError(f"The file {folder / GAZE_FILE} has a row with no time_ms.")
-
-    points_px = columns.stacked("x_px", "y_px")
-    points_px[np.isnan(points_px).any(axis=1)] = np.nan
-    raw_points_px = columns.stacked("raw_x_px", "raw_y_px")
-    lacks_either = np.isnan(raw_points_px) | np.isnan(points_px)
-    raw_points_px = np.where(lacks_either, points_px, raw_points_px)
-    blinking = np.array([state.lower() == "blink" for state in columns.texts["state"]], bool)
-
-    events_path = folder / EVENTS_FILE
-    events = read_events(events_path, info.is_cut_off) if events_path.exists() else []
-    order = times_ms.argsort(kind="stable")
-    return Recording(folder, info, times_ms[order], points_px[order], raw_points_px[order], blinking[order], events)
-
-
-def _recordings_at(folder: Path) -> list[Path]:
-    """A folder that holds none is given back itself, so that reading it says what is missing."""
-    if (folder / INFO_FILE).exists():
-        return [folder]
-    inside = [path.parent for path in sorted(folder.glob(f"*/{INFO_FILE}"))]
-    return inside or [folder]
-
-
-def _read_info(folder: Path) -> RecordingInfo:
+def read_info(folder: Path) -> RecordingInfo:
+    """Read a recording's description. Raises `UserError` if it is missing, damaged or too new."""
     path = folder / INFO_FILE
     if not path.is_file():
         raise UserError(f"There is no recording at {folder}: {INFO_FILE} is missing.")
@@ -132,3 +110,66 @@ def _read_info(folder: Path) -> RecordingInfo:
         return RecordingInfo.model_validate_json(text)
     except ValidationError as error:
         raise UserError(f"The file {path} is damaged.") from error
+
+
+def read_log(folder: Path) -> Log:
+    """Read a recording's description and events. Raises `UserError` if they are damaged or too new."""
+    info = read_info(folder)
+    events_path = folder / EVENTS_FILE
+    return Log(folder, info, read_events(events_path, info.is_cut_off) if events_path.exists() else [])
+
+
+def read_recording(folder: Path) -> Recording:
+    """Read a recording of any format version. Raises `UserError` if it is missing, damaged or too new."""
+    log = read_log(folder)
+    columns = _read_whole_rows(folder / GAZE_FILE, log.info)
+    times_ms = columns.numbers["time_ms"]
+    if np.isnan(times_ms).any():
+        raise UserError(f"The file {folder / GAZE_FILE} has a row with no time_ms.")
+
+    points_px = columns.stacked("x_px", "y_px")
+    points_px[np.isnan(points_px).any(axis=1)] = np.nan
+    raw_points_px = columns.stacked("raw_x_px", "raw_y_px")
+    lacks_either = np.isnan(raw_points_px) | np.isnan(points_px)
+    raw_points_px = np.where(lacks_either, points_px, raw_points_px)
+    blinking = np.array([state.lower() == "blink" for state in columns.texts["state"]], bool)
+
+    order = times_ms.argsort(kind="stable")
+    return Recording(
+        folder=folder,
+        info=log.info,
+        times_ms=times_ms[order],
+        points_px=points_px[order],
+        raw_points_px=raw_points_px[order],
+        blinking=blinking[order],
+        events=log.events,
+        lacks_images=_lacks_images(log),
+    )
+
+
+def _read_whole_rows(path: Path, info: RecordingInfo) -> Columns:
+    """A last line with no end was torn, unless it is all that the file lacks: an editor may drop the final newline."""
+
+    def read(cut_off: bool) -> Columns:
+        return read_columns(
+            path,
+            numbers=("time_ms", "x_px", "y_px", "raw_x_px", "raw_y_px"),
+            texts=("state",),
+            optional=("raw_x_px", "raw_y_px", "state"),
+            cut_off=cut_off,
+        )
+
+    columns = read(cut_off=True)
+    lacks_one_row = len(columns.lines) + 1 == info.frames
+    return read(cut_off=False) if lacks_one_row else columns
+
+
+def _lacks_images(log: Log) -> bool:
+    """A study copies every image into the recording, shows each after a cross, and logs the end of the last."""
+    logged = {event.event for event in log.events}
+    if "stimulus_end" in logged:
+        return False
+    if "cross" in logged:
+        return True
+    copied = {path.name for path in (log.folder / STIMULI_FOLDER).glob("*") if PICTURE_FILE.fullmatch(path.name)}
+    return bool(copied - {event.file for event in log.events})

@@ -14,7 +14,7 @@ from app.analysis.results import Results
 from app.analysis.summary import summarize_if_cut_off
 from app.analysis.viewings import analyse
 from app.storage.names import unique
-from app.storage.recording import find_recordings
+from app.storage.finding import find_recordings
 from app.storage.table_writer import Table
 
 PICTURE_LONGER_SIDE_PX = 1100
@@ -28,7 +28,7 @@ class ReviewModel:
     """
 
     def __init__(self, folder: Path) -> None:
-        self._analysed = analyse(find_recordings([folder]))
+        self._analysed = analyse(find_recordings([folder]).recordings)
         for each in self._analysed:
             summarize_if_cut_off(each.recording)
         self._areas_path = areas_beside(self._analysed[0].recording.folder)
