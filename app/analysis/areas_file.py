@@ -2,35 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from app.analysis.areas import Area, comparable
-from app.storage.names import TIME_IN_NAMES
+from app.analysis.areas import Area
+from app.analysis.shapes import guess_shapes
+from app.storage.names import comparable
+from app.storage.paths import dated_copy
 from app.storage.table_reader import read_columns
-from app.storage.table_writer import Table
+from app.storage.table_writer import Cell, Table
 from calibration.files import write_atomic
 from models.errors import UserError
 
-AREAS_FILE = "areas.csv"
 TEXT_COLUMNS = "stimulus", "area"
 NUMBER_COLUMNS = "x_px", "y_px"
+OPTIONAL_COLUMNS = "shape_number", "image_copy"
 MAX_AREAS = 10_000
-
-
-def areas_beside(recording: Path) -> Path:
-    """Where the areas for a recording's folder are kept: in its study's folder, which holds it."""
-    return recording.resolve().parent / AREAS_FILE
 
 
 def read_areas(path: Path) -> list[Area]:
     """The areas in a file, in the order of their first rows. Raises `UserError` if any of them is unusable."""
     areas = _gather_corners(path)
-    if len(areas) > MAX_AREAS:
-        raise UserError(f"The file {path} has more areas than the limit of {MAX_AREAS:,}.")
-    if areas and all(area.corners_px.max() <= 1 for area in areas):
+    if areas and all(corners_px.max() <= 1 for area in areas for corners_px in area.shapes_px):
         raise UserError(f"The corners in {path} all lie between 0 and 1, but they must be in the image's pixels.")
     for area in areas:
         flaw = area.find_flaw()
@@ -54,14 +49,16 @@ def change_areas(path: Path, remove: Area | None, add: Area | None) -> list[Area
     if path.exists():
         _keep_copy_if_typed(path, before)
     write_atomic(path, _encode(after))
-    return after
+    return [replace(area, source=path, were_shapes_guessed=False) for area in after]
 
 
 def _gather_corners(path: Path) -> list[Area]:
     """An area's rows need not be together. Its names are spelt as in the first of them."""
-    columns = read_columns(path, NUMBER_COLUMNS, TEXT_COLUMNS)
+    columns = read_columns(path, NUMBER_COLUMNS, TEXT_COLUMNS + OPTIONAL_COLUMNS, optional=OPTIONAL_COLUMNS)
     stimuli = columns.texts["stimulus"]
     names = columns.texts["area"]
+    shape_numbers = columns.texts["shape_number"]
+    image_copies = columns.texts["image_copy"]
     corners_px = columns.stacked(*NUMBER_COLUMNS)
     lacks_coordinate = np.isnan(corners_px).any(axis=1)
 
@@ -69,8 +66,24 @@ def _gather_corners(path: Path) -> list[Area]:
     for row, line in enumerate(columns.lines):
         if not stimuli[row] or not names[row] or lacks_coordinate[row]:
             raise UserError(f"Line {line} of {path} lacks its stimulus, its area's name or a coordinate.")
-        rows_by_area[comparable(stimuli[row]), comparable(names[row])].append(row)
-    return [Area(stimuli[rows[0]], names[rows[0]], corners_px[rows]) for rows in rows_by_area.values()]
+        rows_by_area[comparable(stimuli[row]), comparable(names[row]), image_copies[row]].append(row)
+    if len(rows_by_area) > MAX_AREAS:
+        raise UserError(f"The file {path} has more areas than the limit of {MAX_AREAS:,}.")
+
+    areas = []
+    for rows in rows_by_area.values():
+        rows_by_number = defaultdict(list)
+        for row in rows:
+            rows_by_number[shape_numbers[row]].append(row)
+        is_numbered = any(rows_by_number)
+        if is_numbered:
+            shapes_px = [corners_px[own_rows] for own_rows in rows_by_number.values()]
+        else:
+            shapes_px = guess_shapes(corners_px[rows], np.array(rows))
+        first = rows[0]
+        were_shapes_guessed = len(shapes_px) > 1 and not is_numbered
+        areas.append(Area(stimuli[first], names[first], shapes_px, image_copies[first], path, were_shapes_guessed))
+    return areas
 
 
 def _find_objection(area: Area, others: Iterable[Area]) -> str | None:
@@ -89,9 +102,12 @@ def _keep_copy_if_typed(path: Path, areas: Iterable[Area]) -> None:
     """A file that is not as we would write its areas was typed, and may hold notes that rewriting it would lose."""
     content = path.read_bytes()
     if content != _encode(areas):
-        write_atomic(path.with_stem(f"{path.stem} until {datetime.now():{TIME_IN_NAMES}}"), content)
+        write_atomic(dated_copy(path), content)
 
 
 def _encode(areas: Iterable[Area]) -> bytes:
-    rows = [(area.stimulus, area.name, x, y) for area in areas for x, y in area.corners_px.round(1)]
-    return Table(TEXT_COLUMNS + NUMBER_COLUMNS, rows).encode()
+    rows: list[list[Cell]] = []
+    for area in areas:
+        for number, corners_px in enumerate(area.shapes_px, start=1):
+            rows += [[area.stimulus, area.name, x, y, number, area.image_copy] for x, y in corners_px.round(1)]
+    return Table(TEXT_COLUMNS + NUMBER_COLUMNS + OPTIONAL_COLUMNS, rows).encode()

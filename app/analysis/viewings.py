@@ -1,21 +1,24 @@
 """Cuts recordings into viewings: one person before one stimulus, with gaze in that image's own pixels."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from natsort import natsorted
 
+from app.analysis.accuracy import accuracy_of
+from app.analysis.catalogue import Catalogue, bare_screen, changes_screen, edition_shown
 from app.analysis.fixations import Fixations, find_fixations
+from app.analysis.flags import Flag, flag_loss, flag_recording, in_order
+from app.analysis.left_over import count_left_over
+from app.analysis.participants import Copy, name_participants
 from app.analysis.timed_points import TimedPoints
-from app.analysis.timeline import SCREEN_CHANGES, time_events
+from app.analysis.timeline import time_events
 from app.storage.event_log import LoggedEvent
 from app.storage.gaps import durations_ms
-from app.storage.names import unique
-from app.storage.recording import STIMULI_FOLDER, Recording, RecordingInfo, read_recording
+from app.storage.recording import Recording, order_made, read_recording
 from app.study.stimulus import Stimulus
 from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
@@ -39,39 +42,47 @@ class Viewing(NamedTuple):
     fixations: Fixations
     pixels_per_degree: Array
     """(2,): across and down, in the stimulus's pixels."""
-    accuracy_deg: float
-    """The worse of the validations before and after, or infinite if one saw no gaze."""
+    accuracy_deg: float | None
+    """The worse of the validations that hold for it, or None if one has no figure."""
+    recording_flags: tuple[Flag, ...] = ()
+    left_over: int = 0
+    """How many of the first fixations only go on where the eyes rested before the onset, such as on the cross."""
+
+    @property
+    def tracked_ms(self) -> float:
+        """For how much of its length there was gaze."""
+        return float(self.samples.duration_ms[self.samples.has_gaze].sum())
+
+    def until(self, time_ms: float) -> "Viewing":
+        """The viewing as if it had ended at `time_ms`, but with all of its fixations."""
+        return self._replace(length_ms=min(self.length_ms, time_ms), samples=self.samples.started_before(time_ms))
 
 
 def analyse(folders: Iterable[Path]) -> list[AnalysedRecording]:
     """Read the recording in each folder, and find its fixations. Raises `UserError` if one cannot be read."""
-    recordings = [read_recording(folder) for folder in folders]
+    return analyse_recordings([read_recording(folder) for folder in folders])
+
+
+def analyse_recordings(recordings: Sequence[Recording], copies: Iterable[Copy] = ()) -> list[AnalysedRecording]:
+    """Name each recording's participant, and find its fixations. `copies` are those that were left out as such."""
     return [
         AnalysedRecording(participant, recording, find_fixations(recording))
-        for participant, recording in zip(_name_participants(recordings), recordings, strict=True)
+        for participant, recording in zip(name_participants(recordings, copies), recordings, strict=True)
     ]
 
 
 def in_order_of_time(analysed: Iterable[AnalysedRecording]) -> list[AnalysedRecording]:
     """The recordings in the order in which they were made."""
-    return sorted(analysed, key=lambda each: each.recording.info.started.timestamp())
+    return sorted(analysed, key=lambda each: order_made(each.recording))
 
 
-def by_stimulus(analysed: Iterable[AnalysedRecording]) -> dict[Stimulus, list[Viewing]]:
-    """The viewings of each stimulus, in the order in which they happened.
-
-    The stimuli are in order of name. Where different images share a name, the later ones are numbered.
-    """
+def by_stimulus(analysed: Iterable[AnalysedRecording], catalogue: Catalogue) -> dict[Stimulus, list[Viewing]]:
+    """The viewings of each stimulus, in the order in which they happened. The stimuli are in order of name."""
     viewings = defaultdict(list)
     for each in in_order_of_time(analysed):
-        for stimulus, viewing in _cut_into_viewings(each):
+        for stimulus, viewing in _cut_into_viewings(each, catalogue):
             viewings[stimulus].append(viewing)
-
-    taken: set[str] = set()
-    renamed = {}
-    for stimulus in natsorted(viewings, key=lambda stimulus: stimulus.name.casefold()):
-        renamed[replace(stimulus, name=unique(stimulus.name, taken))] = viewings[stimulus]
-    return renamed
+    return {stimulus: viewings[stimulus] for stimulus in natsorted(viewings, key=lambda each: each.name.casefold())}
 
 
 def by_participant(viewings: Iterable[Viewing]) -> dict[str, list[Viewing]]:
@@ -82,58 +93,55 @@ def by_participant(viewings: Iterable[Viewing]) -> dict[str, list[Viewing]]:
     return {name: own_viewings[name] for name in natsorted(own_viewings, key=str.casefold)}
 
 
+def tracked_share(viewings: Sequence[Viewing]) -> float:
+    """The share of the viewings' time that has gaze."""
+    shown_ms = sum(viewing.length_ms for viewing in viewings)
+    return sum(viewing.tracked_ms for viewing in viewings) / shown_ms if shown_ms > 0 else 0.0
+
+
+def flag_viewings(viewings: Sequence[Viewing]) -> tuple[Flag, ...]:
+    """Every reason to doubt one person's viewings, taken together."""
+    of_recordings = [flag for viewing in viewings for flag in viewing.recording_flags]
+    return in_order([*of_recordings, *flag_loss(tracked_share(viewings))])
+
+
 def whole_screen(analysed: AnalysedRecording) -> Viewing:
     """All of a recording as one viewing of the screen, whatever was shown on it."""
     recording = analysed.recording
     samples = TimedPoints(recording.times_ms, durations_ms(recording.times_ms), recording.points_px)
     return Viewing(
         participant=analysed.participant,
-        length_ms=float(samples.end_ms.max(initial=0)),
+        length_ms=_length_ms(recording, samples),
         samples=samples,
         fixations=analysed.fixations,
         pixels_per_degree=pixels_per_degree(recording.info.screen, recording.info.validation.distance_mm),
-        accuracy_deg=_worst_accuracy_deg(recording.info),
+        accuracy_deg=accuracy_of(recording.info).worst_deg,
+        recording_flags=flag_recording(recording),
     )
 
 
-def _name_participants(recordings: list[Recording]) -> list[str]:
-    """Names that differ only in letter case are one person's. A recording with no name goes by its folder's."""
-    typed_names = [recording.info.participant for recording in recordings]
-    spellings = {name.casefold(): name for name in typed_names if name}
-    taken = set(spellings)
-    return [
-        spellings[name.casefold()] if name else unique(recording.folder.resolve().name, taken)
-        for name, recording in zip(typed_names, recordings, strict=True)
-    ]
+def _length_ms(recording: Recording, samples: TimedPoints) -> float:
+    """Where gaze.csv has lost rows, the recording's count of them and its events still show how long it ran."""
+    sampled_ms = float(samples.end_ms.max(initial=0))
+    if not recording.missing_samples:
+        return sampled_ms
+    usual_ms = float(np.median(samples.duration_ms)) if len(samples) else 0.0
+    counted_ms = usual_ms * (len(samples) + recording.missing_samples)
+    logged_ms = recording.events[-1].time_ms if recording.events else 0.0
+    return max(sampled_ms, counted_ms, logged_ms)
 
 
-def _worst_accuracy_deg(info: RecordingInfo) -> float:
-    validations = [validation for validation in (info.validation, info.validation_after) if validation]
-    return max(np.inf if validation.accuracy_deg is None else validation.accuracy_deg for validation in validations)
-
-
-def _cut_into_viewings(analysed: AnalysedRecording) -> Iterator[tuple[Stimulus, Viewing]]:
-    """A viewing for each image that was shown. A recording that logs no change of screen is one of the bare screen."""
+def _cut_into_viewings(analysed: AnalysedRecording, catalogue: Catalogue) -> Iterator[tuple[Stimulus, Viewing]]:
+    """A viewing for each image that was shown. A recording that had no images is one of the bare screen."""
     recording = analysed.recording
     whole = whole_screen(analysed)
-    if not any(event.event in SCREEN_CHANGES for event in recording.events):
-        screen = recording.info.screen
-        yield Stimulus(f"Screen {screen.resolution}", screen.width_px, screen.height_px), whole
+    if not changes_screen(recording.events) and not recording.lacks_images:
+        yield catalogue.stimulus_of(bare_screen(recording.info.screen)), whole
         return
     for event, end_ms in time_events(recording.events, whole.length_ms):
         if event.event == "stimulus" and end_ms > event.time_ms:
-            stimulus = _stimulus_shown(event, recording.folder)
+            stimulus = catalogue.stimulus_of(edition_shown(event, recording.folder))
             yield stimulus, _cut(whole, stimulus, event, end_ms)
-
-
-def _stimulus_shown(onset: LoggedEvent, recording_folder: Path) -> Stimulus:
-    return Stimulus(
-        name=onset.label,
-        width_px=int(onset.image_width_px),
-        height_px=int(onset.image_height_px),
-        file=onset.file,
-        picture=recording_folder / STIMULI_FOLDER / onset.file,
-    )
 
 
 def _cut(whole: Viewing, stimulus: Stimulus, onset: LoggedEvent, offset_ms: float) -> Viewing:
@@ -151,4 +159,5 @@ def _cut(whole: Viewing, stimulus: Stimulus, onset: LoggedEvent, offset_ms: floa
         samples=on_image(whole.samples),
         fixations=on_image(whole.fixations),
         pixels_per_degree=whole.pixels_per_degree * image_px_per_screen_px,
+        left_over=count_left_over(whole.fixations, onset.time_ms, offset_ms, whole.pixels_per_degree),
     )

@@ -16,26 +16,27 @@ from app.cli.options import Out
 from app.cli.terminal import counted, progress_bar
 from app.export.formats import FORMATS, format_named
 from app.export.options import DEFAULT_RATE_HZ, ExportOptions
+from models.errors import UserError
 
 if TYPE_CHECKING:
+    from app.analysis.opening import OpenedStudy
     from app.analysis.results import Results
 
 # Typer takes an option's choices from an enum, and mypy cannot follow one that is made from a list.
 FormatName = StrEnum("FormatName", {each.name: each.name for each in FORMATS})  # type: ignore[misc]
 Recordings = Annotated[list[Path], typer.Argument(help="Recordings, or folders that hold them.")]
-Areas = Annotated[Path | None, typer.Option(metavar="CSV", show_default="areas.csv beside the first recording")]
+Areas = Annotated[Path | None, typer.Option(metavar="CSV", show_default="areas.csv beside the recordings")]
 
 
 def heatmap(recordings: Recordings, out: Out) -> None:
     """Make heatmaps of the screen and of each image, with every participant counting equally."""
     from app.analysis.summary import lacks_summary, summarize
-    from app.export.heatmaps import EXPORTER
 
     is_own_folder = [folder.resolve() for folder in recordings] == [out.resolve()]
     if is_own_folder and lacks_summary(out):
         summarize(out)
     else:
-        EXPORTER.write(_read_results(recordings), out, ExportOptions())
+        _export("heatmaps", recordings, out, ExportOptions(), areas=None)
     print(f"Heatmaps: {out}")
 
 
@@ -47,8 +48,9 @@ def report(
     """Write one HTML file with heatmaps, scanpaths, areas, data quality and a methods paragraph."""
     from app.export.report import write_report
 
-    results = _add_areas(_read_results(recordings), areas)
+    results = _add_areas(_open_study(recordings), areas)
     write_report(results, out)
+    _tell(results.notes())
     print(f"Report: {out}")
 
 
@@ -60,31 +62,35 @@ def export(
     rate: Annotated[float, typer.Option(metavar="HZ", min=1, max=1000, help="For the csv format.")] = DEFAULT_RATE_HZ,
 ) -> None:
     """Write tables of results, heatmaps, gaze at a fixed rate, or a BIDS dataset."""
-    exporter = format_named(format_name).load()
-    results = _read_results(recordings)
-    if exporter.needs_areas:
-        results = _add_areas(results, areas)
-    exporter.write(results, out, ExportOptions(rate_hz=rate))
+    _export(format_name, recordings, out, ExportOptions(rate_hz=rate), areas)
     print(f"Exported: {out}")
 
 
-def _read_results(folders: list[Path]) -> Results:
-    from app.analysis.results import Results
-    from app.analysis.viewings import analyse
-    from app.storage.finding import find_recordings
+def _export(format_name: str, folders: list[Path], out: Path, options: ExportOptions, areas: Path | None) -> None:
+    exporter = format_named(format_name).load()
+    if areas and not exporter.needs_areas:
+        raise UserError(f"The {format_name} format holds no areas. Leave out --areas, or use --format tables.")
+    study = _open_study(folders)
+    results = _add_areas(study, areas) if exporter.needs_areas else study.results
+    exporter.write(results, out, options)
+    _tell(results.notes())
 
-    recordings = find_recordings(folders).recordings
+
+def _open_study(folders: list[Path]) -> OpenedStudy:
+    from app.analysis.opening import open_study
+
     with progress_bar() as bar:
-        return Results(analyse(counted(bar, recordings, "Reading", len(recordings))))
+        return open_study(folders, lambda recordings: counted(bar, recordings, "Reading", len(recordings)))
 
 
-def _add_areas(results: Results, chosen_path: Path | None) -> Results:
-    """The areas are those in the file that the user chose, or else in the one beside the first recording, if any."""
-    from app.analysis.areas_file import areas_beside, read_areas
+def _add_areas(study: OpenedStudy, chosen_path: Path | None) -> Results:
+    """The areas are those in the file that the user chose, or else in the study's own."""
+    from app.analysis.areas_file import read_areas
 
-    usual_path = areas_beside(results.analysed[0].recording.folder)
-    if chosen_path or usual_path.exists():
-        results = results.with_areas(read_areas(chosen_path or usual_path))
-    for warning in results.unshown_warnings():
-        print(warning, file=sys.stderr)
-    return results
+    paths = [chosen_path] if chosen_path else study.areas_files
+    return study.results.with_areas([area for path in paths for area in read_areas(path)])
+
+
+def _tell(notes: list[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)

@@ -8,22 +8,22 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from app.analysis.area_results import size_warnings, summarize_areas
 from app.analysis.areas import Area
+from app.analysis.flags import describe_flagged
 from app.analysis.heatmap import Heatmap
 from app.analysis.pictures import backdrop, encode_jpeg
 from app.analysis.readable import area_summary_table, area_table, quality_table
 from app.analysis.replay import COLOURS, MAX_SCANPATH_FIXATIONS, Scanpath, assign_colours, trace_scanpaths
 from app.analysis.results import Results
 from app.analysis.viewings import by_participant
-from app.export.methods import describe_methods
+from app.export.methods.paragraph import describe_methods
+from app.export.report_file import check_replaceable, save_report
 from app.export.tables import result_tables
 from app.storage.table_writer import Table, format_cell
 from app.study.stimulus import Stimulus
-from calibration.files import write_atomic
 from models.errors import UserError
 
 PICTURE_LONGER_SIDE_PX = 960
 MAX_STIMULI = 2000
-HTML_SUFFIXES = ".html", ".htm"
 
 
 class _Section(NamedTuple):
@@ -45,24 +45,22 @@ class _Section(NamedTuple):
     by_participant: Table
 
 
-def write_report(results: Results, path: Path) -> None:
-    """Write the report to `path`. Raises `UserError` rather than replace anything but an HTML file."""
-    if path.is_dir() or (path.exists() and path.suffix.lower() not in HTML_SUFFIXES):
-        raise UserError(f"{path} exists and is not an HTML file, so it will not be replaced.")
+def write_report(results: Results, path: Path) -> list[str]:
+    """Write the report to `path`, as `save_report` does."""
+    check_replaceable(path)
     if len(results.viewings) > MAX_STIMULI:
         raise UserError(f"A report holds at most {MAX_STIMULI:,} stimuli, so choose fewer recordings.")
     page = _load_template().render(
         participants=len(results.participants),
-        simulated=any(each.recording.info.simulated for each in results.analysed),
-        warnings=results.unshown_warnings(),
+        warnings=results.notes(),
         downloads={name: _data_url("text/csv", table.encode()) for name, table in result_tables(results).items()},
         sections=[_make_section(results, stimulus) for stimulus in results.viewings],
         max_scanpath_fixations=MAX_SCANPATH_FIXATIONS,
+        lacks_dates=any(quality.accuracy_measured is None for quality in results.qualities),
         quality=quality_table(results.qualities),
         methods=describe_methods(results),
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomic(path, page.encode(errors="replace"))
+    return save_report(path, page.encode(errors="replace"))
 
 
 def _load_template() -> Template:
@@ -83,6 +81,7 @@ def _make_section(results: Results, stimulus: Stimulus) -> _Section:
     picture = backdrop(stimulus, PICTURE_LONGER_SIDE_PX)
     heatmap = Heatmap.of(viewings, stimulus.size_px).over(picture)
     area_results = results.area_results(stimulus)
+    warnings = [describe_flagged(results.flags_on(stimulus)), *size_warnings(area_results)]
     return _Section(
         stimulus=stimulus,
         participants=len(first_viewings),
@@ -91,7 +90,7 @@ def _make_section(results: Results, stimulus: Stimulus) -> _Section:
         scanpaths=trace_scanpaths(stimulus, traced),
         colours=assign_colours(traced),
         areas=results.areas_on(stimulus),
-        warnings=size_warnings(area_results),
+        warnings=[warning for warning in warnings if warning],
         summary=area_summary_table(summarize_areas(area_results)),
         by_participant=area_table(area_results),
     )

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from app.analysis import timed_points
 from app.analysis.area_results import AreaResult
+from app.analysis.flags import describe_flags
 from app.analysis.quality import Quality
 from app.analysis.results import Results
-from app.analysis.viewings import by_participant
+from app.analysis.viewings import Viewing, by_participant, flag_viewings
 from app.export.exporter import Exporter, File
 from app.export.options import ExportOptions
-from app.storage.table_writer import Table
+from app.storage.table_writer import Cell, Table
 
 
 def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
@@ -34,8 +35,14 @@ def _fixation_table(results: Results) -> Table:
     for stimulus, viewings in results.viewings.items():
         for participant, own_viewings in by_participant(viewings).items():
             for number, viewing in enumerate(own_viewings, start=1):
-                rows += [[participant, stimulus.name, number, *fixation] for fixation in viewing.fixations.table().rows]
-    return Table(["participant", "stimulus", "viewing", *timed_points.COLUMNS], rows)
+                rows += [[participant, stimulus.name, number, *cells] for cells in _fixation_cells(viewing)]
+    return Table(["participant", "stimulus", "viewing", *timed_points.COLUMNS, "left_over", "flags"], rows)
+
+
+def _fixation_cells(viewing: Viewing) -> Iterator[list[Cell]]:
+    flags = describe_flags(flag_viewings([viewing]))
+    for index, fixation in enumerate(viewing.fixations.table().rows):
+        yield [*fixation, "yes" if index < viewing.left_over else "no", flags]
 
 
 EXPORTER = Exporter(make_files, needs_areas=True)

@@ -1,14 +1,18 @@
 import re
 import resource
 from contextlib import contextmanager
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
+from app.analysis.areas_file import read_areas
+from app.analysis.opening import open_study
 from app.analysis.summary import summarize
 from app.live import commands, events
 from app.live.session import Session
@@ -17,6 +21,7 @@ from app.sources.demo import DemoCamera
 from app.sources.frame import CameraInfo, Frame
 from app.storage.event_log import LoggedEvent
 from app.storage.recorder import Recorder
+from app.storage.recording import read_info
 from app.streams.hub import Streams
 from app.study.stimulus import Stimulus
 from app.tracking.sample import GazeSample
@@ -230,6 +235,55 @@ def save_recording(start_recording):
         return summarize(recorder.folder).folder
 
     return save
+
+
+@pytest.fixture(scope="session")
+def record(start_recording):
+    """Saves a recording that was validated at 1° five minutes before it began, and gives its folder.
+
+    `pictures` are the copies of its images by file. `validation` and `changes` are fields of recording.json.
+    """
+
+    def save(folder, participant="", points=((400, 400),) * 50, shown=None, pictures=None, validation=None, **changes):
+        recorder = start_recording(points, participant, shown, folder)
+        for file, content in (pictures or {}).items():
+            recorder.keep_picture(file, content)
+        recorder.finish()
+        info = read_info(folder).model_copy(update=changes)
+        recent = {
+            "method": "new targets",
+            "accuracy_deg": 1.0,
+            "verdict": "good",
+            "measured": info.started - timedelta(minutes=5),
+            "model_sha256": info.model_sha256,
+        }
+        info.validation = info.validation.model_copy(update=recent | (validation or {}))
+        info.save(folder)
+        return folder
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def results_of():
+    """Opens folders of recordings with their areas, as the commands do."""
+
+    def read(*folders):
+        study = open_study(folders)
+        return study.results.with_areas([area for path in study.areas_files for area in read_areas(path)])
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def picture():
+    """Gives the file of a picture of coloured blocks. Each seed has its own."""
+
+    def encode(seed, size_px=(320, 180), suffix=".png"):
+        blocks = np.random.default_rng(seed).integers(0, 256, (9, 16, 3), np.uint8)
+        return cv2.imencode(suffix, cv2.resize(blocks, size_px))[1].tobytes()
+
+    return encode
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from app.ui.widgets.pictures import Picture, fit, to_qimage
 if TYPE_CHECKING:
     from app.analysis.areas import Area
     from app.analysis.replay import Replay, Scanpath
-    from models.geometry import Image
+    from models.geometry import Array, Image
 
 EMPTY_MESSAGE = "Open a recording, or a folder of them."
 BACKGROUND = QColor(128, 128, 128, 30)
@@ -94,15 +94,20 @@ class ReplayView(Picture):
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter, EMPTY_MESSAGE)
             return
         stimulus = self.replay.stimulus
-        painter.drawImage(fit(stimulus.width_px, stimulus.height_px, area), to_qimage(self._picture))
+        place = fit(stimulus.width_px, stimulus.height_px, area)
+        painter.drawImage(place, to_qimage(self._picture))
 
         to_widget = self.stimulus_to_widget()
+        painter.save()
+        painter.setClipRect(place)
         for scanpath in self._scanpaths:
             if self._shows_fixations:
                 _draw_fixations(painter, scanpath, to_widget)
             _draw_gaze(painter, scanpath, to_widget)
+        painter.restore()
         for each in self._areas:
-            _draw_area(painter, each, to_widget)
+            for outline_px in each.outlines_px:
+                _draw_shape(painter, outline_px, each.name, to_widget)
         if self._sketch and self._sketch.corners:
             _draw_outline(painter, self._sketch.outline())
 
@@ -134,14 +139,14 @@ def _draw_gaze(painter: QPainter, scanpath: Scanpath, to_widget: QTransform) -> 
         painter.drawEllipse(to_widget.map(QPointF(*scanpath.gaze_px)), GAZE_RADIUS_PX, GAZE_RADIUS_PX)
 
 
-def _draw_area(painter: QPainter, area: Area, to_widget: QTransform) -> None:
-    outline = QPolygonF([to_widget.map(QPointF(x, y)) for x, y in area.outline_px.tolist()])
+def _draw_shape(painter: QPainter, outline_px: Array, name: str, to_widget: QTransform) -> None:
+    outline = QPolygonF([to_widget.map(QPointF(x, y)) for x, y in outline_px.tolist()])
     _draw_outline(painter, outline)
-    tag_size = painter.fontMetrics().size(0, f" {area.name} ").toSizeF()
+    tag_size = painter.fontMetrics().size(0, f" {name} ").toSizeF()
     tag = QRectF(outline.boundingRect().topLeft(), tag_size)
     painter.fillRect(tag, NAME_TAG)
     painter.setPen(QColor("white"))
-    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, area.name)
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
 
 
 def _draw_outline(painter: QPainter, outline: QPolygonF) -> None:

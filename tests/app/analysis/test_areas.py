@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from app.analysis.areas import Area
 from app.study.stimulus import Stimulus
 
+PAGE = Stimulus("page", 1000, 1000)
 FRAME_ROUND_A_HOLE = [(0, 0), (90, 0), (90, 90), (0, 90), (0, 0), (30, 30), (30, 60), (60, 60), (60, 30), (30, 30)]
 
 
-def area(corners_px):
-    return Area("page", "Logo", np.array(corners_px, float))
+def area(*shapes_px):
+    return Area("page", "Logo", [np.array(corners_px, float) for corners_px in shapes_px])
 
 
 @given(seed=st.integers(0, 1000), corner_count=st.integers(3, 12))
@@ -86,12 +87,17 @@ def test_a_strip_is_as_narrow_at_any_angle(turn):
     rotation = np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
     strip_deg = np.array([(0, 0), (10, 0), (10, 1.5), (0, 1.5)]) @ rotation
     pixels_per_degree = np.array([40, 25])
-    assert area(strip_deg * pixels_per_degree).width_deg(pixels_per_degree) == pytest.approx(1.5)
+    strip = area(strip_deg * pixels_per_degree + 500)
+    assert strip.width_deg(PAGE, pixels_per_degree) == pytest.approx(1.5)
 
 
-@pytest.mark.parametrize(
-    ("typed", "is_on"), [("Café.v2.png", True), (" CAFE\N{COMBINING ACUTE ACCENT}.V2", True), ("Café", False)]
-)
-def test_a_stimulus_may_be_named_in_any_case_and_without_its_suffix(typed, is_on):
-    logo = Area(typed, "Logo", np.array([(0, 0), (9, 9)]))
-    assert logo.is_on(Stimulus("Café.v2.png", 16, 9)) == is_on
+def test_only_the_part_on_the_image_has_a_width():
+    overhanging = area([(980, 0), (1080, 500)])
+    assert overhanging.share_on(PAGE) == pytest.approx(0.2)
+    assert overhanging.width_deg(PAGE, np.array([40, 40])) == pytest.approx(0.5)
+
+
+def test_several_shapes_hold_nothing_between_them_and_are_as_narrow_as_the_narrowest():
+    both = area([(0, 0), (80, 80)], [(200, 200), (240, 400)])
+    assert both.contains(np.array([(40, 40), (140, 140), (220, 300)], float)).tolist() == [True, False, True]
+    assert both.width_deg(PAGE, np.array([40, 40])) == pytest.approx(1)

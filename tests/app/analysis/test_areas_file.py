@@ -22,7 +22,7 @@ def path(tmp_path):
 @example(name="=1+1")
 def test_any_name_survives_the_file(tmp_path_factory, name):
     path = tmp_path_factory.mktemp("areas") / "areas.csv"
-    change_areas(path, remove=None, add=Area(name, name, CORNERS_PX))
+    change_areas(path, remove=None, add=Area(name, name, [CORNERS_PX]))
     assert [(area.stimulus, area.name) for area in read_areas(path)] == [(name, name)]
     first_row = path.read_text().splitlines()[1]
     assert first_row.lstrip('"')[0] not in "=+-@"
@@ -41,30 +41,30 @@ def test_a_spreadsheets_file_gives_the_same_area(path, text):
     path.write_text(text, newline="")
     (area,) = read_areas(path)
     assert (area.stimulus, area.name) == ("home.png", "Logo")
-    assert area.corners_px.tolist() == [[10, 20], [110.5, 90]]
+    assert area.shapes_px[0].tolist() == [[10, 20], [110.5, 90]]
 
 
 def test_a_typed_file_is_kept_when_the_window_rewrites_it(path):
     typed = CLEAN.replace("y_px", "y_px,note").replace("90", "90,ask Ann")
     path.write_text(typed)
     for name in ("Menu", "Footer"):
-        change_areas(path, remove=None, add=Area("home.png", name, CORNERS_PX))
+        change_areas(path, remove=None, add=Area("home.png", name, [CORNERS_PX]))
     assert len(read_areas(path)) == 3
     assert [copy.read_text() for copy in path.parent.glob("areas until *.csv")] == [typed]
 
 
 def test_an_area_is_removed_however_it_was_spelt(path):
     path.write_text(CLEAN + "away.png,Logo,1,2\naway.png,Logo,30,40\n")
-    change_areas(path, remove=Area("HOME.PNG", "logo", CORNERS_PX), add=None)
+    change_areas(path, remove=Area("HOME.PNG", "logo", [CORNERS_PX]), add=None)
     assert [area.stimulus for area in read_areas(path)] == ["away.png"]
 
 
 @pytest.mark.parametrize(
     ("area", "message"),
     [
-        (Area("home.png", "LOGO", CORNERS_PX), "The area “LOGO” exists already."),
-        (Area("home.png", "", CORNERS_PX), "The area “” needs a name."),
-        (Area("home.png", "Flat", CORNERS_PX * (1, 0)), "The area “Flat” has no width or no height."),
+        (Area("home.png", "LOGO", [CORNERS_PX]), "The area “LOGO” exists already."),
+        (Area("home.png", "", [CORNERS_PX]), "The area “” needs a name."),
+        (Area("home.png", "Flat", [CORNERS_PX * (1, 0)]), "The area “Flat” has no width or no height."),
     ],
 )
 def test_an_area_that_cannot_be_added_leaves_the_file_alone(path, area, message):

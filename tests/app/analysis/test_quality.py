@@ -1,8 +1,12 @@
+from datetime import UTC, datetime
+
 import numpy as np
 import pytest
 from ETDQualitizer import DataQuality, ScreenConfiguration
 
+from app.analysis.accuracy import accuracy_of
 from app.analysis.quality import measure_quality
+from app.analysis.readable import quality_table
 from app.analysis.viewings import analyse
 
 
@@ -27,7 +31,8 @@ def test_quality_agrees_with_etdqualitizer(save_recording, screen):
         measures = at_target.accuracy(*target_deg), at_target.precision_RMS_S2S(), at_target.precision_STD()
         at_targets.append([measure[0] for measure in measures])
     accuracy_deg, rms_deg, std_deg = np.mean(at_targets, axis=0)
-    assert ours.accuracy_deg == pytest.approx(accuracy_deg)
+    offsets_deg = [target.accuracy_deg for target in accuracy_of(recording.info).measure_targets()]
+    assert np.mean(offsets_deg) == pytest.approx(accuracy_deg)
     assert ours.precision_rms_deg == pytest.approx(rms_deg)
     assert ours.precision_std_deg == pytest.approx(std_deg)
 
@@ -44,3 +49,39 @@ def test_a_gap_counts_towards_the_length_but_is_not_loss(save_recording):
     assert quality.seconds == pytest.approx(4)
     assert quality.gaps_s == pytest.approx(3)
     assert quality.loss_percent == 0
+
+
+@pytest.mark.parametrize("accuracy_deg", [3.21, None])
+def test_the_accuracy_is_the_stored_one_with_its_date_and_age(record, results_of, tmp_path, accuracy_deg):
+    started = datetime(2027, 1, 4, 10, 30, tzinfo=UTC)
+    folder = record(tmp_path / "Ann", started=started, validation={"accuracy_deg": accuracy_deg})
+    (quality,) = results_of(folder).qualities
+    assert (quality.accuracy_deg, quality.earlier_accuracy_deg) == (accuracy_deg, None)
+    assert quality.accuracy_measured == "2027-01-04T10:25:00+00:00"
+    assert quality.accuracy_age_h == pytest.approx(5 / 60)
+
+
+def test_an_old_accuracy_has_a_column_of_its_own(record, results_of, tmp_path):
+    (quality,) = results_of(record(tmp_path / "Ann", validation={"model_sha256": "other weights"})).qualities
+    assert (quality.accuracy_deg, quality.precision_rms_deg, quality.earlier_accuracy_deg) == (None, None, 1.0)
+    assert quality.flags == "old accuracy"
+
+
+@pytest.mark.parametrize("torn_bytes", [0, 30])
+def test_rows_that_are_gone_from_the_gaze_file_are_loss(record, results_of, tmp_path, torn_bytes):
+    path = record(tmp_path / "Ann", points=[(400, 400)] * 100) / "gaze.csv"
+    header, *rows = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join([header, *rows[:60], rows[60][:torn_bytes]]))
+    (quality,) = results_of(path.parent).qualities
+    assert (quality.loss_percent, quality.seconds) == pytest.approx((40, 2))
+    assert quality.flags == "heavy loss; samples missing"
+
+
+def test_a_column_for_people_has_the_same_decimals_throughout(record, tmp_path):
+    (analysed,) = analyse([record(tmp_path / "Ann")])
+    qualities = []
+    for rate_hz in range(20, 40):  # Rounding leaves some of these with gaps just under zero.
+        analysed.recording.times_ms[:] = np.arange(50) * 1000 / rate_hz + 0.1
+        qualities.append(measure_quality(analysed))
+    table = quality_table(qualities)
+    assert {row[table.header.index("Gaps, s")] for row in table.rows} == {"0.0"}

@@ -1,7 +1,8 @@
 import pytest
 
 from app.analysis.replay import Replay
-from app.analysis.viewings import analyse, by_stimulus
+from app.analysis.results import Results
+from app.analysis.viewings import analyse
 
 LEFT = 400, 400
 RIGHT = 1400, 400
@@ -11,7 +12,7 @@ RIGHT = 1400, 400
 def replay(save_recording):
     """A second on the left, a blink of 100 ms, and 400 ms on the right."""
     folder = save_recording([LEFT] * 50 + [None] * 5 + [RIGHT] * 20)
-    ((stimulus, viewings),) = by_stimulus(analyse([folder])).items()
+    ((stimulus, viewings),) = Results(analyse([folder])).viewings.items()
     return Replay(stimulus, viewings, longer_side_px=192)
 
 

@@ -18,9 +18,24 @@ def test_the_report_is_self_contained_and_names_stay_text(command, study, hostil
     assert "3 participants" in page.xpath("//p[@id='methods']/text()")[0]
 
 
-def test_only_an_html_file_is_replaced(tmp_path):
-    path = tmp_path / "gaze.csv"
-    path.write_text("samples")
-    with pytest.raises(UserError, match="not an HTML file"):
+@pytest.mark.parametrize("name", ["gaze.csv", "index.html"])
+def test_a_file_that_is_not_a_report_is_never_replaced(tmp_path, name):
+    path = tmp_path / name
+    path.write_text("<html>mine</html>")
+    with pytest.raises(UserError, match="not a Gaze Tracker report"):
         write_report(Results([]), path)
-    assert path.read_text() == "samples"
+    assert path.read_text() == "<html>mine</html>"
+
+
+def test_an_earlier_report_is_replaced_but_kept_if_it_was_edited(record, results_of, tmp_path):
+    results = results_of(record(tmp_path / "Ann"))
+    path = tmp_path / "report.html"
+    write_report(results, path)
+    assert write_report(results, path) == []
+
+    edited = path.read_text().replace("<h2>Methods", "<h2>Our methods")
+    path.write_text(edited)
+    (said,) = write_report(results, path)
+    (kept,) = tmp_path.glob("report until *.html")
+    assert kept.name in said
+    assert kept.read_text() == edited

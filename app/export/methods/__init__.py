@@ -1,0 +1,1 @@
+"""The paragraph that a report offers for a paper's methods."""

@@ -1,0 +1,21 @@
+import cProfile
+import pstats
+
+from app.export.tables import result_tables
+
+
+def test_ten_times_the_stimuli_and_areas_take_ten_times_the_calls(record, results_of, tmp_path):
+    def count_calls(stimuli):
+        study = tmp_path / str(stimuli)
+        shown = {100 * number: (f"{number}.png", 96, 54, f"{number}.png") for number in range(stimuli)}
+        record(study / "1", points=[(400, 400)] * 5 * stimuli, shown=shown)
+        rows = [f"{number}.png,Logo,{corner}\n" for number in range(stimuli) for corner in ("0,0", "40,40")]
+        (study / "areas.csv").write_text("stimulus,area,x_px,y_px\n" + "".join(rows))
+        with cProfile.Profile() as profile:
+            results = results_of(study)
+            assert len(result_tables(results)["area_results.csv"].rows) == stimuli
+            assert results.notes() == []
+        return pstats.Stats(profile).total_calls
+
+    count_calls(1)  # It imports what is loaded on first use.
+    assert count_calls(200) < 10.5 * count_calls(20)
