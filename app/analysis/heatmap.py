@@ -14,6 +14,9 @@ from models.geometry import Array, Image
 CELLS_ALONG_LONGER_SIDE = 96
 SMOOTHING_DEG = 1.0
 """The standard deviation of the Gaussian that smooths a heatmap."""
+FULL_WEIGHT_FROM_SHARE = 0.5
+FULL_WEIGHT_FROM_MS = 500.0
+"""Everyone whose gaze was on the stimulus for that share of the time, and this long, has the same weight."""
 COLUMN_DECIMALS = {"x_px": 1, "y_px": 1, "dwell_ms": 2, "density": 9}
 """The columns of a heatmap's table, and the decimals of each."""
 
@@ -41,7 +44,7 @@ class Heatmap:
 
     @classmethod
     def of(cls, viewings: Iterable[Viewing], size_px: Array) -> "Heatmap":
-        """The heatmap of viewings of one stimulus. In the density everyone counts equally, however long they looked."""
+        """The heatmap of viewings of one stimulus. In the density, all who gave enough gaze count equally."""
         dwell_ms = np.zeros(_grid_shape(size_px))
         density = np.zeros_like(dwell_ms)
         for own_viewings in by_participant(viewings).values():
@@ -50,7 +53,8 @@ class Heatmap:
                 counted_ms = count_dwell(size_px, viewing.samples.points_px, viewing.samples.duration_ms)
                 dwell_ms += counted_ms
                 own_smoothed_ms += smooth(counted_ms, size_px, viewing.pixels_per_degree)
-            density += _shares(own_smoothed_ms)
+            shown_ms = sum(viewing.length_ms for viewing in own_viewings)
+            density += _weight(own_smoothed_ms.sum(), shown_ms) * _shares(own_smoothed_ms)
         return cls(size_px, dwell_ms, _shares(density))
 
     def encode_csv(self) -> bytes:
@@ -103,6 +107,12 @@ def smooth(dwell_ms: Array, size_px: Array, pixels_per_degree: Array) -> Array:
 def colour(density: Array, width_px: int, height_px: int) -> Image:
     """A BGR picture of a density (rows, columns), from black for nothing to yellow at its peak."""
     return cv2.applyColorMap(_levels(density, width_px, height_px), COLOUR_MAP)
+
+
+def _weight(looked_ms: float, shown_ms: float) -> float:
+    """Short of enough gaze it falls with the square, so that a stray sample weighs next to nothing."""
+    enough_ms = max(FULL_WEIGHT_FROM_SHARE * shown_ms, FULL_WEIGHT_FROM_MS)
+    return min(looked_ms / enough_ms, 1.0) ** 2
 
 
 def _grid_shape(size_px: Array) -> tuple[int, int]:

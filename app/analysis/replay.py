@@ -49,7 +49,7 @@ class Replay:
 
     def heatmap(self, time_ms: float = np.inf) -> Image:
         """The stimulus in BGR, under the heatmap of the gaze so far."""
-        so_far = [viewing._replace(samples=viewing.samples.started_before(time_ms)) for viewing in self._viewings]
+        so_far = [viewing.until(time_ms) for viewing in self._viewings]
         return Heatmap.of(so_far, self.stimulus.size_px).over(self.backdrop)
 
     def scanpaths(self, time_ms: float = np.inf) -> list[Scanpath]:

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.analysis.heatmap import Heatmap, count_dwell
-from app.analysis.viewings import analyse, by_stimulus
+from app.analysis.results import Results
+from app.analysis.viewings import analyse
 from app.storage.recording import read_recording
 
 COLUMNS = 96
@@ -13,7 +14,7 @@ POINTS_ON_AND_OFF_SCREEN = st.tuples(st.integers(-300, 2200), st.integers(-300, 
 
 
 def heatmap_of(*folders):
-    ((stimulus, viewings),) = by_stimulus(analyse(folders)).items()
+    ((stimulus, viewings),) = Results(analyse(folders)).viewings.items()
     return Heatmap.of(viewings, stimulus.size_px)
 
 
@@ -47,13 +48,24 @@ def test_the_right_and_bottom_edges_are_outside():
 
 def test_people_count_equally_however_long_and_often_they_were_recorded(save_recording):
     heatmap = heatmap_of(
-        save_recording([(400, 500)] * 10, "Ann"),
+        save_recording([(400, 500)] * 30, "Ann"),
         save_recording([(1500, 500)] * 90, "Bo"),
         save_recording([(1500, 300)] * 40, "bo"),
     )
     left_half = np.s_[:, : COLUMNS // 2]
     assert heatmap.density[left_half].sum() == pytest.approx(0.5)
-    assert heatmap.dwell_ms[left_half].sum() == 10 * INTERVAL_MS
+    assert heatmap.dwell_ms[left_half].sum() == 30 * INTERVAL_MS
+
+
+@pytest.mark.parametrize(
+    "points",
+    [[None] * 40 + [(1500, 500)] + [None] * 40, [(-500, 500)] * 80 + [(1500, 500)], [(1500, 500)]],
+    ids=["among lost gaze", "among gaze off the screen", "alone"],
+)
+def test_one_stray_sample_weighs_next_to_nothing(record, tmp_path, points):
+    heatmap = heatmap_of(record(tmp_path / "1", "Ann", [(400, 500)] * 80), record(tmp_path / "2", "Bo", points))
+    right_half = np.s_[:, COLUMNS // 2 :]
+    assert 0 < heatmap.density[right_half].sum() < 0.01
 
 
 @pytest.mark.parametrize(("width_px", "height_px"), [(480, 270), (9600, 5400)])
