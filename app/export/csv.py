@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from app.analysis.results import Results
+from app.analysis.viewings import in_order_of_time
 from app.export.exporter import Exporter, File
 from app.export.options import ExportOptions
 from app.export.resample import resample
@@ -15,13 +16,13 @@ COLUMNS = "time_ms", "x_px", "y_px", "filtered_x_px", "filtered_y_px"
 
 
 def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
-    """A file for each recording, named after its folder and the rate."""
+    """A file for each recording, named after its folder and the rate. Later ones of a name are numbered."""
     taken: set[str] = set()
-    for analysed in results.analysed:
+    for analysed in in_order_of_time(results.analysed):
         name = unique(safe_name(analysed.recording.folder.resolve().name), taken)
         gaze = resample(analysed.recording, options.rate_hz)
         rows = np.column_stack([gaze.times_ms, gaze.raw_points_px, gaze.filtered_points_px])
         yield File(f"{name} {options.rate_hz:g} Hz.csv", Table(COLUMNS, rows.tolist()).encode())
 
 
-EXPORTER = Exporter(make_files)
+EXPORTER = Exporter(make_files, adds_to_earlier=True)

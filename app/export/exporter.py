@@ -1,22 +1,14 @@
 """What an export format provides, and the writing of its files, which is the same for every format."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from app.analysis.results import Results
+from app.export.destination import Destination, File
 from app.export.options import ExportOptions
-from app.storage.recording import INFO_FILE
-from calibration.files import write_atomic
+from app.storage.finding import holds_recording
 from models.errors import UserError
-
-
-class File(NamedTuple):
-    """One file of an export."""
-
-    path: str
-    """Within the export's folder, with `/` between its parts."""
-    content: bytes
 
 
 class Exporter(NamedTuple):
@@ -26,18 +18,31 @@ class Exporter(NamedTuple):
     """It raises `UserError` if the recordings do not suit the format."""
     needs_areas: bool = False
     """Whether the areas file must be read into the results."""
-    check_folder: Callable[[Path], None] | None = None
-    """It raises `UserError` if the format cannot be written into that folder, which may not exist yet."""
+    needs_own_folder: bool = False
+    """Whether no other file may lie among the format's own, not even the notes on the results."""
+    adds_to_earlier: bool = False
+    """Whether each file is of one recording alone, so that those of an earlier export of the study stay true."""
+    name: str = "export"
+    """The list of formats fills it in."""
 
-    def write(self, results: Results, folder: Path, options: ExportOptions) -> None:
-        """Write the format's files into `folder`, which is made if need be. Raises `UserError` or `OSError`."""
-        if (folder / INFO_FILE).exists():
+    def write(self, results: Results, folder: Path, options: ExportOptions) -> list[str]:
+        """Write the format's files into `folder`, which is made if need be. Gives what to tell of other files there.
+
+        After `UserError`, `OSError` or an interrupt, the folder is as it was.
+        """
+        if holds_recording(folder):
             raise UserError(f"The folder {folder} holds a recording, which is never overwritten.")
-        if self.check_folder:
-            self.check_folder(folder)
-        # All are made before any is written, so that a bad recording leaves no half of a dataset.
-        files = list(self.make_files(results, options))
-        for file in files:
-            path = folder / file.path
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomic(path, file.content)
+        destination = Destination(folder, self.name, [each.recording.folder for each in results.analysed])
+        if self.needs_own_folder and not destination.holds_only_this_format():
+            raise UserError(
+                f"The {self.name} format needs a new or empty folder, or one with only its own unchanged files, "
+                f"and {folder} is not empty."
+            )
+        return destination.write(self._files(results, options), options, self.adds_to_earlier)
+
+    def _files(self, results: Results, options: ExportOptions) -> Iterator[File]:
+        yield from self.make_files(results, options)
+        notes = results.notes()
+        if notes and not self.needs_own_folder:
+            lines = "".join(f"{note}\n" for note in notes)
+            yield File(f"notes on {self.name}.txt", lines.encode(errors="replace"))

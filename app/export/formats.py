@@ -25,14 +25,14 @@ class Format(NamedTuple):
 
     def load(self) -> Exporter:
         """Import the code that writes this format."""
-        return import_module(self.module).EXPORTER
+        return import_module(self.module).EXPORTER._replace(name=self.name)
 
 
 FORMATS = [
     Format("tables", "Tables of results…", "app.export.tables"),
     Format("heatmaps", "Heatmaps…", "app.export.heatmaps"),
     Format("csv", f"Gaze at {DEFAULT_RATE_HZ} Hz…", "app.export.csv"),
-    Format("bids", "A BIDS dataset…", "app.export.bids"),
+    Format("bids", "A BIDS dataset…", "app.export.bids.dataset"),
 ]
 
 

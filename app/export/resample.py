@@ -18,7 +18,7 @@ class ResampledGaze(NamedTuple):
     """A recording's gaze at evenly spaced times, to a tenth of a pixel. It is NaN where there was none."""
 
     times_ms: Array
-    """(rows,): every whole multiple of the interval from the first sample to the last."""
+    """(rows,): every whole multiple of the interval from the first sample to the last. A lone sample keeps its time."""
     raw_points_px: Array
     """(rows, 2)"""
     filtered_points_px: Array
@@ -30,7 +30,7 @@ def resample(recording: Recording, rate_hz: float) -> ResampledGaze:
     times_ms = recording.times_ms
     interval_ms = 1000 / rate_hz
     if len(times_ms) < 2:
-        raise UserError(f"The recording {recording.folder} has too few samples to export.")
+        return ResampledGaze(times_ms, recording.raw_points_px, recording.points_px)
     if np.ptp(times_ms) / interval_ms > MAX_ROWS:
         raise UserError(f"The recording {recording.folder} would have more rows than the limit of {MAX_ROWS:,}.")
 

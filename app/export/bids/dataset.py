@@ -1,0 +1,83 @@
+"""The files of a whole dataset: its description, its subjects, its stimuli and its runs."""
+
+from collections import Counter
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from app.analysis.catalogue import edition_shown
+from app.analysis.flags import MEANINGS, describe_flags
+from app.analysis.results import Results
+from app.analysis.viewings import in_order_of_time
+from app.export.bids.files import ABOUT_FORMULAS, json_file, table_file
+from app.export.bids.runs import TASK, run_files
+from app.export.bids.subjects import name_subjects
+from app.export.exporter import Exporter, File
+from app.export.options import ExportOptions
+from app.storage.recording import STIMULI_FOLDER
+
+README = """Gaze recorded with an ordinary webcam by Gaze Tracker.
+
+Each run holds the unfiltered gaze of both eyes together, in screen pixels from the top left, resampled to the
+camera's usual rate. Fixations and blinks are in its physioevents file, and stimuli and markers in its events file.
+participants.tsv says who each subject is, and gives any reasons to doubt their data.
+"""
+
+
+def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
+    """The description comes last, since without it no tool takes a folder for a dataset."""
+    subjects = name_subjects(results.participants)
+    yield from _participant_files(results, subjects)
+
+    pictures = _surviving_pictures(results)
+    for name, path in sorted(pictures.items()):
+        yield File(f"{STIMULI_FOLDER}/{name}", path.read_bytes())
+
+    runs: Counter[str] = Counter()
+    for analysed in in_order_of_time(results.analysed):
+        subject = subjects[analysed.participant]
+        runs[subject] += 1
+        yield from run_files(f"{subject}/beh/{subject}_task-{TASK}_run-{runs[subject]}", analysed, pictures)
+
+    yield File("README", README.encode())
+    yield _description_file()
+
+
+def _participant_files(results: Results, subjects: dict[str, str]) -> Iterator[File]:
+    rows = [(subject, name, describe_flags(results.flags[name])) for name, subject in subjects.items()]
+    yield table_file("participants", ("participant_id", "name", "flags"), sorted(rows))
+    meanings = " ".join(f"{flag}: {meaning}." for flag, meaning in MEANINGS.items())
+    sidecar = {
+        "name": {"Description": f"The participant's name in Gaze Tracker's results. {ABOUT_FORMULAS}"},
+        "flags": {"Description": f"Reasons to doubt their data, with semicolons between them. {meanings}"},
+    }
+    yield json_file("participants", sidecar)
+
+
+def _surviving_pictures(results: Results) -> dict[str, Path]:
+    """Where a copy of each image is, by the name of its file."""
+    editions = {
+        edition_shown(event, each.recording.folder)
+        for each in results.analysed
+        for event in each.recording.events
+        if event.event == "stimulus"
+    }
+    pictures = {}
+    for edition in sorted(editions, key=lambda each: each.name):
+        picture = results.catalogue.picture_of(edition)
+        if picture:
+            pictures[edition.file] = picture
+    return pictures
+
+
+def _description_file() -> File:
+    description = {
+        "Name": "Webcam eye tracking",
+        "BIDSVersion": "1.11.1",
+        "DatasetType": "raw",
+        "GeneratedBy": [{"Name": "Gaze Tracker", "Version": version("arenet-gaze-tracker")}],
+    }
+    return json_file("dataset_description", description)
+
+
+EXPORTER = Exporter(make_files, needs_own_folder=True)
