@@ -7,7 +7,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QHBoxLayout, QMenu, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QListWidget,
+    QMenu,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from app.export.formats import FORMATS, Format
 from app.storage.paths import recordings_folder
@@ -47,6 +57,12 @@ class ReviewPage(Page):
         self.player = Player()
         self.area_table = TableView()
         self.quality_table = TableView()
+        self.notes = QListWidget()
+        self.notes.setAccessibleName("Notes on these results")
+        self.notes.setWordWrap(True)
+        self.notes.setAlternatingRowColors(True)
+        self.tabs = QTabWidget()
+        self.flagged = label(role="banner")
 
         self.everyone = button("&All")
         self.browse = button("&Open…")
@@ -67,6 +83,7 @@ class ReviewPage(Page):
         self._enable(has_recordings=False, has_stimulus=False)
         self.player.set_length(0)
         self.note.hide()
+        self.flagged.hide()
 
     def open(self, folder: Path) -> None:
         """Start reading a recording, or a folder of them. What is shown now stays until they are read."""
@@ -86,12 +103,12 @@ class ReviewPage(Page):
         return menu
 
     def _lay_out(self) -> None:
-        tables = QTabWidget()
-        tables.addTab(self.area_table, "Areas")
-        tables.addTab(self.quality_table, "Data quality")
-        tables.setFixedHeight(TABLES_HEIGHT_PX)
+        self.tabs.addTab(self.area_table, "Areas")
+        self.tabs.addTab(self.quality_table, "Data quality")
+        self.tabs.addTab(self.notes, "Notes")
+        self.tabs.setFixedHeight(TABLES_HEIGHT_PX)
         left_side = QWidget()
-        column = stack(QVBoxLayout(left_side), self.view, self.player, tables)
+        column = stack(QVBoxLayout(left_side), self.flagged, self.view, self.player, self.tabs)
         column.setContentsMargins(0, 0, 0, 0)
         column.setStretchFactor(self.view, 1)
 
@@ -125,6 +142,8 @@ class ReviewPage(Page):
         self._opened = model
         self.recordings.show_recordings(model.recording_labels())
         self._change_areas(model.load_areas)
+        if model.results.opening_notes:  # Someone may be missing, which nothing else on the page would show.
+            self.tabs.setCurrentWidget(self.notes)
 
     def _show_ticked(self) -> None:
         if self._opened is None:  # The All button can be pressed before anything is open.
@@ -142,6 +161,9 @@ class ReviewPage(Page):
         replay = self._model.replay
         self._enable(has_recordings=bool(self._model.results.analysed), has_stimulus=replay is not None)
         self.recordings.show_colours(self._model.recording_colours())
+        warning = self._model.flag_warning()
+        say(self.flagged, warning, "fair")
+        self.flagged.setVisible(bool(warning))
         self.editor.use_tool(None)
         self.player.set_length(replay.length_ms if replay else 0)  # The player moves, which shows the moment.
         self._show_areas()
@@ -155,11 +177,18 @@ class ReviewPage(Page):
         self.view.show_areas(areas)
         self.editor.show_names([area.name for area in areas])
         self.area_table.show_table(self._model.area_table())
+        self._show_notes()
         warning = self._model.size_warning()
         if warning:
             self._tell(warning, "fair")
         else:
             self.note.hide()
+
+    def _show_notes(self) -> None:
+        notes = self._model.results.notes()
+        self.notes.clear()
+        self.notes.addItems(notes)
+        self.tabs.setTabText(self.tabs.indexOf(self.notes), f"Notes ({len(notes)})" if notes else "Notes")
 
     def _enable(self, has_recordings: bool, has_stimulus: bool) -> None:
         for widget in (self.export, self.report, self.area_table, self.quality_table):
@@ -175,6 +204,7 @@ class ReviewPage(Page):
         self.editor.use_tool(None)
         was_added = self._change_areas(partial(self._model.add_area, corners_px))
         if was_added:
+            self.tabs.setCurrentWidget(self.area_table)
             self.editor.start_naming()
 
     def _rename_area(self, row: int, name: str) -> None:

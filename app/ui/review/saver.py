@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
@@ -12,11 +12,17 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from app.export.formats import Format
 from app.export.options import ExportOptions
-from app.storage.paths import dated_folder
+from app.storage.paths import dated_path
 from app.ui.review.jobs import Jobs
 
 if TYPE_CHECKING:
     from app.analysis.results import Results
+
+
+class _Saved(NamedTuple):
+    path: Path
+    changes: list[str]
+    """What became of files that were there before."""
 
 
 class Saver(QObject):
@@ -48,19 +54,17 @@ class Saver(QObject):
             self.started.emit("Exporting…")
             self._jobs.run(partial(_write_export, results, export_format, Path(chosen)), then=self._open_saved)
 
-    def _open_saved(self, path: Path) -> None:
-        self.saved.emit(f"Saved as {path.name}.")
-        QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+    def _open_saved(self, saved: _Saved) -> None:
+        self.saved.emit(" ".join([f"Saved as {saved.path.name}.", *saved.changes]))
+        QDesktopServices.openUrl(QUrl.fromLocalFile(saved.path))
 
 
-def _write_report(results: Results, path: Path) -> Path:
+def _write_report(results: Results, path: Path) -> _Saved:
     from app.export.report import write_report  # Too slow to import as the window opens.
 
-    write_report(results, path)
-    return path
+    return _Saved(path, write_report(results, path))
 
 
-def _write_export(results: Results, export_format: Format, parent: Path) -> Path:
-    folder = dated_folder(parent, f" {export_format.name}")
-    export_format.load().write(results, folder, ExportOptions())
-    return folder
+def _write_export(results: Results, export_format: Format, parent: Path) -> _Saved:
+    folder = dated_path(parent, suffix=f" {export_format.name}")
+    return _Saved(folder, export_format.load().write(results, folder, ExportOptions()))

@@ -114,8 +114,8 @@ def test_drawn_areas_are_saved_and_measured(page, study, draw_rectangle, draw_po
 
     logo, sliver = read_areas(study / "areas.csv")
     assert logo.name == "<b>Logo"
-    assert logo.corners_px.ravel() == pytest.approx([100, 100, 300, 300], abs=2)
-    assert len(sliver.corners_px) == 3
+    assert logo.shapes_px[0].ravel() == pytest.approx([100, 100, 300, 300], abs=2)
+    assert len(sliver.shapes_px[0]) == 3
     assert page.note.isVisible()
     assert "narrower than twice the accuracy" in page.note.text()
     table = page.area_table.model()
@@ -172,3 +172,74 @@ def test_the_report_and_exports_have_the_areas_and_the_ticked_recordings(
     (exported,) = study.glob("* tables/area_results.csv")
     assert "Bo,page.png,<b>Logo" in exported.read_text()
     assert "Ann" not in exported.read_text()
+
+
+@pytest.fixture
+def reopen(page, study, until):
+    def run():
+        shown = page.view.replay
+        page.open(study)
+        until(lambda: page.view.replay is not shown)
+
+    return run
+
+
+def test_a_damaged_recording_is_named_and_the_rest_are_shown(page, study, reopen):
+    (study / "Bo/recording.json").write_text("{")
+    reopen()
+    assert is_hot(page, ANNS_POINT)
+    assert page.notes.isVisible()
+    assert page.notes.item(0).text().startswith("Left out Bo.")
+
+
+def test_flags_are_shown_for_as_long_as_their_person_is_included(page, study, record, reopen):
+    assert not page.flagged.isVisible()
+    record(study / "Cy", "Cy", shown={0: ("page.png", 960, 540, "a.png")}, simulated=True)
+    reopen()
+    assert page.recordings.item(2).text().startswith("Cy (simulated), ")
+    assert page.flagged.isVisible()
+    assert page.flagged.text() == "Flagged here: simulated (Cy)."
+    page.recordings.item(2).setCheckState(Qt.CheckState.Unchecked)
+    assert not page.flagged.isVisible()
+
+
+def test_areas_stay_on_their_own_image_whoever_is_ticked(page, study, record, reopen, draw_rectangle, click):
+    record(study / "Cy", "Cy", shown={0: ("page.png", 960, 540, "another.png")})
+    reopen()
+    draw_rectangle((100, 100), (300, 300), "Logo")
+
+    page.recordings.itemDoubleClicked.emit(page.recordings.item(2))
+    assert (page.stimuli.currentText(), listed_areas(page)) == ("page.png (2)", [])
+    draw_rectangle((600, 100), (800, 300), "Menu")
+
+    page.recordings.itemDoubleClicked.emit(page.recordings.item(0))
+    assert (page.stimuli.currentText(), listed_areas(page)) == ("page.png", ["Logo"])
+
+
+def test_an_area_is_changed_in_the_file_that_holds_it(page, study, reopen, click):
+    (study / "Monday").mkdir()
+    (study / "Bo").rename(study / "Monday/Bo")
+    (study / "Monday/areas.csv").write_text("stimulus,area,x_px,y_px\npage,Logo,5,5\npage,Logo,300,300\n")
+    reopen()
+    assert listed_areas(page) == ["Logo"]
+    click(page.editor.remove)
+    assert read_areas(study / "Monday/areas.csv") == listed_areas(page) == []
+
+
+def test_a_scanpath_is_not_drawn_beyond_the_image(page, study, record, reopen):
+    record(study / "Cy", "Cy", [(960, 540)] * 25 + [(100, 540)] * 25, {0: ("a tall one.png", 540, 1080, "b.png")})
+    reopen()
+    page.recordings.itemDoubleClicked.emit(page.recordings.item(2))
+    page.mode.setCurrentText("Scanpaths")
+    drawn = page.view.grab().toImage()
+    on_path, beyond_edge = (100, 540), (-100, 540)
+    colours = [[drawn.pixel(on_view(page, (x, y + down))) for down in (0, 200)] for x, y in (on_path, beyond_edge)]
+    assert [on_line == below for on_line, below in colours] == [False, True]
+
+
+def test_an_export_that_fails_leaves_no_folder(page, study, qtbot, room_for, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(study))
+    with room_for(100), qtbot.waitSignal(page.jobs.failed):
+        page.export.menu().actions()[0].trigger()
+    assert "file too large" in page.note.text()
+    assert sorted(path.name for path in study.iterdir()) == ["Ann", "Bo"]
