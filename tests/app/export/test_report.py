@@ -15,6 +15,7 @@ def test_the_report_is_self_contained_and_names_stay_text(command, study, hostil
     assert not page.xpath("//script")
     assert page.xpath("//h2/text()")[0] == f"{hostile}.png"
     assert page.xpath("//text/text()") == [hostile, hostile]
+    assert page.xpath("//svg/svg//circle") == page.xpath("//circle") != []  # An inner svg ends at the image's edge.
     assert "3 participants" in page.xpath("//p[@id='methods']/text()")[0]
 
 
