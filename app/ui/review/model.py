@@ -89,7 +89,7 @@ class ReviewModel:
         if not warnings:
             return None
         *others, last = warnings
-        return f"{last} So are {len(others)} more." if others else last
+        return f"{last} Other areas that are too narrow: {len(others)}." if others else last
 
     def load_areas(self) -> None:
         """Read the study's areas, if it has any."""
