@@ -24,12 +24,11 @@ from PySide6.QtWidgets import QApplication
 from sitting import calibrated_session
 from timing import FRAMES, print_header, print_row, time_frames
 
-from app.analysis.areas import Area
-from app.analysis.areas_file import change_areas
 from app.live.session import Session
 from app.sources.demo import INTERVAL_MS, DemoCamera
 from app.sources.frame import CameraInfo
 from app.storage.recorder import Recorder
+from app.storage.table_writer import Cell, Table
 from app.streams.hub import Streams
 from app.study.stimulus import Stimulus
 from app.tracking.sample import GazeSample
@@ -53,6 +52,8 @@ STUDIES = {
     "1 hour": StudySize(1, 1, 3600),
     "50 × 20": StudySize(50, 20, 5),
     "500 × 20": StudySize(500, 20, 5),
+    "2 × 100": StudySize(2, 100, 2),
+    "2 × 1,000": StudySize(2, 1000, 2),
 }
 COMMANDS = "report", "heatmap", "export --format tables", "export --format csv", "export --format bids"
 GROUPS = "COUNTER", "TIME", "POG_FIX", "POG_LEFT", "POG_RIGHT", "POG_BEST", "EYE_LEFT", "EYE_RIGHT", "USER_DATA", "DATA"
@@ -76,10 +77,16 @@ def write_study(folder: Path, size: StudySize, profile: Profile, network: GazeNe
             recorder.keep_picture(stimulus.file, picture if person == 0 else b"")
             recorder.log(stimulus.onset(number * size.seconds_each * 1000, profile.screen))
         recorder.finish()
+    write_areas(folder / "areas.csv", stimuli)
+
+
+def write_areas(path: Path, stimuli: list[Stimulus]) -> None:
+    rows: list[list[Cell]] = []
     for stimulus in stimuli:
         for column in range(AREAS_PER_IMAGE):
-            corners_px = np.array([(380 * column, 100), (380 * column + 300, 900)])
-            change_areas(folder / "areas.csv", None, Area(stimulus.name, f"Column {column}", corners_px))
+            rows.append([stimulus.name, f"Column {column}", 380 * column, 100])
+            rows.append([stimulus.name, f"Column {column}", 380 * column + 300, 900])
+    path.write_bytes(Table(["stimulus", "area", "x_px", "y_px"], rows).encode())
 
 
 def write_gaze(recorder: Recorder, frames: int, rng: np.random.Generator) -> None:
