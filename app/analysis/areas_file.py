@@ -1,7 +1,7 @@
 """A study's areas.csv, which has a row for each corner of each area. Users may also write it in a spreadsheet."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -86,7 +86,7 @@ def _gather_corners(path: Path) -> list[Area]:
     return areas
 
 
-def _find_objection(area: Area, others: Iterable[Area]) -> str | None:
+def _find_objection(area: Area, others: Sequence[Area]) -> str | None:
     """Why the area cannot join the others, as the end of a sentence about it."""
     flaw = area.find_flaw()
     if flaw:
@@ -95,6 +95,8 @@ def _find_objection(area: Area, others: Iterable[Area]) -> str | None:
         return "needs a name"
     if any(other.key == area.key for other in others):
         return "exists already"
+    if len(others) >= MAX_AREAS:
+        return f"would be one more than the limit of {MAX_AREAS:,}"
     return None
 
 

@@ -53,6 +53,14 @@ def test_a_typed_file_is_kept_when_the_window_rewrites_it(path):
     assert [copy.read_text() for copy in path.parent.glob("areas until *.csv")] == [typed]
 
 
+def test_a_full_file_takes_no_area_that_would_make_it_unreadable(path, monkeypatch):
+    monkeypatch.setattr("app.analysis.areas_file.MAX_AREAS", 1)
+    path.write_text(CLEAN)
+    with pytest.raises(UserError, match="limit of 1"):
+        change_areas(path, remove=None, add=Area("home.png", "Menu", [CORNERS_PX]))
+    assert len(read_areas(path)) == 1
+
+
 def test_an_area_is_removed_however_it_was_spelt(path):
     path.write_text(CLEAN + "away.png,Logo,1,2\naway.png,Logo,30,40\n")
     change_areas(path, remove=Area("HOME.PNG", "logo", [CORNERS_PX]), add=None)
