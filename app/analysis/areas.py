@@ -68,6 +68,9 @@ class Area:
 
     def share_on(self, stimulus: Stimulus) -> float:
         """How much of it lies within the image's edges, from 0 to 1."""
+        corners_px = np.concatenate(self.shapes_px)
+        if ((corners_px >= 0) & (corners_px <= stimulus.size_px)).all():  # As nearly always, and far quicker to tell.
+            return 1.0
         return float(shapely.area(self._parts_on(stimulus)).sum() / self._whole.area)
 
     def width_deg(self, stimulus: Stimulus, pixels_per_degree: Array) -> float:
