@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from pathlib import Path
 
-import cv2
 import numpy as np
 from natsort import natsorted, ns
 
@@ -31,4 +30,5 @@ def read_image(path: Path) -> Image:
     picture = decode_image(path, FRAME_LIMIT).picture
     if picture.mode != "RGB":  # Converting would copy it even so.
         picture = picture.convert("RGB")
-    return cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR)
+    pixels = np.frombuffer(picture.tobytes("raw", "BGR"), np.uint8)
+    return pixels.reshape(picture.height, picture.width, 3).copy()
