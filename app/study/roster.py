@@ -2,11 +2,10 @@
 
 import json
 import re
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
-from app.storage.names import original_name
+from app.storage.names import comparable, original_name
 from app.storage.recording import GAZE_FILE, INFO_FILE, MAX_INFO_BYTES
 
 LEVELS = "*", "*/*"
@@ -25,10 +24,10 @@ class Roster:
             for file in (INFO_FILE, GAZE_FILE):
                 with suppress(OSError):  # Starting a recording there will say what is wrong.
                     folders.update(path.parent for path in study.glob(f"{level}/{file}"))
-        self._names = {_comparable(_participant(folder)) for folder in folders}
+        self._names = {comparable(_participant(folder)) for folder in folders}
 
     def __contains__(self, name: str) -> bool:
-        return bool(name) and _comparable(name) in self._names
+        return bool(name) and comparable(name) in self._names
 
     @property
     def next_code(self) -> str:
@@ -44,8 +43,3 @@ def _participant(recording: Path) -> str:
         if path.stat().st_size <= MAX_INFO_BYTES and (name := json.loads(path.read_bytes())["participant"]):
             return str(name)
     return original_name(_AROUND_NAME.sub("", recording.name))
-
-
-def _comparable(name: str) -> str:
-    """A name without what may differ each time it is typed: letter case, spaces, and how accents are encoded."""
-    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
