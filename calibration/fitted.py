@@ -1,14 +1,15 @@
 """A calibration that is ready to track with, and how a saved profile becomes one."""
 
 from dataclasses import replace
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from calibration.person import PersonModel
 from calibration.profile import Profile
-from calibration.validation.result import Validation, Verdict
+from calibration.validation.result import Validation
 from models.network import GazeNetwork
 
-BEST_TO_WORST = get_args(Verdict)
+LEFT_OUT_ALLOWANCE = 2.5
+"""With the same weights, the error at targets left out can be this many times that at new targets."""
 
 
 class Calibration(NamedTuple):
@@ -32,5 +33,10 @@ def _validation_that_holds(saved: Validation, person: PersonModel, network: Gaze
     again = person.cross_validate(consecutive=saved.precision_deg is not None)
     # A profile that does not name its weights may well have had these, and new targets are the better test.
     may_hold = saved.model_sha256 is None and saved.method == "new targets"
-    is_borne_out = BEST_TO_WORST.index(again.verdict) <= BEST_TO_WORST.index(saved.verdict)
-    return saved if may_hold and is_borne_out else again
+    return saved if may_hold and _is_borne_out(saved, by=again) else again
+
+
+def _is_borne_out(saved: Validation, by: Validation) -> bool:
+    if saved.verdict == "poor" or saved.accuracy_deg is None:
+        return True
+    return by.accuracy_deg is not None and by.accuracy_deg <= LEFT_OUT_ALLOWANCE * saved.accuracy_deg

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -27,9 +26,11 @@ class NoisyNetwork:
         return estimates._replace(gaze=gaze, features=self._rng.normal(0, 1, estimates.features.shape))
 
 
-@pytest.fixture(scope="module")
-def profile(samples, screen, network):
+@pytest.fixture(scope="module", params=["names its weights", "from 0.2.0"])
+def profile(request, samples, screen, network):
     validation = PersonModel(samples["calibration"], screen, network).validate(samples["test"], 0, np.zeros(2))
+    if request.param == "from 0.2.0":
+        validation = validation.model_copy(update={"model_sha256": None, "measured": None})
     return Profile(screen, "", validation, samples["calibration"], created=LAST_YEAR)
 
 
@@ -39,10 +40,7 @@ def test_a_saved_accuracy_stands_for_its_own_weights_and_gives_its_date(profile,
     assert "measured on 2026-03-04" in validation.describe()
 
 
-@pytest.mark.parametrize("names_its_weights", [True, False])
-def test_other_weights_get_their_own_accuracy(profile, network, names_its_weights):
-    if not names_its_weights:
-        profile = replace(profile, validation=profile.validation.model_copy(update={"model_sha256": None}))
+def test_other_weights_get_their_own_accuracy(profile, network):
     validation = restore(profile, NoisyNetwork(network)).profile.validation
     assert validation.model_sha256 == "other"
     assert validation.accuracy_deg > 2 * profile.validation.accuracy_deg
