@@ -8,6 +8,8 @@ from calibration.profile import Profile
 from calibration.validation.result import Validation
 from models.network import GazeNetwork
 
+WEIGHTS_OF_0_2_0 = "94aa2cef905b8956c1e84571c0419cd3d06726bf4ef7cbfa03bd7cb3dc834637"
+"""Profiles up to that version do not name their weights. Most had these, but some had older ones or the user's own."""
 LEFT_OUT_ALLOWANCE = 2.5
 """With the same weights, the error at targets left out can be this many times that at new targets."""
 
@@ -31,9 +33,9 @@ def _validation_that_holds(saved: Validation, person: PersonModel, network: Gaze
     if saved.model_sha256 == network.sha256:
         return saved
     again = person.cross_validate(consecutive=saved.precision_deg is not None)
-    # A profile that does not name its weights may well have had these, and new targets are the better test.
-    may_hold = saved.model_sha256 is None and saved.method == "new targets"
-    return saved if may_hold and _is_borne_out(saved, by=again) else again
+    may_hold = saved.model_sha256 is None and network.sha256 == WEIGHTS_OF_0_2_0
+    is_better_test = saved.method == "new targets"
+    return saved if may_hold and is_better_test and _is_borne_out(saved, by=again) else again
 
 
 def _is_borne_out(saved: Validation, by: Validation) -> bool:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -44,3 +45,10 @@ def test_other_weights_get_their_own_accuracy(profile, network):
     validation = restore(profile, NoisyNetwork(network)).profile.validation
     assert validation.model_sha256 == "other"
     assert validation.accuracy_deg > 2 * profile.validation.accuracy_deg
+
+
+def test_an_unnamed_networks_accuracy_is_dropped_if_the_evidence_contradicts_it(profile, network):
+    too_good = profile.validation.model_copy(update={"model_sha256": None, "accuracy_deg": 0.1})
+    validation = restore(replace(profile, validation=too_good), network).profile.validation
+    assert validation.method == "targets left out"
+    assert validation.accuracy_deg > 0.25
