@@ -9,9 +9,12 @@ from models.geometry import Array
 from models.observe import Observation
 
 CLEAR_ACROSS = 0.7
-"""People who follow their targets give over 0.9."""
+"""People who follow their targets give over 0.8."""
 CLEAR_DOWN = 0.5
 """The eyes' pitch is harder to read, and most people give over 0.65."""
+MAX_DEVIATIONS = 3
+"""A target's gaze counts as no farther than this many median deviations from the middle, so that one look down at the
+keyboard cannot turn the sign."""
 
 
 class Following(NamedTuple):
@@ -34,9 +37,15 @@ class Following(NamedTuple):
 def measure_following(observed: Observation, targets_px: Array) -> Following:
     """How the gaze in a stack of frames went with their targets (frames, 2)."""
     groups = group_targets(targets_px)
-    pitches, yaws = group_medians(observed.rough_gaze, groups).T
+    pitches, yaws = _winsorize(group_medians(observed.rough_gaze, groups)).T
     across_px, down_px = group_medians(targets_px, groups).T
     return Following(across=_correlation(yaws, across_px), down=_correlation(-pitches, down_px))
+
+
+def _winsorize(angles: Array) -> Array:
+    from_middle = angles - np.median(angles, axis=0)
+    limits = MAX_DEVIATIONS * np.median(np.abs(from_middle), axis=0)
+    return from_middle.clip(-limits, limits)
 
 
 def _correlation(first: Array, second: Array) -> float:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from calibration.following import measure_following
 from calibration.layout import CALIBRATION_TARGETS, LAYOUTS
 from calibration.mapping.groups import group_targets
 from calibration.mapping.mapper import GazeMapper
@@ -86,6 +87,15 @@ def test_the_spoiled_one_of_25_targets_is_the_one_shown_again(screen, spoiled):
     seats_mm = np.tile([0, 60, 600], (25, 1))
     observed = ideal_observations(looks_px, screen, np.array([0, 163, 0]), seats_mm, np.zeros((25, 3)))
     assert GazeMapper.fit(observed, targets_px, screen).outlier_targets_px == pytest.approx(targets_px[[spoiled]])
+
+
+def test_looks_at_the_keyboard_do_not_make_the_targets_seem_upside_down(screen):
+    targets_px = CALIBRATION_TARGETS * screen.size_px
+    looks_px = targets_px * (1, 0.3)  # The eyes' pitch often reads far too small.
+    looks_px[[1, 5], 1] = 2500
+    seats_mm = np.tile([0, 60, 600], (9, 1))
+    observed = ideal_observations(looks_px, screen, np.array([0, 163, 0]), seats_mm, np.zeros((9, 3)))
+    assert not measure_following(observed, targets_px).is_upside_down
 
 
 @pytest.fixture
