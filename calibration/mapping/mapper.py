@@ -20,6 +20,8 @@ from models.observe import Observation
 MIN_TARGETS = 3
 MIN_DISTANCE_MM = 200
 MAX_DISTANCE_MM = 3000
+WIDEST_LENS_SHARE = 0.6
+"""Through a webcam's widest lens, a face is this share as far away as its size suggests."""
 
 MAX_OUTLIER_TARGETS = 2
 OUTLIER_FACTOR = 3.0
@@ -179,7 +181,7 @@ def _cast_rays(rays: RayModel, observed: Observation) -> tuple[Array, Array]:
 
 
 def _estimate_distance_mm(geometry: GeometryFit, observed: Observation, screen: Screen) -> float:
-    """The fitted distance, but no more than the size of the face allows.
+    """The fitted distance, kept within what the size of the face allows.
 
     Eyes that are hard to read seem to turn less, which the fit explains by a farther screen. Taken at its word, that
     would shrink every error in degrees just when the tracking is worst.
@@ -187,9 +189,12 @@ def _estimate_distance_mm(geometry: GeometryFit, observed: Observation, screen: 
     (eyes_mm,) = geometry.model.eye_positions_mm(observed)
     fitted_mm = np.average(eyes_mm[:, :, 2].mean(axis=1), weights=geometry.weights)
     by_face_size_mm = np.median(np.linalg.norm(observed.origins_camera_mm, axis=-1))
-    # Lengths are in the screen's stated millimetres, which may be too short by this factor.
+    # Lengths are in the screen's stated millimetres, which may be out by this factor.
     screen_allowance = np.exp(SCREEN_SCALE_SPREADS[screen.size_source])
-    return float(np.clip(min(fitted_mm, by_face_size_mm * screen_allowance), MIN_DISTANCE_MM, MAX_DISTANCE_MM))
+    nearest_mm = WIDEST_LENS_SHARE * by_face_size_mm / screen_allowance
+    farthest_mm = by_face_size_mm * screen_allowance
+    plausible_mm = np.clip(fitted_mm, nearest_mm, farthest_mm)
+    return float(np.clip(plausible_mm, MIN_DISTANCE_MM, MAX_DISTANCE_MM))
 
 
 def _outlier_targets_mm(geometry: GeometryFit, targets_mm: Array, groups: Groups, distance_mm: float) -> Array:
