@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from calibration.screen import Screen
 from models.geometry import Image, image_size
 
@@ -22,6 +24,12 @@ class Frame(NamedTuple):
     """BGR, not mirrored."""
     still: bool = False
     """Whether it is unrelated to the frame before."""
+    unreadable: bool = False
+    """Such a frame keeps its number and its time. Its picture is black, so that no gaze can be read from it."""
+
+    def as_unreadable(self) -> "Frame":
+        """A frame that stands in for a damaged one of this number, time and size."""
+        return self._replace(image=np.zeros(self.image.shape, np.uint8), unreadable=True)
 
     @property
     def size(self) -> tuple[int, int]:

@@ -12,6 +12,8 @@ class Source(ABC):
     camera: CameraInfo
     length: int | None = None
     """How many frames there are, if that is known. It serves only to show progress."""
+    damage = ""
+    """What the user should be told of the damage that has been met so far, beyond a count of the frames."""
 
     @abstractmethod
     def __init__(self, name: str) -> None:
@@ -24,7 +26,7 @@ class Source(ABC):
 
     @abstractmethod
     def read(self) -> Frame | None:
-        """The next frame, or None after the last."""
+        """The next frame, or None after the last. One that cannot be read is still given, marked `unreadable`."""
 
     def show_target(self, target: tuple[float, float] | None) -> None:  # noqa: B027
         """Hear which target is on show, in shares of the screen. Only a simulated person needs telling."""

@@ -1,0 +1,26 @@
+import cv2
+import numpy as np
+import pytest
+
+from app.sources.kinds import open_footage
+from models.errors import UserError
+
+
+def test_an_unreadable_still_keeps_its_number_and_the_first_is_named(tmp_path):
+    for number in (1, 3):
+        cv2.imwrite(str(tmp_path / f"{number}.png"), np.full((4, 6), number, np.uint8))
+    (tmp_path / "0.png").write_text("not a picture")
+    (tmp_path / "2.jpg").touch()
+    (tmp_path / "4.png").symlink_to("gone.png")
+    source = open_footage(tmp_path)
+    frames = list(source)
+    assert [frame.unreadable for frame in frames] == [True, False, True, False, True]
+    assert [frame.image.max() for frame in frames] == [0, 1, 0, 3, 0]
+    assert {frame.size for frame in frames} == {(6, 4)}
+    assert "0.png is damaged" in source.damage
+
+
+def test_a_folder_with_no_readable_still_is_refused(tmp_path):
+    (tmp_path / "1.png").write_text("not a picture")
+    with pytest.raises(UserError, match="1.png is damaged"):
+        open_footage(tmp_path)
