@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.sources.frame import NOMINAL_INTERVAL_MS
 from models.geometry import Array
 
 RESTART_AFTER_MS = 300.0
@@ -78,7 +79,9 @@ class GazeFilter:
     def update(self, time_ms: float, point_px: Array) -> Array:
         """The filtered point (2,) for the next raw one."""
         elapsed_ms = time_ms - self._last_ms
-        if 0 < elapsed_ms <= RESTART_AFTER_MS:
+        if elapsed_ms <= 0:  # The clock is at fault, and the sample still follows on from the one before.
+            elapsed_ms = NOMINAL_INTERVAL_MS
+        if elapsed_ms <= RESTART_AFTER_MS:
             self._update_noise(point_px - self._last_px)
             predicted = _predict(self._hypotheses, elapsed_ms / 1000)
             self._hypotheses = _correct(predicted, point_px, self._noise_px)

@@ -41,3 +41,12 @@ def test_it_settles_on_a_steady_point_whatever_came_before(samples):
         point_px = smoother.update(time_ms := time_ms + interval_ms, np.array([place_px, 0.0]))
         assert np.isfinite(point_px).all()
     assert point_px == pytest.approx([500, 0], abs=10)
+
+
+@pytest.mark.parametrize("steps_ms", [(0, 66), (-20, 86), (0, 0)], ids=["in pairs", "backward", "stuck"])
+def test_timestamps_that_do_not_advance_do_not_restart_it(steps_ms):
+    noisy_px = np.random.default_rng(0).normal(0, 10, (300, 2))
+    smoother = GazeFilter()
+    times_ms = np.cumsum(np.tile(steps_ms, 150))
+    smoothed_px = [smoother.update(time_ms, point_px) for time_ms, point_px in zip(times_ms, noisy_px, strict=True)]
+    assert np.std(smoothed_px[90:]) < 4
