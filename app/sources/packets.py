@@ -1,5 +1,6 @@
 """Reads a video file's frames as they are stored, going on past damage to the container."""
 
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,8 @@ SILENT_ABOUT_HOLES = "matroska,webm", "flv"
 MAX_FRAMING_BYTES = 1024
 MAX_FRAMING_SHARE = 0.125
 """Between two packets such a container has at most these bytes of its own, and this share of the packet before."""
+JOIN_LEAD_FRAMES = 2
+"""FFmpeg marks the frame this far before a join."""
 
 
 class StoredFrame(NamedTuple):
@@ -45,21 +48,11 @@ class PacketReader:
         self.is_broadcast_or_bare = bool(self._container.format.flags & BROADCAST_OR_BARE)
         """Such a file has no index and no stated length, and may begin at any frame."""
         self._skips_damage_silently = self._container.format.name in SILENT_ABOUT_HOLES
-        # Where two transport streams were joined, a sound frame is marked too. H.264's decoder can tell for itself.
-        self._raises_false_alarms = self._container.format.name == "mpegts" and self.stream.codec_context.name == "h264"
         self._reached_s = 0.0
 
     def __iter__(self) -> Iterator[StoredFrame]:
-        last_possible_byte = None
-        has_skipped_bytes = False
-        for packet in self._read_every_stream():
-            self._note_time(packet)
-            if self._skips_damage_silently and packet.pos is not None:
-                has_skipped_bytes |= last_possible_byte is not None and packet.pos > last_possible_byte
-                last_possible_byte = packet.pos + packet.size * (1 + MAX_FRAMING_SHARE) + MAX_FRAMING_BYTES
-            if packet.stream_index == self.stream.index:
-                yield StoredFrame(packet, packet.is_corrupt and not self._raises_false_alarms, has_skipped_bytes)
-                has_skipped_bytes = False
+        frames = self._read_frames()
+        return _forgiving_joins(frames) if self._container.format.name == "mpegts" else frames
 
     @property
     def unread_s(self) -> float:
@@ -75,6 +68,18 @@ class PacketReader:
     def close(self) -> None:
         """Release the file."""
         self._container.close()
+
+    def _read_frames(self) -> Iterator[StoredFrame]:
+        last_possible_byte = None
+        has_skipped_bytes = False
+        for packet in self._read_every_stream():
+            self._note_time(packet)
+            if self._skips_damage_silently and packet.pos is not None:
+                has_skipped_bytes |= last_possible_byte is not None and packet.pos > last_possible_byte
+                last_possible_byte = packet.pos + packet.size * (1 + MAX_FRAMING_SHARE) + MAX_FRAMING_BYTES
+            if packet.stream_index == self.stream.index:
+                yield StoredFrame(packet, packet.is_corrupt, has_skipped_bytes)
+                has_skipped_bytes = False
 
     def _read_every_stream(self) -> Iterator[av.Packet]:
         failed_reads = 0
@@ -93,6 +98,27 @@ class PacketReader:
         if ticks is not None and packet.time_base:
             end_s = (ticks + (packet.duration or 0)) * float(packet.time_base)
             self._reached_s = max(self._reached_s, end_s)
+
+
+def _forgiving_joins(frames: Iterator[StoredFrame]) -> Iterator[StoredFrame]:
+    """Where two transport streams were joined, a sound frame is marked as damaged. The mark is taken off it here."""
+    waiting: deque[StoredFrame] = deque()
+    for frame in frames:
+        if frame.packet.is_keyframe:
+            for earlier in waiting:
+                yield earlier._replace(is_damaged=earlier.is_damaged and _has_hole(earlier.packet, frame.packet))
+            waiting.clear()
+        waiting.append(frame)
+        if len(waiting) > JOIN_LEAD_FRAMES:
+            yield waiting.popleft()
+    yield from waiting
+
+
+def _has_hole(marked: av.Packet, key_frame: av.Packet) -> bool:
+    """Whether more time lies between the two than the frames before a join would fill."""
+    if marked.dts is None or key_frame.dts is None or not marked.duration:
+        return True
+    return round((key_frame.dts - marked.dts) / marked.duration) > JOIN_LEAD_FRAMES
 
 
 def _is_cover_art(stream: av.VideoStream) -> bool:

@@ -111,6 +111,18 @@ def test_frames_that_the_container_has_lost_keep_their_numbers(tmp_path, name, c
     assert all(frame.unreadable or shows(frame, frame.number) for frame in frames)
 
 
+@pytest.mark.parametrize("share", [0.2, 0.3, 0.4, 0.5, 0.6])
+def test_a_hole_in_a_transport_stream_moves_no_later_frame(tmp_path, share):
+    path = encode(tmp_path / "a.ts", "libx264")
+    content = bytearray(path.read_bytes())
+    start = int(share * len(content))
+    content[start : start + 3000] = bytes(3000)
+    path.write_bytes(content)
+    frames = read(path)
+    assert [frame.time_ms for frame in frames] == pytest.approx(STEADY_MS)
+    assert all(frame.unreadable or shows(frame, frame.number) for frame in frames)
+
+
 def test_reading_goes_on_after_a_long_pause_that_is_full_of_sound(tmp_path):
     times_ms = [0, 40, 80, 60_000, 60_040]
     frames = read(encode(tmp_path / "a.mkv", "mjpeg", times_ms, with_sound=True, max_interleave_delta="0"))
