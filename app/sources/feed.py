@@ -17,7 +17,7 @@ POLL_S = 0.05
 
 
 class Silence(NamedTuple):
-    """A moment at which a camera had no frame to give."""
+    """A moment at which a camera, or a file that plays in real time, had no frame to give."""
 
     time_ms: float
     problem: str
@@ -76,12 +76,16 @@ def _from_file(source: Source, real_time: bool) -> Feed:
         yield from _in_real_time(source) if real_time else source
 
 
-def _in_real_time(frames: Iterable[Frame]) -> Iterator[Frame]:
+def _in_real_time(frames: Iterable[Frame]) -> Iterator[Frame | Silence]:
+    """Through a pause in the video, control is still handed back as often as a camera would."""
     offset_ms = None
     for frame in frames:
         if offset_ms is None:
             offset_ms = now_ms() - frame.time_ms
         due_ms = frame.time_ms + offset_ms
+        while due_ms - now_ms() > 1000 * POLL_S:
+            time.sleep(POLL_S)
+            yield Silence(now_ms(), problem="")
         time.sleep(max(due_ms - now_ms(), 0) / 1000)
         yield frame._replace(time_ms=due_ms)
 

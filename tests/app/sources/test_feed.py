@@ -118,3 +118,56 @@ def test_a_files_feed_is_flipped_back_and_ends_with_the_frame_at_its_time(tmp_pa
         cv2.imwrite(str(tmp_path / f"{number}.png"), np.array([[number, 255]], np.uint8))
     frames = open_feed(open_footage(tmp_path), mirrored=True, seconds=0.09)
     assert [frame.image[0, :, 0].tolist() for frame in frames] == [[255, number] for number in range(4)]
+
+
+def picture_at(number, seed):
+    return Frame(number, 33 * number, np.random.default_rng(seed).integers(0, 256, (48, 64, 3), np.uint8))
+
+
+@pytest.mark.parametrize("fault", [cv2.error("Bad JPEG"), RuntimeError("Driver"), OSError("I/O")])
+def test_a_fault_in_a_read_costs_only_that_frame(camera, fault):
+    with closing(open_feed(camera)) as items:
+        camera.script.put(fault)
+        camera.script.put(frame_at(1))
+        assert next(only_frames(items)).time_ms == 1
+        assert not camera.reopened.is_set()
+
+
+def test_a_camera_that_keeps_faulting_is_opened_again_though_that_faults_too(camera, monkeypatch):
+    tries = []
+
+    def reopen():
+        tries.append("reopen")
+        if len(tries) == 1:
+            raise cv2.error("No device")
+        camera.script.put(frame_at(1))
+
+    monkeypatch.setattr(camera, "reopen", reopen)
+    with closing(open_feed(camera)) as items:
+        for _ in range(capture.MAX_FAULTS_IN_A_ROW):
+            camera.script.put(cv2.error("Bad JPEG"))
+        assert next(only_frames(items)).time_ms == 1
+        assert len(tries) == 2
+
+
+def test_a_cameras_copies_are_no_frames_so_one_that_freezes_is_reported(camera, clock):
+    with closing(open_feed(camera)) as items:
+        camera.script.put(picture_at(0, seed=0))
+        assert next(only_frames(items)).number == 0
+        clock.ms = 2001
+        for number in range(1, 60):
+            camera.script.put(picture_at(number, seed=0))
+        while not camera.script.empty():
+            assert next(items).problem
+        camera.script.put(picture_at(60, seed=1))
+        resumed = next(only_frames(items))
+        assert (resumed.number, resumed.time_ms) == (1, 33 * 60)
+
+
+def test_a_file_in_real_time_hands_control_back_during_a_long_pause(clock):
+    hour_ms = 3_600_000
+    items = feed._in_real_time([frame_at(0), frame_at(hour_ms)])
+    assert isinstance(next(items), Frame)
+    assert next(items) == Silence(0, problem="")
+    clock.ms = hour_ms
+    assert next(items).time_ms == hour_ms
