@@ -104,21 +104,19 @@ def _forgiving_joins(frames: Iterator[StoredFrame]) -> Iterator[StoredFrame]:
     """Where two transport streams were joined, a sound frame is marked as damaged. The mark is taken off it here."""
     waiting: deque[StoredFrame] = deque()
     for frame in frames:
-        if frame.packet.is_keyframe:
-            for earlier in waiting:
-                yield earlier._replace(is_damaged=earlier.is_damaged and _has_hole(earlier.packet, frame.packet))
-            waiting.clear()
         waiting.append(frame)
         if len(waiting) > JOIN_LEAD_FRAMES:
-            yield waiting.popleft()
+            earlier = waiting.popleft()
+            is_damaged = earlier.is_damaged and not _is_join(earlier.packet, frame.packet)
+            yield earlier._replace(is_damaged=is_damaged)
     yield from waiting
 
 
-def _has_hole(marked: av.Packet, key_frame: av.Packet) -> bool:
-    """Whether more time lies between the two than the frames before a join would fill."""
-    if marked.dts is None or key_frame.dts is None or not marked.duration:
-        return True
-    return round((key_frame.dts - marked.dts) / marked.duration) > JOIN_LEAD_FRAMES
+def _is_join(marked: av.Packet, later: av.Packet) -> bool:
+    """Whether the later packet is a key frame that leaves no time for any frame to have been lost."""
+    if not later.is_keyframe or marked.dts is None or later.dts is None or not marked.duration:
+        return False
+    return round((later.dts - marked.dts) / marked.duration) <= JOIN_LEAD_FRAMES
 
 
 def _is_cover_art(stream: av.VideoStream) -> bool:
