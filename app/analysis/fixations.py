@@ -14,6 +14,8 @@ also follows the recording's own noise, and there are rules for a fixation's edg
 4. Trim each segment so that it runs from its first sample at rest to its last.
 5. Keep those that last long enough. They are the fixations.
 
+A sample that only repeats the one before takes no part in these steps, and adds its time to that one's.
+
 docs/accuracy.md gives the agreement with two coders, which benchmarks/fixations.py measures.
 """
 
@@ -21,6 +23,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.analysis.repeats import find_repeats
 from app.analysis.spans import Spans
 from app.analysis.timed_points import TimedPoints
 from app.storage.gaps import durations_ms, follows_on
@@ -77,7 +80,7 @@ def find_fixations(recording: Recording) -> Fixations:
         return Fixations(start_ms=np.empty(0), duration_ms=np.empty(0), points_px=np.empty((0, 2)))
     times_ms = recording.times_ms
     points_deg = to_degrees(recording.raw_points_px, info.screen, info.validation.distance_mm)
-    spans = detect_fixations(times_ms, points_deg)
+    spans = detect_fixations(times_ms, points_deg, is_repeat=find_repeats(recording))
     return Fixations(
         start_ms=times_ms[spans.first],
         duration_ms=spans.duration_ms(times_ms, durations_ms(times_ms)),
@@ -85,12 +88,25 @@ def find_fixations(recording: Recording) -> Fixations:
     )
 
 
-def detect_fixations(times_ms: Array, points_deg: Array, threshold_sigmas: float = THRESHOLD_SIGMAS) -> Spans:
+def detect_fixations(
+    times_ms: Array, points_deg: Array, threshold_sigmas: float = THRESHOLD_SIGMAS, is_repeat: Array | None = None
+) -> Spans:
     """Which samples make up each fixation. No fixation spans a gap or lost gaze.
 
     `times_ms` (samples,) must be in order. `points_deg` (samples, 2) are NaN where there is no gaze.
+    `is_repeat` (samples,) marks any that are copies of the one before.
     """
     trace = _prepare(times_ms, points_deg)
+    if is_repeat is None or not is_repeat.any():
+        return _detect(trace, threshold_sigmas)
+    fresh = np.flatnonzero(~is_repeat)
+    fresh_trace = _Trace(*(values[fresh] for values in trace))
+    spans = _detect(fresh_trace._replace(durations_ms=np.add.reduceat(trace.durations_ms, fresh)), threshold_sigmas)
+    starts = np.append(fresh, len(times_ms))
+    return Spans(first=starts[spans.first], after_last=starts[spans.after_last])
+
+
+def _detect(trace: _Trace, threshold_sigmas: float) -> Spans:
     if not trace.is_joined.any():
         return Spans(first=np.empty(0, int), after_last=np.empty(0, int))
     threshold_deg = max(threshold_sigmas * _noise_deg(trace), MIN_THRESHOLD_DEG)  # Step 1

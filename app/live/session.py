@@ -29,6 +29,7 @@ from app.streams.requests import CalibrationRequest, Marker
 from app.study.images import ImageStore
 from app.study.plan import Plan
 from app.study.stimulus import Stimulus
+from app.tracking.gate import FrameGate
 from app.tracking.guidance import READY, Adviser
 from app.tracking.sample import FrameResult, GazeSample
 from app.tracking.tracker import Tracker
@@ -48,6 +49,7 @@ class Session:
     ) -> None:
         """With `any_face`, whoever is in view is tracked."""
         self._tracker = tracker
+        self._gate = FrameGate(tracker, source.camera)
         self._source = source
         self._listener = listener
         self._streams = streams
@@ -138,6 +140,8 @@ class Session:
         self._camera_problem = ""
         result = self._track(frame)
         sample = result.sample or GazeSample(frame.time_ms, frame.number, "no_face")
+        if sample.repeated:  # Clients and routines would take it for a new measurement.
+            return
         self._streams.publish(sample, frame.size, self._calibrations.profile)
         self._report_frame(result)
 
@@ -152,9 +156,9 @@ class Session:
 
     def _track(self, frame: Frame) -> FrameResult:
         if self._activity.run is None:
-            return self._tracker.track(frame, self._any_face)
+            return self._gate.track(frame, self._any_face)
         # Whoever follows our targets is the participant. They are looking at those, and not at what is being studied.
-        result = self._tracker.track(frame, any_face=True)
+        result = self._gate.track(frame, any_face=True)
         if result.sample and result.sample.state == "tracked":
             return result._replace(sample=result.sample._replace(state="drift_check", point_px=None))
         return result

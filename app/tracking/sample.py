@@ -7,7 +7,7 @@ from models.face_crop import FaceCrop
 from models.geometry import Array
 from models.observe import Observation
 
-State = Literal["tracked", "blink", "no_face", "other_face", "wrong_shape", "drift_check"]
+State = Literal["tracked", "blink", "no_face", "other_face", "wrong_shape", "unreadable", "frozen", "drift_check"]
 """Why a sample has a point, or has none. docs/files.md explains each."""
 
 
@@ -29,6 +29,8 @@ class GazeSample(NamedTuple):
     """(3,): midway between the eyes."""
     in_range: bool = True
     """Whether the head is near a pose that was calibrated."""
+    repeated: bool = False
+    """Whether the frame is a copy of the one before. The sample is then a copy too, and no new measurement."""
 
 
 class FrameResult(NamedTuple):
