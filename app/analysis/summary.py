@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from app.analysis.blinks import find_blinks
 from app.analysis.heatmap import Heatmap
+from app.analysis.losses import describe_losses
 from app.analysis.viewings import analyse, whole_screen
+from app.storage.recorder import Recorder
 from app.storage.recording import (
     BLINKS_FILE,
     FIXATIONS_FILE,
@@ -18,6 +20,7 @@ from app.storage.recording import (
     Recording,
 )
 from calibration.files import write_atomic
+from models.errors import UserError, explain
 
 STILL_RECORDING_S = 5.0
 """A recording whose samples changed this recently is taken to be still under way, in another window."""
@@ -31,6 +34,21 @@ class RecordingSummary(NamedTuple):
     seconds: float
     tracked: float
     """The share of the frames that have gaze."""
+    losses: tuple[str, ...] = ()
+    """Sentences that say how many frames gave no gaze, and why."""
+    was_stopped: bool = False
+    """Whether a signal ended it before its source did."""
+
+
+def finish_recording(recorder: Recorder) -> RecordingSummary:
+    """Close a recording, and add its heatmap, fixations and blinks. Raises `OSError` if the disk fails."""
+    recorder.finish()
+    return summarize(recorder.folder, afresh=True)._replace(losses=describe_losses(recorder.tally))
+
+
+def explain_unfinished(error: OSError, folder: Path) -> UserError:
+    """What to tell of a camera's recording that the disk has cut off."""
+    return UserError(f"{explain(error)} What was recorded until then is kept in {folder}.")
 
 
 def summarize(folder: Path, afresh: bool = False) -> RecordingSummary:

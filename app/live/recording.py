@@ -3,7 +3,7 @@
 import hashlib
 import random
 
-from app.analysis.summary import RecordingSummary, summarize
+from app.analysis.summary import RecordingSummary, explain_unfinished, finish_recording
 from app.live import commands
 from app.live.state import RecordingState
 from app.sources.clock import now_ms
@@ -22,7 +22,7 @@ from models.network import GazeNetwork
 
 
 class LiveRecording:
-    """Carries out one plan, in a new folder. Any method raises `OSError` if the disk fails."""
+    """Carries out one plan, in a new folder. Until it is finished, any method raises `OSError` if the disk fails."""
 
     def __init__(
         self, plan: Plan, stimuli: list[Stimulus], profile: Profile, network: GazeNetwork, camera: CameraInfo
@@ -70,9 +70,11 @@ class LiveRecording:
         self.recorder.log(LoggedEvent(time_ms, "drift_correction", x_px, y_px))
 
     def finish(self) -> RecordingSummary:
-        """Close the files, and add the heatmap, the fixations and the blinks."""
-        self.recorder.finish()
-        return summarize(self.recorder.folder, afresh=True)
+        """Close the files, and add the heatmap, the fixations and the blinks. Raises `UserError` if the disk fails."""
+        try:
+            return finish_recording(self.recorder)
+        except OSError as error:
+            raise explain_unfinished(error, self.recorder.folder) from error
 
     def _prepare_slideshow(self, stimuli: list[Stimulus]) -> Slideshow:
         try:

@@ -11,7 +11,11 @@ class Journal:
     def __init__(self, path: Path, header: bytes) -> None:
         self._path = path
         self._file = path.open("xb", buffering=0)
-        self.append(header)
+        try:
+            self.append(header)
+        except OSError:
+            self.discard()
+            raise
 
     def append(self, lines: bytes) -> None:
         """Add whole lines. If the disk takes only part of them, that part is taken back and `OSError` is raised."""
@@ -31,3 +35,9 @@ class Journal:
         if not self._file.closed:
             with self._file:
                 os.fsync(self._file.fileno())
+
+    def discard(self) -> None:
+        """Close the file and delete it."""
+        with suppress(OSError):
+            self._file.close()
+        self._path.unlink(missing_ok=True)

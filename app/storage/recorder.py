@@ -3,7 +3,7 @@
 import errno
 import os
 from collections import deque
-from contextlib import suppress
+from contextlib import ExitStack
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -16,6 +16,7 @@ from app.storage.gaps import MIN_GAP_MS, gap_threshold_ms
 from app.storage.journal import Journal
 from app.storage.recording import EVENTS_FILE, GAZE_FILE, INFO_FILE, STIMULI_FOLDER, SUMMARY_FILES, RecordingInfo
 from app.storage.table_writer import Cell, encode_rows
+from app.storage.tally import Tally
 from app.tracking.sample import GazeSample
 from calibration.files import write_atomic
 from calibration.profile import Profile
@@ -41,6 +42,7 @@ GAZE_COLUMNS = {
     "head_x_mm": 1,
     "head_y_mm": 1,
     "head_z_mm": 1,
+    "repeated": 0,
 }
 """The columns of gaze.csv, and the decimals of each."""
 OWN_FILES = GAZE_FILE, EVENTS_FILE, INFO_FILE, *SUMMARY_FILES
@@ -60,6 +62,12 @@ def check_free(folder: Path) -> None:
     for name in OWN_FILES:
         if (folder / name).exists():
             raise UserError(f"The folder {folder} already holds {name}, and a recording is never overwritten.")
+
+
+def remove_recording(folder: Path) -> None:
+    """Delete a recording's own files, and none that the user has put beside them."""
+    for name in OWN_FILES:
+        (folder / name).unlink(missing_ok=True)
 
 
 class Recorder:
@@ -84,9 +92,13 @@ class Recorder:
             device=network.device,
             validation=profile.validation,
         )
-        self._gaze = Journal(folder / GAZE_FILE, encode_rows([GAZE_COLUMNS]))
-        self._events = Journal(folder / EVENTS_FILE, encode_rows([LoggedEvent._fields]))
-        self._info.save(folder)
+        with ExitStack() as undo:  # A recording that cannot start leaves nothing in the way of the next try.
+            self._gaze = Journal(folder / GAZE_FILE, encode_rows([GAZE_COLUMNS]))
+            undo.callback(self._gaze.discard)
+            self._events = Journal(folder / EVENTS_FILE, encode_rows([LoggedEvent._fields]))
+            undo.callback(self._events.discard)
+            self._info.save(folder)
+            undo.pop_all()
 
         self._is_live = camera.is_live
         # A camera's recording counts from its first sample. A file keeps its own times and numbers.
@@ -94,8 +106,7 @@ class Recorder:
         self._early_events: list[LoggedEvent] = []
         self._intervals_ms = deque([NOMINAL_INTERVAL_MS], maxlen=RECENT_INTERVALS)
         self._last_ms: float | None = None
-        self._frames_spanned = 0
-        self._rows = 0
+        self.tally = Tally()
 
     def elapsed_ms(self, time_ms: float) -> float:
         """How long the recording has run at this time. It is 0 until the first sample."""
@@ -123,10 +134,10 @@ class Recorder:
             *_cells(sample.reliability, 2),
             *_cells(sample.head_deg, 3),
             *_cells(sample.head_camera_mm, 3),
+            int(sample.repeated),
         ]
         self._gaze.append(encode_rows([row], list(GAZE_COLUMNS.values())))
-        self._rows += 1
-        self._frames_spanned = frame + 1
+        self.tally.add(sample, frame)
 
     def log(self, event: LoggedEvent) -> None:
         """Add a row to events.csv. An event from before the first sample is put at that sample's time."""
@@ -147,8 +158,8 @@ class Recorder:
             self._gaze.close()
         finally:
             self._events.close()
-        self._info.frames = self._rows
-        self._info.dropped_frames = self._frames_spanned - self._rows
+        self._info.frames = self.tally.rows
+        self._info.dropped_frames = self.tally.dropped
         self._info.save(self.folder)
 
     def add_validation(self, validation: Validation) -> None:
@@ -158,11 +169,9 @@ class Recorder:
 
     def discard(self) -> None:
         """Take back what was written, for a run that can simply be repeated."""
-        for journal in (self._gaze, self._events):
-            with suppress(OSError):
-                journal.close()
-        for name in OWN_FILES:
-            (self.folder / name).unlink(missing_ok=True)
+        self._gaze.discard()
+        self._events.discard()
+        remove_recording(self.folder)
 
     def _log_any_gap(self, time_ms: float) -> None:
         if self._last_ms is not None:
@@ -171,6 +180,7 @@ class Recorder:
             if interval_ms > MIN_GAP_MS and interval_ms > gap_threshold_ms(median(self._intervals_ms)):
                 self.log(LoggedEvent(self._last_ms, "gap_start"))
                 self.log(LoggedEvent(time_ms, "gap_end"))
+                self.tally.gaps_ms += interval_ms
             self._intervals_ms.append(interval_ms)
         self._last_ms = time_ms
 

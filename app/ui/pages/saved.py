@@ -27,6 +27,7 @@ class SavedPage(Page):
         self._is_study = False
         self.view = HeatmapView()
         self.summary = label(role="banner")
+        self.losses = label()
         self._folder_text = QLineEdit(readOnly=True)
         self._folder_text.setAccessibleName("The recording's folder")
         self.review = button("R&eview")
@@ -36,6 +37,7 @@ class SavedPage(Page):
             self.view,
             label("Recording saved", "title"),
             self.summary,
+            self.losses,
             self._folder_text,
             label("It holds gaze.csv, with a row for every frame, its fixations, blinks and events, and this heatmap."),
             None,
@@ -57,6 +59,8 @@ class SavedPage(Page):
         if saved.validation_after:
             text += f" Accuracy afterwards: {saved.validation_after.describe_accuracy()}."
         say(self.summary, text, "good" if summary.tracked >= WELL_TRACKED else "fair")
+        self.losses.setText("\n".join(summary.losses))
+        self.losses.setVisible(bool(summary.losses))
         self._folder_text.setText(str(summary.folder))
         self.again.setText("&Next participant" if self._is_study else "&Record again")
         self.again.setDefault(self._is_study)
