@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMessageBox
 
 from app.live import events
+from app.live.awake import ScreenKeeper
 from app.live.commands import OpenCamera
 from app.live.engine import Engine
-from app.live.state import SessionState
+from app.live.state import Mode, SessionState
 from app.sources.names import DEMO
 from app.study.plan import Plan
 from app.ui.controller import Controller
@@ -32,11 +34,15 @@ class Window(Shell):
         self.state = SessionState()
         self.fatal_problem = ""
         """Why the window closed itself."""
+        self.closing_problems: list[str] = []
+        """What could not be saved as it closed, too late for the banner."""
         self.surfaces = Surfaces(lambda: self.setup.monitors.monitor)
         self._engine = Engine(self._reported.emit, model)
         self._controller = Controller(self, self.surfaces, self._engine, lambda: self.state)
+        self._screen_keeper = ScreenKeeper()
         self._is_closed = False
         self._reported.connect(self._hear)
+        self.review.jobs.failed.connect(self._keep_if_closed)
         self.surfaces.uncovered.connect(self._come_forward)
         self.show_state(self.state)
         self._engine.send(first_camera)
@@ -47,8 +53,22 @@ class Window(Shell):
         self.surfaces.close()
         self._engine.close()
         self.review.jobs.close()
+        self._screen_keeper.close()
+
+    def tell_closing_problems(self) -> None:
+        """Show them in a box of their own, and wait until it is dismissed. There may be no terminal to read them in."""
+        box = QMessageBox(QMessageBox.Icon.Critical, "Gaze Tracker", "Not everything could be saved.")
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setInformativeText("\n\n".join(self.closing_problems))
+        box.exec()
+
+    def _keep_if_closed(self, problem: str) -> None:
+        if self._is_closed:
+            self.closing_problems.append(problem)
 
     def _hear(self, event: events.Event) -> None:
+        if isinstance(event, events.Failed):
+            self._keep_if_closed(event.message)
         if self._is_closed:
             return
         match event:
@@ -90,6 +110,7 @@ class Window(Shell):
         elif self.state.camera_problem and not state.camera_problem:
             self.problem.hide()
         self.state = state
+        self._screen_keeper.keep_awake(state.mode is not Mode.IDLE)
         self.show_state(state)
         self.surfaces.show_state(state)
 
