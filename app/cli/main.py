@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import analysis, tracking
+from app.cli import analysis, signals, tracking
 from app.cli.display import has_display, window_problem
 from app.cli.doctor import doctor
 from app.cli.options import Model
@@ -26,6 +26,8 @@ SUBCOMMANDS = (
     analysis.export,
     doctor,
 )
+STOPPED_AT_ONCE = "heatmap", "report", "export"
+"""These run no MediaPipe, so a signal may interrupt them anywhere."""
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for subcommand in SUBCOMMANDS:
@@ -40,6 +42,8 @@ def window(
     model: Model = None,
 ) -> None:
     """Turn a webcam into an eye tracker. With no command, open the window."""
+    if context.invoked_subcommand not in STOPPED_AT_ONCE:
+        signals.defer()
     if context.invoked_subcommand:
         silence_native_logs()
         if model:
@@ -66,7 +70,7 @@ def _open_window(camera: int | None, demo: bool, model: Path | None) -> None:
     else:
         first_camera = OpenCamera(str(camera), is_required=True)
     # Logs are silenced no sooner, since if Qt cannot start, its own message is all there is.
-    launch(first_camera, model, on_qt_started=silence_native_logs)
+    launch(first_camera, model, on_qt_started=silence_native_logs, is_asked_to_stop=signals.is_asked_to_stop)
 
 
 def main() -> None:
@@ -75,6 +79,7 @@ def main() -> None:
     # On Windows, output that is piped has the system's code page, which lacks most names' letters.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    signals.listen()
     try:
         cli()
     except (UserError, OSError) as error:

@@ -1,9 +1,8 @@
-"""Progress bars, Ctrl+C, and keeping libraries' chatter off the terminal."""
+"""Progress bars, and keeping libraries' chatter off the terminal."""
 
 import os
-import signal
+import stat
 import sys
-import threading
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -24,8 +23,15 @@ def silence_native_logs() -> None:
         return
     terminal = os.dup(STANDARD_ERROR)
     sys.stderr = os.fdopen(terminal, "w", buffering=1, encoding=sys.stderr.encoding, errors="backslashreplace")
-    with open(os.devnull, "w") as nowhere:
-        os.dup2(nowhere.fileno(), STANDARD_ERROR)
+    _send_nowhere(STANDARD_ERROR)
+
+
+def forget_closed_terminal() -> None:
+    """Send nowhere the output that went to a terminal which has hung up, since writing there would now fail."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        is_device = stat.S_ISCHR(os.fstat(stream.fileno()).st_mode)
+        if is_device and not stream.isatty():
+            _send_nowhere(stream.fileno())
 
 
 def progress_bar() -> Progress:
@@ -43,22 +49,6 @@ def counted(bar: Progress, items: Iterable[Item], label: str, total: int | None)
         bar.advance(task)
 
 
-def until_ctrl_c(items: Iterable[Item]) -> Iterator[Item]:
-    """The items, until Ctrl+C ends them between one and the next. A second Ctrl+C interrupts as usual.
-
-    An interrupt that lands inside NumPy or MediaPipe can come out as some other error, or abort the process.
-    """
-    pressed = threading.Event()
-
-    def note_press(*_: object) -> None:
-        pressed.set()
-        signal.signal(signal.SIGINT, usual_handler)
-
-    usual_handler = signal.signal(signal.SIGINT, note_press)
-    try:
-        for item in items:
-            if pressed.is_set():
-                return
-            yield item
-    finally:
-        signal.signal(signal.SIGINT, usual_handler)
+def _send_nowhere(descriptor: int) -> None:
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), descriptor)

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import sys
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app.cli import signals
 from app.cli.options import Mirrored, Model, Out, parse_screen
-from app.cli.terminal import counted, progress_bar, until_ctrl_c
+from app.cli.terminal import counted, progress_bar
+from app.live.awake import screen_kept_awake
+from app.sources.stopped import Stopped
 from app.storage.paths import PROFILE_SUFFIX
 from models.errors import UserError
 
 if TYPE_CHECKING:
     from app.analysis.summary import RecordingSummary
+    from app.sources.frame import Frame
     from calibration.validation.result import Validation
 
 SourceName = Annotated[str, typer.Argument(help="A video, a folder of images, or a camera's number.")]
@@ -47,11 +52,17 @@ def calibrate(
         raise UserError(f"{profile} exists and is not a {PROFILE_SUFFIX} file, so it will not be replaced.")
     described = parse_screen(screen, screen_mm, distance_mm)
     targets_px = read_targets(targets, described)
-    with closing(open_feed(open_footage(source), mirrored)) as feed, progress_bar() as bar:
-        frames = counted(bar, only_frames(feed), "Calibrating", total=max(targets_px) + 1)
+    opened = open_footage(source)
+    unreadable: set[int] = set()
+    with closing(open_feed(opened, mirrored)) as feed, progress_bar() as bar:
+        frames = _noting_unreadable(only_frames(signals.until_stopped(feed)), unreadable)
+        frames = counted(bar, frames, "Calibrating", total=max(targets_px) + 1)
         made = calibrate_footage(frames, targets_px, described, load_network(model))
+    signals.stop_if_asked()  # The user who cancels expects any older profile to stay.
     save_profile(made, profile)
     _print_validation(made.validation)
+    if lost := len(unreadable.intersection(targets_px)):
+        print(f"{lost} of the {len(targets_px)} frames with targets could not be read. {opened.damage}".strip())
     print(f"Profile: {profile}")
 
 
@@ -70,20 +81,28 @@ def process(
     from app.sources.feed import only_frames, open_feed
     from app.sources.kinds import open_source
     from app.storage.recorder import check_free
+    from app.storage.unfinished import marked_unfinished
     from calibration.profile_file import load_profile
     from models.network import load_network
 
-    check_free(out)
     loaded = load_profile(profile)
     if screen:
         loaded.check_screen(parse_screen(screen))
     opened = open_source(source)
     loaded.check_camera(opened.camera.name)
-    with closing(open_feed(opened, mirrored, seconds, on_lost=_warn)) as feed, progress_bar() as bar:
-        items = until_ctrl_c(feed) if opened.camera.is_live else feed
-        frames = counted(bar, only_frames(items), "Tracking", opened.length)
-        summary = process_frames(frames, opened.camera, loaded, load_network(model), out, any_face)
-    _print_recording(summary)
+    network = load_network(model)
+    is_live = opened.camera.is_live
+    with screen_kept_awake() if is_live else marked_unfinished(out, Path(source)):
+        check_free(out)
+        with closing(open_feed(opened, mirrored, seconds, on_lost=_warn)) as feed, progress_bar() as bar:
+            frames = counted(bar, only_frames(signals.until_stopped(feed)), "Tracking", opened.length)
+            summary = process_frames(frames, opened.camera, loaded, network, out, any_face)
+        _print_recording(summary)
+        if opened.damage:
+            print(opened.damage)
+        if summary.was_stopped and not is_live:
+            print("It was stopped before the end of the source. Run the same command again to replace it.")
+            signals.stop_if_asked()
 
 
 def stream(
@@ -109,10 +128,13 @@ def stream(
 
     outlets = Outlets(lsl=lsl or lsl_network, lsl_open_to_network=lsl_network, open_gaze_port=open_gaze)
     opened = open_source(source)
-    with closing(open_feed(opened, mirrored, seconds, real_time=True, on_lost=_warn)) as feed:
-        serve(
-            opened, until_ctrl_c(feed), profile, load_network(model), outlets, any_face, say=partial(print, flush=True)
-        )
+    with (
+        screen_kept_awake() if opened.camera.is_live else nullcontext(),
+        closing(open_feed(opened, mirrored, seconds, real_time=True, on_lost=_warn)) as feed,
+        suppress(Stopped),
+    ):
+        say = partial(print, flush=True)
+        serve(opened, signals.until_stopped(feed), profile, load_network(model), outlets, any_face, say)
 
 
 def demo_without_window(model: Path | None) -> None:
@@ -123,9 +145,22 @@ def demo_without_window(model: Path | None) -> None:
     print("There is no display, so this is the demo without a window. The person is simulated.", flush=True)
     with progress_bar() as bar:
         task = bar.add_task("Calibrating and recording", total=None)
-        result = run_demo(load_network(model), on_frame=lambda: bar.advance(task))
+
+        def on_frame() -> None:
+            signals.stop_if_asked()
+            bar.advance(task)
+
+        result = run_demo(load_network(model), on_frame)
     _print_validation(result.validation)
     _print_recording(result.recording)
+
+
+def _noting_unreadable(frames: Iterable[Frame], numbers: set[int]) -> Iterator[Frame]:
+    """The frames. The number of each that is unreadable is added to `numbers` as it passes."""
+    for frame in frames:
+        if frame.unreadable:
+            numbers.add(frame.number)
+        yield frame
 
 
 def _warn(problem: str) -> None:
@@ -140,3 +175,5 @@ def _print_validation(validation: Validation) -> None:
 
 def _print_recording(summary: RecordingSummary) -> None:
     print(f"Gaze in {summary.tracked:.0%} of the frames, over {summary.seconds:.1f} s. Recording: {summary.folder}")
+    for loss in summary.losses:
+        print(loss)

@@ -36,8 +36,7 @@ def run_demo(network: GazeNetwork, on_frame: Callable[[], None]) -> DemoResult:
     def remember(event: events.Event) -> None:
         latest_events[type(event)] = event
 
-    with closing(Tracker(network)) as tracker:
-        session = Session(tracker, camera, remember, Streams())
+    with closing(Tracker(network)) as tracker, closing(Session(tracker, camera, remember, Streams())) as session:
 
         def run_until(kind: type[Awaited]) -> Awaited:
             while not isinstance(event := latest_events.get(kind), kind):

@@ -1,7 +1,7 @@
 """Streaming without a window."""
 
 from collections.abc import Callable, Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,7 +41,7 @@ def serve(
             validation = event.profile.validation
             say(f"{event.name}: {validation.verdict}, {validation.describe_accuracy()}.")
 
-    with closing(Tracker(network)) as tracker, closing(Streams()) as streams, suppress(KeyboardInterrupt):
+    with closing(Tracker(network)) as tracker, closing(Streams()) as streams:
         session = Session(tracker, source, tell_of_profile, streams, any_face)
         session.handle(commands.LoadProfile(profile_path))
         profile = session.state.profile

@@ -5,14 +5,17 @@ from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 
-from app.analysis.summary import RecordingSummary, summarize
+from app.analysis.summary import RecordingSummary, explain_unfinished, finish_recording
 from app.sources.frame import CameraInfo, Frame
+from app.sources.stopped import Stopped
 from app.storage.recorder import Recorder
+from app.tracking.gate import FrameGate
 from app.tracking.sample import GazeSample, State
 from app.tracking.tracker import Tracker
 from calibration.person import PersonModel
 from calibration.profile import Profile
 from models.errors import UserError
+from models.geometry import same_aspect_ratio
 from models.network import GazeNetwork
 
 
@@ -24,7 +27,7 @@ def process_frames(
     folder: Path,
     any_face: bool = False,
 ) -> RecordingSummary:
-    """Record into `folder` until the frames end.
+    """Record into `folder` until the frames end, or raise `Stopped`.
 
     If anything fails, a file's recording is taken back. A camera's is kept, since it cannot be made again.
     """
@@ -33,26 +36,37 @@ def process_frames(
         first = next(frames, None)
         if first is None:
             raise UserError("The source gave no frames.")
-        profile.check_frame_size(first.size)
+        if camera.is_live:  # A file's later frames may have the right shape.
+            profile.check_frame_size(first.size)
         recorder = Recorder(folder, profile, network, camera)
-        samples = _track(chain([first], frames), tracker, camera, profile, any_face)
-        if camera.is_live:
-            _write_or_keep(samples, recorder)
-        else:
-            _write_or_discard(samples, recorder)
-        return _finish(recorder)
+        samples = _track(chain([first], frames), FrameGate(tracker, camera), profile, any_face)
+        try:
+            return _record(samples, recorder)
+        except BaseException as error:
+            if not (camera.is_live and recorder.tally.rows):
+                recorder.discard()
+                raise
+            with suppress(OSError, UserError):
+                finish_recording(recorder)
+            if isinstance(error, OSError):
+                raise explain_unfinished(error, folder) from error
+            raise
 
 
-def _track(
-    frames: Iterable[Frame], tracker: Tracker, camera: CameraInfo, profile: Profile, any_face: bool
-) -> Iterator[GazeSample]:
+def _record(samples: Iterable[GazeSample], recorder: Recorder) -> RecordingSummary:
+    try:
+        for sample in samples:
+            recorder.write(sample)
+    except Stopped:
+        return finish_recording(recorder)._replace(was_stopped=True)
+    return finish_recording(recorder)
+
+
+def _track(frames: Iterable[Frame], gate: FrameGate, profile: Profile, any_face: bool) -> Iterator[GazeSample]:
     """Each frame's sample. Raises `UserError` at the end if none of them showed the participant."""
     states: set[State] = set()
     for frame in frames:
-        if not camera.is_live:  # A camera's shape may come back, so its frames are only marked.
-            profile.check_frame_size(frame.size)
-        sample = tracker.track(frame, any_face).sample
-        assert sample, "A tracker with a person gives a sample for every frame."
+        sample = _track_frame(frame, gate, profile, any_face)
         states.add(sample.state)
         yield sample
     if states & {"tracked", "blink"}:
@@ -61,28 +75,15 @@ def _track(
         raise UserError(
             "No face in the source is like the one in the profile. If it is the same person, add --any-face."
         )
+    if "no_face" not in states:
+        profile.check_frame_size(frame.size)
     raise UserError("No face was found in any frame.")
 
 
-def _write_or_keep(samples: Iterable[GazeSample], recorder: Recorder) -> None:
-    try:
-        for sample in samples:
-            recorder.write(sample)
-    except BaseException:
-        with suppress(OSError, UserError):
-            _finish(recorder)
-        raise
-
-
-def _write_or_discard(samples: Iterable[GazeSample], recorder: Recorder) -> None:
-    try:
-        for sample in samples:
-            recorder.write(sample)
-    except BaseException:
-        recorder.discard()
-        raise
-
-
-def _finish(recorder: Recorder) -> RecordingSummary:
-    recorder.finish()
-    return summarize(recorder.folder, afresh=True)
+def _track_frame(frame: Frame, gate: FrameGate, profile: Profile, any_face: bool) -> GazeSample:
+    """A frame of another shape is not searched for a face, so that a whole video of them is soon refused."""
+    if not frame.unreadable and not same_aspect_ratio(frame.size, profile.frame_size):
+        return GazeSample(frame.time_ms, frame.number, "wrong_shape")
+    sample = gate.track(frame, any_face).sample
+    assert sample, "A tracker with a person gives a sample for every frame."
+    return sample

@@ -1,10 +1,10 @@
 """Starts Qt and opens the window."""
 
 import os
-import signal
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -13,9 +13,17 @@ from app.live.commands import OpenCamera
 from app.ui.window import Window
 from models.errors import UserError
 
+SIGNAL_POLL_MS = 100
+"""Python hears of a signal only while it runs, which in an idle window is never."""
 
-def launch(first_camera: OpenCamera, model: Path | None, on_qt_started: Callable[[], None]) -> None:
-    """Run the window until it closes. Raises `UserError` if it closed because it could not start."""
+
+def launch(
+    first_camera: OpenCamera,
+    model: Path | None,
+    on_qt_started: Callable[[], None],
+    is_asked_to_stop: Callable[[], bool],
+) -> None:
+    """Run the window until it closes. Raises `UserError` if it could not start, or could not save as it closed."""
     application = QApplication(["gaze-tracker"])
     on_qt_started()
     application.setApplicationName("Gaze Tracker")
@@ -23,12 +31,22 @@ def launch(first_camera: OpenCamera, model: Path | None, on_qt_started: Callable
     application.setStyle("Fusion")
     window = Window(first_camera, model)
     window.loaded.connect(forget_opencvs_qt)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: window.close())
+
+    def close_if_asked() -> None:
+        if is_asked_to_stop():
+            window.close()
+            application.exit()  # This ends any dialog too.
+
+    poll = QTimer(interval=SIGNAL_POLL_MS)
+    poll.timeout.connect(close_if_asked)
+    poll.start()
     window.show()
     application.exec()
-    if window.fatal_problem:
-        raise UserError(window.fatal_problem)
+    application.sendPostedEvents()  # What the other threads reported as they ended.
+    if window.closing_problems and not is_asked_to_stop():
+        window.tell_closing_problems()
+    if window.fatal_problem or window.closing_problems:
+        raise UserError(window.fatal_problem or " ".join(window.closing_problems))
 
 
 def forget_opencvs_qt() -> None:
