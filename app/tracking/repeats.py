@@ -38,11 +38,13 @@ COARSE_SIZE_PX = 16, 16
 MOVEMENT = 10.0
 """Something has moved if any one block of the thumbnail differs by this much from the last new picture."""
 STILL_CHANGE = 0.05
+LIVELY_CHANGE = 0.12
+STILL_RUNS = (STILL_CHANGE, 2), (LIVELY_CHANGE, 4)
+"""The face has stopped once it changes less than this for this many frames. An encoder goes on refining a copy."""
 COPY_SHARE = 0.45
 """Among copies, each changes by less than this share of what a new picture does."""
 MIN_SURGES = 4
 """A video is filled out with copies if this many of the recent frames each changed far more than the one before."""
-LIVELY_CHANGE = 0.12
 MIN_LIVELY_FRAMES = 4
 """A long run of copies ends once this many recent frames are lively. A single one may be a key frame."""
 
@@ -61,7 +63,8 @@ class RepeatFinder:
 
     def __init__(self) -> None:
         self._held: _Picture | None = None
-        self._freshness: Freshness = "new"
+        self._copies = 0
+        """How many frames since then have been copies of it."""
         self._previous_thumbnail: Array = np.zeros(THUMBNAIL_SIZE_PX, np.float32)
         self._changes: deque[float] = deque(maxlen=RECENT_FRAMES)
         self._intervals_ms: deque[float] = deque(maxlen=RECENT_FRAMES)
@@ -77,21 +80,16 @@ class RepeatFinder:
 
         age_ms = frame.time_ms - held.time_ms
         has_moved = np.abs(thumbnail - held.thumbnail).max() >= MOVEMENT
-        if self._freshness != "new" and age_ms > self._hold_ms / 2:
-            is_copy = sum(change >= LIVELY_CHANGE for change in self._changes) < MIN_LIVELY_FRAMES
-        else:
-            is_copy = self._has_changed_as_a_copy_does()
-        if is_copy and not has_moved:
-            self._freshness = "frozen" if age_ms > self._hold_ms else "repeat"
-        else:
-            self._freshness = "new"
+        if has_moved or not (self._has_changed_as_a_copy_does() or self._is_in_a_freeze(age_ms)):
             self._intervals_ms.append(age_ms)
-        return self._freshness
+            return "new"
+        self._copies += 1
+        return "frozen" if age_ms > self._hold_ms else "repeat"
 
     def hold(self, frame: Frame, landmarks_px: Array | None) -> None:
         """Compare later frames with the face in this new one. With no face, the next frame is new whatever it shows."""
         self._held = None
-        self._freshness = "new"
+        self._copies = 0
         if landmarks_px is None:
             return
         left, top, width, height = cv2.boundingRect(landmarks_px[:, :2].astype(np.float32))
@@ -107,11 +105,22 @@ class RepeatFinder:
 
     def _has_changed_as_a_copy_does(self) -> bool:
         change = self._changes[-1]
-        has_stopped = len(self._changes) > 1 and max(change, self._changes[-2]) < STILL_CHANGE
-        if change == 0 or has_stopped:
+        if change == 0 or any(self._has_been_under(limit, frames) for limit, frames in STILL_RUNS):
             return True
         surges = [later for earlier, later in pairwise(self._changes) if _is_surge(earlier, later)]
         return len(surges) >= MIN_SURGES and change < COPY_SHARE * median(surges)
+
+    def _has_been_under(self, limit: float, frames: int) -> bool:
+        return len(self._changes) >= frames and max(self._latest_changes(frames)) < limit
+
+    def _is_in_a_freeze(self, age_ms: float) -> bool:
+        """Whether the copies have run on for a while, with too few lively frames among them to be over."""
+        if not self._copies or age_ms < self._hold_ms / 2:
+            return False
+        return sum(change >= LIVELY_CHANGE for change in self._latest_changes(self._copies + 1)) < MIN_LIVELY_FRAMES
+
+    def _latest_changes(self, frames: int) -> list[float]:
+        return list(self._changes)[-frames:]
 
 
 def _is_surge(earlier_change: float, change: float) -> bool:
