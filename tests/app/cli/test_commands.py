@@ -130,7 +130,7 @@ def test_bad_input_gets_one_sentence_and_changes_nothing(
     (folder / "junk").write_bytes(np.random.default_rng(0).bytes(5000))
     for name in ("nobody", "broken"):
         (folder / name).mkdir()
-        cv2.imwrite(str(folder / name / "1.png"), np.full((480, 640, 3), 128, np.uint8))
+    cv2.imwrite(str(folder / "nobody/1.png"), np.full((480, 640, 3), 128, np.uint8))
     (folder / "broken/2.png").write_text("not a picture")
 
     def contents():
