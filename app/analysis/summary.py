@@ -1,15 +1,16 @@
 """The files of a recording that follow from its samples, and so can always be made again."""
 
+from __future__ import annotations
+
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from app.analysis.blinks import find_blinks
 from app.analysis.heatmap import Heatmap
 from app.analysis.losses import describe_losses
 from app.analysis.viewings import analyse, whole_screen
-from app.storage.recorder import Recorder
 from app.storage.recording import (
     BLINKS_FILE,
     FIXATIONS_FILE,
@@ -21,6 +22,9 @@ from app.storage.recording import (
 )
 from calibration.files import write_atomic
 from models.errors import UserError, explain
+
+if TYPE_CHECKING:
+    from app.storage.recorder import Recorder
 
 STILL_RECORDING_S = 5.0
 """A recording whose samples changed this recently is taken to be still under way, in another window."""

@@ -13,7 +13,7 @@ OPTIONS = {
     # An AVI is read by its index, which still lists a frame whose own header is gone. No times are made up.
     "fflags": "+sortdts-genpts",
 }
-BROADCAST_OR_BARE = av.format.Flags.ts_discont.value | av.format.Flags.no_timestamps.value
+BROADCAST_OR_BARE = av.format.Flags.ts_discont | av.format.Flags.no_timestamps
 MAX_FAILED_READS = 100
 """After this many in a row, the rest of the file is given up."""
 SILENT_ABOUT_HOLES = "matroska,webm", "flv"
@@ -45,7 +45,7 @@ class PacketReader:
             self.close()
             raise ValueError("There is no video stream that can be decoded.")
         self.stream = streams[0]
-        self.is_broadcast_or_bare = bool(self._container.format.flags & BROADCAST_OR_BARE)
+        self.is_broadcast_or_bare = bool(av.format.Flags(self._container.format.flags) & BROADCAST_OR_BARE)
         """Such a file has no index and no stated length, and may begin at any frame."""
         self._skips_damage_silently = self._container.format.name in SILENT_ABOUT_HOLES
         self._reached_s = 0.0

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,7 +36,7 @@ class Video(Source):
     def __init__(self, name: str) -> None:
         # Imported here so that the window, which opens only cameras, never loads a second FFmpeg beside OpenCV's.
         import av
-        from av.video.reformatter import VideoReformatter
+        from av.video.reformatter import Colorspace, VideoReformatter
 
         from app.sources.decoder import Decoder
         from app.sources.packets import PacketReader
@@ -50,7 +51,14 @@ class Video(Source):
             raise refusal from error
         self.length = self._reader.stream.frames or None
         self._decoder = Decoder(self._reader)
-        self._reformatter = VideoReformatter()
+        # Under BT.601, whatever the file is tagged with, the grey of the eyes is the very brightness that was stored.
+        self._convert_to_bgr = partial(
+            VideoReformatter().reformat,
+            format="bgr24",
+            src_colorspace=Colorspace.ITU601,
+            interpolation="BICUBIC",
+            threads=1,
+        )
         rate_hz = self._reader.stream.guessed_rate
         self._clock = VideoClock(1000 / float(rate_hz) if rate_hz else NOMINAL_INTERVAL_MS)
         self._next_number = 0
@@ -115,10 +123,6 @@ class Video(Source):
         return 1000 * float(stream.time_base) * (ticks - (stream.start_time or 0))
 
     def _to_upright_bgr(self, picture: av.VideoFrame) -> Image:
-        # Under BT.601, whatever the file is tagged with, the grey of the eyes is the very brightness that was stored.
-        converted = self._reformatter.reformat(
-            picture, format="bgr24", src_colorspace="ITU601", interpolation="BICUBIC", threads=1
-        )
-        image: Image = np.ascontiguousarray(converted.to_ndarray())
+        image: Image = np.ascontiguousarray(self._convert_to_bgr(picture).to_ndarray())
         rotation = ROTATIONS.get(picture.rotation % 360)
         return image if rotation is None else cv2.rotate(image, rotation)

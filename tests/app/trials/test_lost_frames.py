@@ -148,6 +148,7 @@ def test_a_files_repeats_and_damage_are_not_streamed_as_gaze(sit_down, tracker, 
     save_profile(demo_profile, path)
     streams = Streams()
     sent = []
+    tracker.find_face(Frame(0, 0, pictures[0], still=True))  # It may still be following another test's face.
     streams.publish = lambda sample, *_: sent.append((sample.frame, sample.state))
     sitting = sit_down(
         open_footage(film(tmp_path / "a.avi", as_jpegs([pictures[0]] * 2 + [pictures[1]]))), streams=streams
