@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import av
 
+from models.errors import UserError
+
 OPTIONS = {
     # FFmpeg applies this to whatever a playlist names too, so no file can make it use the network.
     "protocol_whitelist": "file",
@@ -38,12 +40,12 @@ class PacketReader:
     """The packets of a file's first video stream."""
 
     def __init__(self, path: Path) -> None:
-        """Raises `av.FFmpegError` if the file cannot be opened, and `ValueError` if it holds no video."""
+        """Raises `av.FFmpegError` if the file cannot be opened, and `UserError` if it holds no video."""
         self._container = av.open(f"file:{path.absolute()}", container_options=OPTIONS)
         streams = [each for each in self._container.streams.video if not _is_cover_art(each)]
         if not streams or streams[0].codec_context is None:
             self.close()
-            raise ValueError("There is no video stream that can be decoded.")
+            raise UserError(f"The file {path} is not a video, or its codec is one that FFmpeg cannot decode.")
         self.stream = streams[0]
         self.is_broadcast_or_bare = bool(av.format.Flags(self._container.format.flags) & BROADCAST_OR_BARE)
         """Such a file has no index and no stated length, and may begin at any frame."""

@@ -45,7 +45,7 @@ class Video(Source):
         refusal = UserError(f"The file {self._path} is damaged or is not a video.")
         try:
             self._reader = PacketReader(self._path)
-        except (av.FFmpegError, ValueError) as error:
+        except av.FFmpegError as error:
             if not os.access(self._path, os.R_OK):
                 raise OSError(errno.EACCES, os.strerror(errno.EACCES), name) from error
             raise refusal from error

@@ -179,6 +179,13 @@ def test_a_name_that_looks_like_a_protocol_is_only_a_name(tmp_path, monkeypatch)
     assert len(read("concat:vidéo 100%d.avi")) == FRAMES
 
 
+def test_an_unknown_codec_is_not_called_damage(tmp_path):
+    path = encode(tmp_path / "a.avi", "mjpeg")
+    path.write_bytes(path.read_bytes().replace(b"MJPG", b"QQQQ"))
+    with pytest.raises(UserError, match="codec"):
+        read(path)
+
+
 def timed(stamps_ms):
     clock = VideoClock(40)
     return [clock.time_ms(number, stamp_ms) for number, stamp_ms in enumerate(stamps_ms)]
