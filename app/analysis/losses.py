@@ -1,7 +1,12 @@
 """Says how many of a recording's frames gave no gaze, and why."""
 
-from app.storage.tally import Tally
-from app.tracking.sample import State
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from app.storage.tally import Tally
+    from app.tracking.sample import State
 
 CAUSES: dict[State, str] = {
     "blink": "with the eyes shut",

@@ -4,6 +4,7 @@ from app.sources.frame import CameraInfo, Frame
 from app.tracking.repeats import RepeatFinder
 from app.tracking.sample import FrameResult, GazeSample, State
 from app.tracking.tracker import Tracker
+from models.geometry import Array
 
 
 class FrameGate:
@@ -26,8 +27,18 @@ class FrameGate:
         result = _without_gaze(frame, "unreadable") if frame.unreadable else self._tracker.track(frame, any_face)
         self._last_new = result
         if self._repeats:
-            self._repeats.hold(frame, result.face.landmarks_px if result.face else None)
+            self._repeats.hold(frame, self._landmarks_as_given_px(result))
         return result
+
+    def _landmarks_as_given_px(self, result: FrameResult) -> Array | None:
+        """Where the face is (478, 2) in the source's own frame, which the tracker may have flipped."""
+        if result.face is None:
+            return None
+        landmarks_px = result.face.landmarks_px[:, :2].copy()
+        if self._tracker.is_flipping:
+            width, _ = result.frame.size
+            landmarks_px[:, 0] = width - 1 - landmarks_px[:, 0]
+        return landmarks_px
 
 
 def _without_gaze(frame: Frame, state: State) -> FrameResult:
@@ -38,4 +49,4 @@ def _repeat(result: FrameResult, frame: Frame) -> FrameResult:
     sample = result.sample
     if sample:
         sample = sample._replace(time_ms=frame.time_ms, frame=frame.number, repeated=True)
-    return result._replace(frame=frame, sample=sample)
+    return result._replace(frame=result.frame._replace(number=frame.number, time_ms=frame.time_ms), sample=sample)

@@ -124,6 +124,14 @@ def test_a_frozen_face_is_a_gap_though_it_is_compressed_and_a_clock_ticks_beside
     assert "in which the picture stood still (frozen)" in summary.losses[0]
 
 
+def test_a_mirrored_face_to_one_side_is_not_taken_for_frozen(process, pictures, tmp_path):
+    images = [np.roll(image, 170, axis=1) for image in pictures[:12]]
+    for image in images:
+        image[:, :320] = 90
+    _, rows = process(film(tmp_path / "a.avi", as_jpegs(image[:, ::-1] for image in images)))
+    assert set(rows.state) == {"tracked"} and not rows.repeated.any()
+
+
 def test_a_real_videos_repeats_are_found_through_compression_and_its_own_frames_are_not(real_data, tracker, tmp_path):
     def repeats(path):
         finder = RepeatFinder()
@@ -143,12 +151,11 @@ def test_a_real_videos_repeats_are_found_through_compression_and_its_own_frames_
     assert repeats(video).mean() < 0.02
 
 
-def test_a_files_repeats_and_damage_are_not_streamed_as_gaze(sit_down, tracker, demo_profile, pictures, tmp_path):
+def test_a_files_repeats_and_damage_are_not_streamed_as_gaze(sit_down, demo_profile, pictures, tmp_path):
     path = tmp_path / "demo.gazeprofile"
     save_profile(demo_profile, path)
     streams = Streams()
     sent = []
-    tracker.find_face(Frame(0, 0, pictures[0], still=True))  # It may still be following another test's face.
     streams.publish = lambda sample, *_: sent.append((sample.frame, sample.state))
     sitting = sit_down(
         open_footage(film(tmp_path / "a.avi", as_jpegs([pictures[0]] * 2 + [pictures[1]]))), streams=streams
