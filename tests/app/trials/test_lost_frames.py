@@ -17,8 +17,10 @@ from app.sources.frame import CameraInfo, Frame
 from app.sources.kinds import open_footage
 from app.storage.recorder import Recorder
 from app.streams.hub import Streams
+from app.tracking.gate import FrameGate
 from app.tracking.repeats import RepeatFinder
 from app.tracking.sample import GazeSample, State
+from calibration.person import PersonModel
 from calibration.profile_file import save_profile
 from models.errors import UserError
 
@@ -124,12 +126,15 @@ def test_a_frozen_face_is_a_gap_though_it_is_compressed_and_a_clock_ticks_beside
     assert "in which the picture stood still (frozen)" in summary.losses[0]
 
 
-def test_a_mirrored_face_to_one_side_is_not_taken_for_frozen(process, pictures, tmp_path):
-    images = [np.roll(image, 170, axis=1) for image in pictures[:12]]
-    for image in images:
+def test_a_face_to_one_side_is_not_taken_for_frozen_when_the_tracker_flips_it(tracker, demo_profile, pictures):
+    tracker.use(PersonModel(demo_profile.samples, demo_profile.screen, tracker.network))
+    tracker._finder.mirror.is_flipping = True
+    gate = FrameGate(tracker, CameraInfo(clock="video"))
+    for number, picture in enumerate(pictures[:3]):
+        image = np.roll(picture, 170, axis=1)
         image[:, :320] = 90
-    _, rows = process(film(tmp_path / "a.avi", as_jpegs(image[:, ::-1] for image in images)))
-    assert set(rows.state) == {"tracked"} and not rows.repeated.any()
+        sample = gate.track(Frame(number, 100 * number, cv2.flip(image, 1)), any_face=True).sample
+        assert (sample.state, sample.repeated) == ("tracked", False)
 
 
 def test_a_real_videos_repeats_are_found_through_compression_and_its_own_frames_are_not(real_data, tracker, tmp_path):

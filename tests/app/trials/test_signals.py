@@ -116,7 +116,8 @@ def test_a_calibration_that_is_stopped_leaves_the_old_profile(video):
     assert Path("demo.gazeprofile").read_bytes() == before and not list(Path().glob(".*"))
 
 
-def test_a_window_closes():
+def test_a_window_closes(qapp):
+    """The test's own connection keeps the display from resetting as the program starts."""
     with started(env=os.environ | TELLING_OF_IMPORTS) as running:
         wait_for_models(running)
         running.send_signal(signal.SIGHUP)
