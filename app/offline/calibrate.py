@@ -8,11 +8,13 @@ import numpy as np
 from app.offline.participant import choose_participant
 from app.sources.frame import Frame
 from app.tracking.crowd import CrowdFollower
+from app.tracking.repeats import RepeatFinder
 from calibration.person import PersonModel
 from calibration.profile import Profile
 from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from models.errors import UserError
+from models.face_crop import FaceCrop
 from models.geometry import Array
 from models.network import GazeNetwork
 
@@ -55,16 +57,30 @@ def _collect(frames: Iterable[Frame], targets_px: dict[int, Array]) -> tuple[lis
     wanted = _spread_evenly(sorted(targets_px))
     last_wanted = max(wanted)
     by_frame = []
+    repeats = RepeatFinder()
+    is_picture_used = False
     with closing(CrowdFollower()) as crowd:
         for frame in frames:
-            if frame.number in wanted:
-                target_px = targets_px[frame.number]
-                by_frame.append([CalibrationSample(frame.time_ms, target_px, face) for face in crowd.follow(frame)])
-            elif not frame.still:
-                crowd.follow(frame)  # A video's landmarks carry over from frame to frame.
+            is_wanted = frame.number in wanted
+            # A video's other frames are followed too, since its landmarks carry over from frame to frame.
+            faces = crowd.follow(frame) if is_wanted or not frame.still else []
+            if _is_new_picture(frame, faces, repeats):
+                is_picture_used = False
+            if is_wanted and not is_picture_used:
+                is_picture_used = True
+                by_frame.append([CalibrationSample(frame.time_ms, targets_px[frame.number], face) for face in faces])
             if frame.number >= last_wanted:
                 return by_frame, not frame.still and len(wanted) == len(targets_px)
     raise UserError(f"The targets run to frame {last_wanted}, past the end of the source (frames count from 0).")
+
+
+def _is_new_picture(frame: Frame, faces: list[FaceCrop], repeats: RepeatFinder) -> bool:
+    """Copies would flatter the precision. Among several faces none is compared, since it might be a portrait."""
+    lone_face = faces[0] if len(faces) == 1 and not frame.still else None
+    if lone_face and repeats.judge(frame) != "new":
+        return False
+    repeats.hold(frame, lone_face.landmarks_px if lone_face else None)
+    return True
 
 
 def _spread_evenly(numbers: list[int]) -> set[int]:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from app.offline.calibrate import MIRRORED, OTHER_FACE, Y_UPWARD, calibrate_footage
+from app.sources.frame import Frame
 from app.sources.kinds import open_footage
 from app.storage.targets import read_targets
 from calibration.fitted import restore
@@ -80,3 +81,13 @@ def test_a_small_face_in_a_large_grey_frame_is_found(calibrate, error_px):
     profile, frames, _ = calibrate(in_a_call)
     assert len(profile.samples) == 27
     assert error_px(profile, frames) < 90
+
+
+def test_a_videos_copies_of_a_picture_count_once(footage, screen, network, targets_px):
+    stills = [frame for frame in open_footage(footage / "calibration") if frame.number % 3 == 0]
+    shown = [still for still in stills for _ in range(4)]
+    frames = [Frame(number, 33.0 * number, still.image) for number, still in enumerate(shown)]
+    late_px = {number: targets_px[still.number] for number, still in enumerate(shown) if number % 4 > 0}
+    profile = calibrate_footage(frames, late_px, screen, network)
+    assert len(profile.samples) == 9
+    assert profile.validation.precision_deg is None
