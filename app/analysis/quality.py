@@ -7,6 +7,7 @@ import numpy as np
 from app.analysis.accuracy import accuracy_of, date_measured
 from app.analysis.blinks import find_blinks
 from app.analysis.flags import describe_flags
+from app.analysis.repeats import find_repeats
 from app.analysis.viewings import AnalysedRecording, flag_viewings, whole_screen
 from calibration.validation.quality import mean_of_known
 
@@ -29,7 +30,7 @@ class Quality(NamedTuple):
     """The time that has no samples at all."""
     rate_hz: float | None
     effective_rate_hz: float | None
-    """The rate of the samples that have gaze."""
+    """The rate of the samples that have gaze, and are not copies of the one before."""
     fixations: int
     blinks: int
     accuracy_from: Literal["before", "after"] | None
@@ -60,6 +61,7 @@ def measure_quality(analysed: AnalysedRecording) -> Quality:
     sampled_s = samples.duration_ms.sum() / 1000
     recorded = len(samples) + recording.missing_samples
     with_gaze = int(samples.has_gaze.sum())
+    measured = with_gaze - int(find_repeats(recording).sum())
     has_rate = seconds > 0 and info.clock != "nominal"  # The times of stills are made up.
 
     return Quality(
@@ -73,7 +75,7 @@ def measure_quality(analysed: AnalysedRecording) -> Quality:
         loss_percent=100 * (recorded - with_gaze) / recorded if recorded else None,
         gaps_s=max(seconds - sampled_s, 0.0),
         rate_hz=recorded / seconds if has_rate else None,
-        effective_rate_hz=with_gaze / seconds if has_rate else None,
+        effective_rate_hz=measured / seconds if has_rate else None,
         fixations=len(analysed.fixations),
         blinks=len(find_blinks(recording)),
         accuracy_from=accuracy.taken,
