@@ -5,10 +5,7 @@ A command's docstring is its help.
 
 from __future__ import annotations
 
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -52,8 +49,7 @@ def report(
     from app.export.report import write_report
 
     results = _add_areas(_open_study(recordings), areas)
-    with _unwinding_when_ended():
-        changes = write_report(results, out)
+    changes = write_report(results, out)
     _tell([*results.notes(), *changes])
     print(f"Report: {out}")
 
@@ -76,8 +72,7 @@ def _export(format_name: str, folders: list[Path], out: Path, options: ExportOpt
         raise UserError(f"The {format_name} format holds no areas. Leave out --areas, or use --format tables.")
     study = _open_study(folders)
     results = _add_areas(study, areas) if exporter.needs_areas else study.results
-    with _unwinding_when_ended():
-        changes = exporter.write(results, out, options)
+    changes = exporter.write(results, out, options)
     _tell([*results.notes(), *changes])
 
 
@@ -94,20 +89,6 @@ def _add_areas(study: OpenedStudy, chosen_path: Path | None) -> Results:
 
     paths = [chosen_path] if chosen_path else study.areas_files
     return study.results.with_areas([area for path in paths for area in read_areas(path)])
-
-
-@contextmanager
-def _unwinding_when_ended() -> Iterator[None]:
-    """Make a request to end the program an exception, as Ctrl+C is, so that unfinished files are taken back."""
-    numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]  # Windows has no SIGHUP.
-    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]  # `nohup` ignores SIGHUP.
-    for number in fatal:
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)
 
 
 def _tell(notes: list[str]) -> None:

@@ -19,16 +19,6 @@ Decimals = Sequence[int | None]
 """For each column, the digits after the point. With None, a number has as many as it needs, up to three."""
 
 
-class Dialect(NamedTuple):
-    """How a kind of file separates its cells and marks a missing one."""
-
-    separator: str
-    missing: str
-
-
-CSV = Dialect(separator=",", missing="")
-
-
 class Table(NamedTuple):
     """Rows of cells under a row of column names."""
 
@@ -36,18 +26,17 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Cell]]
     decimals: Decimals | None = None
 
-    def encode(self, dialect: Dialect = CSV) -> bytes:
+    def encode(self) -> bytes:
         """The content of a file that holds this table."""
-        return encode_rows([self.header, *self.rows], self.decimals, dialect)
+        return encode_rows([self.header, *self.rows], self.decimals)
 
 
-def encode_rows(rows: Iterable[Iterable[Cell]], decimals: Decimals | None = None, dialect: Dialect = CSV) -> bytes:
+def encode_rows(rows: Iterable[Iterable[Cell]], decimals: Decimals | None = None) -> bytes:
     """Whole lines of UTF-8, one for each row."""
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=dialect.separator, lineterminator="\n")
+    writer = csv.writer(text, lineterminator="\n")
     for row in rows:
-        cells = map(_encode_cell, row, decimals or repeat(None))
-        writer.writerow([cell or dialect.missing for cell in cells])
+        writer.writerow(map(_encode_cell, row, decimals or repeat(None)))
     return text.getvalue().encode(errors="replace")
 
 
