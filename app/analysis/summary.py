@@ -40,6 +40,8 @@ class RecordingSummary(NamedTuple):
     """The share of the frames that have gaze."""
     losses: tuple[str, ...] = ()
     """Sentences that say how many frames gave no gaze, and why."""
+    notes: tuple[str, ...] = ()
+    """Sentences that say how far the gaze can be trusted."""
     was_stopped: bool = False
     """Whether a signal ended it before its source did."""
 

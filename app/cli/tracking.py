@@ -54,13 +54,16 @@ def calibrate(
     targets_px = read_targets(targets, described)
     opened = open_footage(source)
     unreadable: set[int] = set()
+    notes: list[str] = []
     with closing(open_feed(opened, mirrored)) as feed, progress_bar() as bar:
         frames = _noting_unreadable(only_frames(signals.until_stopped(feed)), unreadable)
         frames = counted(bar, frames, "Calibrating", total=max(targets_px) + 1)
-        made = calibrate_footage(frames, targets_px, described, load_network(model))
+        made = calibrate_footage(frames, targets_px, described, load_network(model), notes.append)
     signals.stop_if_asked()  # The user who cancels expects any older profile to stay.
     save_profile(made, profile)
     _print_validation(made.validation)
+    for note in notes:
+        print(note)
     if lost := len(unreadable.intersection(targets_px)):
         print(f"{lost} of the {len(targets_px)} frames with targets could not be read. {opened.damage}".strip())
     print(f"Profile: {profile}")
@@ -175,5 +178,5 @@ def _print_validation(validation: Validation) -> None:
 
 def _print_recording(summary: RecordingSummary) -> None:
     print(f"Gaze in {summary.tracked:.0%} of the frames, over {summary.seconds:.1f} s. Recording: {summary.folder}")
-    for loss in summary.losses:
-        print(loss)
+    for sentence in (*summary.losses, *summary.notes):
+        print(sentence)

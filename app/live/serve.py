@@ -38,8 +38,7 @@ def serve(
 
     def tell_of_profile(event: events.Event) -> None:
         if isinstance(event, events.ProfileChosen) and event.profile:
-            validation = event.profile.validation
-            say(f"{event.name}: {validation.verdict}, {validation.describe_accuracy()}.")
+            say(f"Profile {event.name}: {event.profile.validation.describe()}")
 
     with closing(Tracker(network)) as tracker, closing(Streams()) as streams:
         session = Session(tracker, source, tell_of_profile, streams, any_face)

@@ -9,14 +9,17 @@ from app.analysis.summary import RecordingSummary, explain_unfinished, finish_re
 from app.sources.frame import CameraInfo, Frame
 from app.sources.stopped import Stopped
 from app.storage.recorder import Recorder
+from app.tracking.changes import ChangeTally
 from app.tracking.gate import FrameGate
 from app.tracking.sample import GazeSample, State
 from app.tracking.tracker import Tracker
-from calibration.person import PersonModel
+from calibration.fitted import restore
 from calibration.profile import Profile
 from models.errors import UserError
 from models.geometry import same_aspect_ratio
 from models.network import GazeNetwork
+
+FLIPPED = "Either this source or the calibration was mirrored, and that has been allowed for."
 
 
 def process_frames(
@@ -32,7 +35,8 @@ def process_frames(
     If anything fails, a file's recording is taken back. A camera's is kept, since it cannot be made again.
     """
     with closing(Tracker(network)) as tracker:
-        tracker.use(PersonModel(profile.samples, profile.screen, network))
+        profile, person = restore(profile, network)
+        tracker.use(person)
         first = next(frames, None)
         if first is None:
             raise UserError("The source gave no frames.")
@@ -40,8 +44,9 @@ def process_frames(
             profile.check_frame_size(first.size)
         recorder = Recorder(folder, profile, network, camera)
         samples = _track(chain([first], frames), FrameGate(tracker, camera), profile, any_face)
+        changes = ChangeTally()
         try:
-            return _record(samples, recorder)
+            summary = _record(samples, recorder, changes)
         except BaseException as error:
             if not (camera.is_live and recorder.tally.rows):
                 recorder.discard()
@@ -51,12 +56,17 @@ def process_frames(
             if isinstance(error, OSError):
                 raise explain_unfinished(error, folder) from error
             raise
+        notes = [f"Profile: {profile.validation.describe()}", *changes.describe()]
+        if tracker.is_flipping:
+            notes.append(FLIPPED)
+        return summary._replace(notes=tuple(notes))
 
 
-def _record(samples: Iterable[GazeSample], recorder: Recorder) -> RecordingSummary:
+def _record(samples: Iterable[GazeSample], recorder: Recorder, changes: ChangeTally) -> RecordingSummary:
     try:
         for sample in samples:
             recorder.write(sample)
+            changes.add(sample)
     except Stopped:
         return finish_recording(recorder)._replace(was_stopped=True)
     return finish_recording(recorder)

@@ -68,9 +68,10 @@ class Validation(BaseModel, frozen=True):
         return self.model_copy(update=changes)
 
     def describe(self) -> str:
-        """The verdict, the accuracy, its date and any cause, as sentences for the user."""
+        """The verdict, the accuracy, its date and any cause, to follow a profile's name and a colon."""
         when = f", measured on {self.measured:%Y-%m-%d at %H:%M}" if self.measured else ""
-        return f"{self.verdict.capitalize()}: {self.describe_accuracy()}{when}. {self.cause}".strip()
+        accuracy = f"{self.describe_accuracy()}{when}" if self.accuracy_deg is not None else "no accuracy"
+        return f"{self.verdict}, {accuracy}. {self.cause}".strip()
 
     def describe_accuracy(self) -> str:
         """The accuracy as users read it, such as "1.2°, 45 px"."""

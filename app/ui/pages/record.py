@@ -89,7 +89,7 @@ class RecordPage(Page):
         from app.routines.checks import CHECKS
         from app.ui.widgets.plots import LivePlots
 
-        self._profile_summary.setText(f"{name}\n{profile.validation.describe()}")
+        self._profile_summary.setText(f"{name}\nCalibration: {profile.validation.describe()}")
         self.check_result.hide()
         if not self.checks:
             for check in CHECKS:

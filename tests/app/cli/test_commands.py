@@ -126,7 +126,7 @@ def test_bad_input_gets_one_sentence_and_changes_nothing(
     shutil.copytree(recording, folder / "kept")
     shutil.copy(profile_path, folder / "good.gazeprofile")
     shutil.copy(footage / "calibration.csv", folder / "many.csv")
-    (folder / "one.csv").write_text("frame,x_px,y_px\n0,500,500\n")
+    (folder / "one.csv").write_text("frame,x_px,y_px\n0,1800,1000\n")
     (folder / "junk").write_bytes(np.random.default_rng(0).bytes(5000))
     for name in ("nobody", "broken"):
         (folder / name).mkdir()
