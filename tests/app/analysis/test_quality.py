@@ -85,3 +85,12 @@ def test_a_column_for_people_has_the_same_decimals_throughout(record, tmp_path):
         qualities.append(measure_quality(analysed))
     table = quality_table(qualities)
     assert {row[table.header.index("Gaps, s")] for row in table.rows} == {"0.0"}
+
+
+def test_a_videos_copies_do_not_raise_the_effective_rate(record, tmp_path):
+    each_twice = [(400 + number // 2, 400) for number in range(100)]
+    (analysed,) = analyse([record(tmp_path / "video", points=each_twice, clock="video")])
+    quality = measure_quality(analysed)
+    assert quality.rate_hz == pytest.approx(50)
+    assert quality.effective_rate_hz == pytest.approx(25)
+    assert quality.loss_percent == 0
