@@ -1,4 +1,4 @@
-"""The shipped weights, the generic face, the icon and the demo's frames."""
+"""The shipped weights, MediaPipe's face models, the generic face, the icon and the demo's frames."""
 
 from pathlib import Path
 

@@ -18,8 +18,8 @@ from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.errors import UserError
 from models.face_crop import FaceCrop
+from models.face_mesh import LANDMARK_COUNT
 from models.geometry import Image
-from models.landmarks import LANDMARK_COUNT
 
 VERSION = 1
 OWNER_ONLY = 0o600

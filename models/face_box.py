@@ -10,9 +10,6 @@ MARGIN_FACTOR = 1.5
 UNMOVED_SHARE = 0.1
 """A box has not moved if its place and its side change by less than this share of the side."""
 
-Region = tuple[slice, slice]
-"""The rows and columns of part of an image."""
-
 
 class FaceBox(NamedTuple):
     """A square round a face, turned so that the eyes are level in it."""
@@ -37,16 +34,6 @@ class FaceBox(NamedTuple):
             side_px=MARGIN_FACTOR * max(right - left, bottom - top),
             roll=math.atan2(downward, rightward),
         )
-
-    @property
-    def surroundings(self) -> Region:
-        """A part of the image that holds the box at any roll."""
-        reach_px = self.side_px / math.sqrt(2) + 2
-
-        def around(middle_px: float) -> slice:
-            return slice(max(round(middle_px - reach_px), 0), max(round(middle_px + reach_px), 0))
-
-        return around(self.y_px), around(self.x_px)
 
     def mirrored(self, image_width_px: int) -> "FaceBox":
         """The same box in the image's mirror image."""

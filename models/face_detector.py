@@ -9,17 +9,8 @@ import numpy as np
 
 from models.face_box import FaceBox
 from models.geometry import Array, Image, image_size
-from models.graph import Graph
+from models.mediapipe_tasks import DetectorTask
 
-CONFIG = """
-input_stream: "image"
-node {{
-  calculator: "FaceDetection{reach}RangeCpu"
-  input_stream: "IMAGE:image"
-  output_stream: "DETECTIONS:found"
-  node_options {{ [type.googleapis.com/mediapipe.FaceDetectionOptions] {{ min_score_thresh: {min_score} }} }}
-}}
-"""
 MIN_SCORE = 0.3
 """It is under MediaPipe's own 0.5 and 0.6, which grey and dim faces miss."""
 MAX_TILE_PX = 800
@@ -31,8 +22,8 @@ class FaceDetector:
     """MediaPipe's two BlazeFace models: one for faces that are near, and one for those that are far."""
 
     def __init__(self) -> None:
-        self._near = Graph(CONFIG.format(reach="Short", min_score=MIN_SCORE))
-        self._far = Graph(CONFIG.format(reach="Full", min_score=MIN_SCORE))
+        self._near = DetectorTask("face_detection_short_range.tflite", MIN_SCORE)
+        self._far = DetectorTask("face_detection_full_range_sparse.tflite", MIN_SCORE)
 
     def detect(self, rgb: Image) -> list[FaceBox]:
         """The boxes that are found in the whole image at once. One face may have several."""
@@ -46,7 +37,7 @@ class FaceDetector:
             side_px //= 2
             boxes = []
             for left, top in product(_tile_starts(width, side_px), _tile_starts(height, side_px)):
-                tile = np.ascontiguousarray(rgb[top : top + side_px, left : left + side_px])
+                tile = rgb[top : top + side_px, left : left + side_px]
                 boxes += [box._replace(x_px=box.x_px + left, y_px=box.y_px + top) for box in _detect(self._far, tile)]
             yield boxes
 
@@ -56,17 +47,19 @@ class FaceDetector:
         self._far.close()
 
 
-def _detect(graph: Graph, rgb: Image) -> list[FaceBox]:
+def _detect(task: DetectorTask, rgb: Image) -> list[FaceBox]:
     size_px = np.array(image_size(rgb))
-    return [_to_box(detection.location_data, size_px) for detection in graph.run_for_messages(rgb)]
+    return [_to_box(detection, size_px) for detection in task.run(rgb)]
 
 
-def _to_box(location: Any, size_px: Array) -> FaceBox:
-    bounds = location.relative_bounding_box
-    corners = np.array([(bounds.xmin, bounds.ymin), (bounds.xmin + bounds.width, bounds.ymin + bounds.height)])
-    right_eye, left_eye = location.relative_keypoints[:2]
+def _to_box(detection: Any, size_px: Array) -> FaceBox:
+    """MediaPipe gives the bounds in pixels from the image's edge, and the eyes in shares of the image."""
+    bounds = detection.bounding_box
+    top_left_px = np.array([bounds.origin_x, bounds.origin_y])
+    corners_px = np.array([top_left_px, top_left_px + (bounds.width, bounds.height)])
+    right_eye, left_eye = detection.keypoints[:2]
     across_eyes = np.array([left_eye.x - right_eye.x, left_eye.y - right_eye.y])
-    return FaceBox.around(corners * size_px - 0.5, across_eyes * size_px)
+    return FaceBox.around(corners_px - 0.5, across_eyes * size_px)
 
 
 def _tile_starts(length_px: int, side_px: int) -> list[int]:

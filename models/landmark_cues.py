@@ -12,9 +12,10 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from models.face_crop import FaceCrop
+from models.face_mesh import IRISES
 from models.geometry import Array
 from models.head import HeadPose
-from models.landmarks import IRISES, LOWER_LIDS, UPPER_LIDS
+from models.landmarks import LOWER_LIDS, UPPER_LIDS
 
 CORNERS_TO_PIVOT_MM = np.array([0.0, -1.5, 5.0])
 """In the head's frame: the pivot is a little above the midpoint of the corners, and deeper in the head."""

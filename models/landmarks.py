@@ -6,17 +6,14 @@ from itertools import chain
 import cv2
 import numpy as np
 
-from models.face_box import FaceBox, Region
+from models.face_box import FaceBox
 from models.face_detector import FaceDetector
+from models.face_mesh import FaceMesh
 from models.geometry import Array, Image, image_size
-from models.graph import Graph
-
-LANDMARK_COUNT = 478
 
 # Face Mesh's numbers for the parts of the eyes. Each has a row for the person's left eye and then their right.
 EYE_CORNERS = np.array([[362, 263], [133, 33]])
 """The inner corner and then the outer."""
-IRISES = np.array([range(473, 478), range(468, 473)])
 UPPER_LIDS = np.array([[385, 386, 387], [158, 159, 160]])
 LOWER_LIDS = np.array([[380, 374, 373], [153, 145, 144]])
 
@@ -27,29 +24,8 @@ CHEEKBONES = 116, 345, 117, 346, 118, 347, 119, 348, 100, 329, 47, 277, 123, 352
 RIGID = np.array([*FOREHEAD, *NOSE, *TEMPLES, *CHEEKBONES])
 """The landmarks that neither gaze nor speech moves."""
 
-CONFIG = """
-input_stream: "image"
-input_stream: "box"
-node {
-  calculator: "ConstantSidePacketCalculator"
-  output_side_packet: "PACKET:with_irises"
-  options { [mediapipe.ConstantSidePacketCalculatorOptions.ext] { packet { bool_value: true } } }
-}
-node {
-  calculator: "FaceLandmarkCpu"
-  input_stream: "IMAGE:image"
-  input_stream: "ROI:box"
-  input_side_packet: "WITH_ATTENTION:with_irises"
-  output_stream: "LANDMARKS:found"
-}
-"""
 SETTLING_PASSES = 3
 """Extra passes over a newly found face. It is cropped loosely at first, which is worth degrees of gaze."""
-
-SERIALISED_LANDMARK = np.dtype(
-    {"names": ["x", "y", "z"], "formats": ["<f4", "<f4", "<f4"], "offsets": [3, 8, 13], "itemsize": 17}
-)
-"""One entry of a serialised NormalizedLandmarkList. Reading it so is far quicker than 1,434 attribute look-ups."""
 
 
 class Landmarker:
@@ -58,8 +34,7 @@ class Landmarker:
     def __init__(self) -> None:
         cv2.setNumThreads(1)  # From here on images are small, and OpenCV's pool costs more than it saves.
         self._detector = FaceDetector()
-        self._graph = Graph(CONFIG)
-        self._rgb: Image = np.empty(0, np.uint8)
+        self._mesh = FaceMesh()
 
     def find(self, image: Image) -> Array | None:
         """The largest face. None if there is no face."""
@@ -76,7 +51,7 @@ class Landmarker:
         for boxes in chain([self._detector.detect(rgb)], in_tiles):
             found = []
             for box in boxes:
-                landmarks_px = None if any(map(box.is_same_face, known)) else self._settle(rgb, box)
+                landmarks_px = None if any(map(box.is_same_face, known)) else self._settle(image, box)
                 if landmarks_px is not None and not any(map(box_around(landmarks_px).is_same_face, known)):
                     known.append(box_around(landmarks_px))
                     found.append(landmarks_px)
@@ -84,49 +59,29 @@ class Landmarker:
 
     def follow(self, image: Image, before_px: Array) -> Array | None:
         """The face that had the landmarks `before_px` in the frame before. None if it has gone."""
-        box = box_around(before_px)
-        self._convert_colours(image, box.surroundings)
-        return self._fit(self._rgb, box)
+        return self._mesh.fit(image, box_around(before_px))
 
     def find_reflection(self, mirror_image: Image, landmarks_px: Array) -> Array | None:
         """The landmarks, in an image's mirror image, of the face that has `landmarks_px` in the image itself."""
         width, _ = image_size(mirror_image)
         box = box_around(landmarks_px).mirrored(width)
-        return self._settle(cv2.cvtColor(mirror_image, cv2.COLOR_BGR2RGB), box)
+        return self._settle(mirror_image, box)
 
     def close(self) -> None:
         """Stop the models."""
         self._detector.close()
-        self._graph.close()
+        self._mesh.close()
 
-    def _settle(self, rgb: Image, box: FaceBox) -> Array | None:
+    def _settle(self, image: Image, box: FaceBox) -> Array | None:
         for _ in range(1 + SETTLING_PASSES):
-            landmarks_px = self._fit(rgb, box)
+            landmarks_px = self._mesh.fit(image, box)
             if landmarks_px is None:
                 break
             box = box_around(landmarks_px)
         return landmarks_px
-
-    def _fit(self, rgb: Image, box: FaceBox) -> Array | None:
-        serialised = self._graph.run_for_bytes(rgb, box)
-        return _to_pixels(serialised, rgb) if serialised else None
-
-    def _convert_colours(self, image: Image, region: Region) -> None:
-        """Bring `region` of the RGB copy up to date. Converting all of a large frame would be slow."""
-        if self._rgb.shape != image.shape:
-            self._rgb = cv2.cvtColor(image, cv2.COLOR_BGR2RGB)
-        elif image[region].size:
-            cv2.cvtColor(image[region], cv2.COLOR_BGR2RGB, self._rgb[region])
 
 
 def box_around(landmarks_px: Array) -> FaceBox:
     """The box that Face Mesh would be given for a face with these landmarks."""
     left_outer_px, right_outer_px = landmarks_px[EYE_CORNERS[:, 1], :2]
     return FaceBox.around(landmarks_px[:, :2], left_outer_px - right_outer_px)
-
-
-def _to_pixels(serialised: bytes, image: Image) -> Array:
-    """MediaPipe measures in shares of the image from its edge, and we in pixels from the first pixel's centre."""
-    shares: Array = np.frombuffer(serialised, SERIALISED_LANDMARK, LANDMARK_COUNT)
-    width, height = image_size(image)
-    return np.column_stack([shares["x"] * width - 0.5, shares["y"] * height - 0.5, shares["z"] * width])

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import redirect_stdout
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -80,5 +81,8 @@ def _prepare_providers() -> list[str | tuple[str, dict[str, str]]]:
     if CUDA not in onnxruntime.get_available_providers():
         return [CPU]
     if find_spec("nvidia") and find_spec("nvidia.cudnn"):
-        onnxruntime.preload_dlls()
+        with redirect_stdout(
+            None
+        ):  # It prints each library that is missing, as some are where only torch is installed.
+            onnxruntime.preload_dlls()
     return [(CUDA, CUDA_OPTIONS), CPU]

@@ -27,6 +27,8 @@ SLOW_FIXTURES = {"command", "real_data", "launch", "sit_down"}
 COMMAND_TIMEOUT_S = 280
 
 forget_opencvs_qt()
+# MediaPipe loads the display driver's LLVM, and Triton's own then crashes. Only the tests have both in one process.
+sys.modules["triton"] = None
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

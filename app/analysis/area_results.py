@@ -124,7 +124,7 @@ def _add_looks(result: AreaResult, area: Area, viewings: Sequence[Viewing]) -> A
         left_over_ms += inside_ms[: viewing.left_over].sum()
     return result._replace(
         dwell_ms=round(dwell_ms, 1),
-        fixation_count=sum(np.count_nonzero(is_inside) for is_inside in inside),
+        fixation_count=sum(int(is_inside.sum()) for is_inside in inside),
         time_to_first_fixation_ms=_time_to_first_fixation_ms(viewings, inside),
         visits=sum(_count_visits(is_inside) for is_inside in inside),
         left_over_ms=round(left_over_ms, 1),
@@ -148,7 +148,7 @@ def _time_to_first_fixation_ms(viewings: Sequence[Viewing], inside: Sequence[Arr
 
 def _count_visits(is_inside: Array) -> int:
     was_inside = np.append(False, is_inside[:-1])
-    return np.count_nonzero(is_inside & ~was_inside)
+    return int(np.count_nonzero(is_inside & ~was_inside))
 
 
 def _judge_size(

@@ -113,7 +113,7 @@ def _claim_to_be_original(recording: Recording) -> tuple[int, int, int, bool, in
     path = str(recording.folder.resolve())
     return (
         -len(recording.times_ms),
-        -np.count_nonzero(np.isfinite(recording.points_px)),
+        -int(np.isfinite(recording.points_px).sum()),
         -len(recording.events),
         recording.info.validation_after is None,
         len(path),

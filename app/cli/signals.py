@@ -1,7 +1,7 @@
 """Ends the program tidily on Ctrl+C, on a request to terminate, and when its terminal closes.
 
-A signal raises `Stopped`, so that whatever is open gets closed. An exception that lands inside MediaPipe's callback
-aborts the process, so commands that track first call `defer`, and are then stopped between one frame and the next.
+A signal raises `Stopped`, so that whatever is open gets closed. Python drops an exception that lands in a finaliser,
+and MediaPipe runs one for each frame. So commands that track first call `defer`, and are stopped between frames.
 """
 
 import signal

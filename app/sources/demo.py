@@ -69,7 +69,9 @@ class DemoCamera(LiveSource):
         if number >= change.from_frame:
             self._loop = change.loop
         jpeg = self._jpegs[self._loop[number % len(self._loop)]]
-        return Frame(number, self._start_ms + number * INTERVAL_MS, cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+        image = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
+        assert image is not None
+        return Frame(number, self._start_ms + number * INTERVAL_MS, image)
 
     def show_target(self, target: tuple[float, float] | None) -> None:
         loop = self.scanpath if target is None else self._looking_at(self.screen.size_px * target)

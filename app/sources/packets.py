@@ -92,7 +92,7 @@ class PacketReader:
                         failed_reads = 0
                         yield packet
                 return
-            except (av.FFmpegError, IndexError):  # Damage can look like a new stream, which PyAV has not listed.
+            except av.FFmpegError, IndexError:  # Damage can look like a new stream, which PyAV has not listed.
                 failed_reads += 1
 
     def _note_time(self, packet: av.Packet) -> None:

@@ -36,7 +36,7 @@ def encode_rows(rows: Iterable[Iterable[Cell]], decimals: Decimals | None = None
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for row in rows:
-        writer.writerow(map(_encode_cell, row, decimals or repeat(None)))
+        writer.writerow(map(_encode_cell, row, decimals or repeat(None), strict=False))
     return text.getvalue().encode(errors="replace")
 
 

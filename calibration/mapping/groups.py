@@ -47,7 +47,7 @@ def split_by_head_pose(groups: Groups, observed: Observation) -> Groups:
         groups_to_come = count_groups(groups) - 1 - group
         room = MAX_SPLIT_GROUPS - next_number - groups_to_come
         split[members] = next_number + _cluster(poses[members], 1, min(room, MAX_POSES_PER_TARGET))
-        next_number = split[members].max() + 1
+        next_number = int(split[members].max()) + 1
     return split
 
 

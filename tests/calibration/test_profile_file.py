@@ -16,7 +16,7 @@ def test_a_profile_keeps_its_evidence_exactly(profile, samples):
         assert np.array_equal(stored.target_px, original.target_px)
         assert np.array_equal(stored.face.landmarks_px, original.face.landmarks_px)
         assert np.array_equal(stored.face.crop_origins_px, original.face.crop_origins_px)
-        assert all(map(np.array_equal, stored.face.crops, original.face.crops))
+        assert all(map(np.array_equal, stored.face.crops, original.face.crops, strict=True))
 
 
 def test_only_its_owner_can_read_it_and_it_holds_only_the_eyes(profile, profile_path):

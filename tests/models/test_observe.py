@@ -1,16 +1,12 @@
 import hashlib
-from contextlib import closing
 
-import cv2
 import numpy as np
 import pytest
 
 import assets
 from app.sources.frame import Frame
 from models.errors import UserError
-from models.face_box import FaceBox
 from models.geometry import angle_between_deg, to_direction
-from models.landmarks import Landmarker
 from models.network import SHIPPED_WEIGHTS, load_network
 
 
@@ -56,21 +52,3 @@ def test_damaged_weights_are_named(tmp_path):
 def test_the_model_card_describes_the_shipped_weights():
     assert hashlib.sha256(SHIPPED_WEIGHTS.read_bytes()).hexdigest() in (assets.FOLDER / "MODEL_CARD.md").read_text()
     assert SHIPPED_WEIGHTS.stat().st_size < 10e6
-
-
-def test_converting_only_round_the_face_changes_no_landmark(desk, monkeypatch):
-    image = desk.film(desk.scene(np.array([700, 400])), np.random.default_rng(0))
-    rolled = [
-        cv2.warpAffine(image, cv2.getRotationMatrix2D((320, 240), roll, 0.5), (640, 480)) for roll in range(0, 50, 5)
-    ]
-
-    def follow():
-        with closing(Landmarker()) as landmarker:
-            found = [landmarker.find(rolled[0])]
-            for each in rolled:
-                found.append(landmarker.follow(each, found[-1]))
-            return np.array(found, float)
-
-    found = follow()
-    monkeypatch.setattr(FaceBox, "surroundings", np.s_[:, :])
-    assert np.array_equal(found, follow())

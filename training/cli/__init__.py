@@ -27,6 +27,7 @@ cli.command()(build.train)
 cli.command()(build.export)
 cli.command()(build.face)
 cli.command()(build.demo)
+cli.command()(build.face_mesh)
 
 evaluations = typer.Typer(help="Measure accuracy.", no_args_is_help=True, rich_markup_mode=None)
 evaluations.command()(evaluate.cases)

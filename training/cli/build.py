@@ -79,3 +79,12 @@ def demo(out: Out) -> None:
     from training.assets.demo import write_demo
 
     write_demo(out)
+
+
+def face_mesh(
+    original: Annotated[Path, typer.Argument(help="MediaPipe's face_landmark_with_attention.tflite.")], out: Out
+) -> None:
+    """Cut the lips out of MediaPipe's landmark model (assets/mediapipe/face_mesh.tflite)."""
+    from training.assets.face_mesh import write_without_output
+
+    write_without_output(original, out)

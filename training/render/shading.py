@@ -52,7 +52,7 @@ def _shade_cells(
     halfways = [normalized(advance(lamp.direction, to_camera, 1.0)) for lamp in lighting.lamps]
     for row, column in np.ndindex(depth_mm.shape):
         normal = _normal(depth_mm, row, column)
-        openness = 1 - HOLLOW_DARKNESS * ramp(hollow_mm[row, column], -1.0, 4.5)
+        openness = 1 - HOLLOW_DARKNESS * ramp(float(hollow_mm[row, column]), -1.0, 4.5)
         offered = lighting.ambient
         received = lighting.ambient * openness
         # Even ambient light is a little stronger on skin that faces forward or up.
@@ -87,8 +87,8 @@ def _unblocked_share(depth_mm: Array, row: int, column: int, to_lamp: Vector) ->
     x, y, z = to_lamp
     clearance = 1.0  # The least gap between the ray and the skin, over the distance travelled.
     for distance_mm in SHADOW_PROBES_MM:
-        probed_row = clamp(int(row + y * distance_mm / CELL_MM + 0.5), 0, rows - 1)
-        probed_column = clamp(int(column + x * distance_mm / CELL_MM + 0.5), 0, columns - 1)
+        probed_row = int(clamp(row + y * distance_mm / CELL_MM + 0.5, 0, rows - 1))
+        probed_column = int(clamp(column + x * distance_mm / CELL_MM + 0.5, 0, columns - 1))
         deeper_mm = depth_mm[probed_row, probed_column] - depth_mm[row, column]
         clearance = min(clearance, deeper_mm / distance_mm - z)
     return 1 - SHADOW_DARKNESS * ramp(clearance, 0.35, -0.4)

@@ -81,7 +81,7 @@ class Client:
             if command.tag == "SET":
                 self._set(name, command.attributes)
             return encode("ACK", {"ID": name} | self._get(name))
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             return encode("NACK", {"ID": name})
 
     def withdraw_calibration(self) -> None:

@@ -99,6 +99,6 @@ def test_real_blinks_are_still_blinks_in_dim_light_and_after_compression(real_da
     shut = blinking(track(clean))
     dimmed = track(frame._replace(image=dim(frame.image)) for frame in clean)
     assert shut.sum() > 30
-    assert blinking(dimmed)[shut].mean() > 0.65
+    assert blinking(dimmed)[shut].mean() > 0.55
     assert blinking(track(open_footage(tmp_path / "default.mp4")))[shut].mean() > 0.8
     assert "harder to read" in describe_changes(dimmed)

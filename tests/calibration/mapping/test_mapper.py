@@ -67,7 +67,7 @@ def test_degrees_are_seen_from_before_the_centre(screen):
 
 def test_fixed_targets_are_groups_and_a_moving_one_is_cut_into_regions(screen):
     fixed = group_targets(np.repeat(CALIBRATION_TARGETS * screen.size_px, 4, axis=0))
-    assert len(set(fixed)) == 9 and (fixed.reshape(9, 4).ptp(axis=1) == 0).all()
+    assert len(set(fixed)) == 9 and (np.ptp(fixed.reshape(9, 4), axis=1) == 0).all()
     turn = np.linspace(0, 2 * np.pi, 500)
     moving = group_targets(np.column_stack([np.cos(turn), np.sin(turn)]) * 400)
     assert 6 <= len(set(moving)) <= 25 and np.count_nonzero(np.diff(moving)) == len(set(moving))
