@@ -51,7 +51,7 @@ class Profile:
                 "so calibrate again with this camera."
             )
 
-    def on_screen(self, screen: Screen) -> "Profile":
+    def on_screen(self, screen: Screen) -> Profile:
         """This profile in the pixels of `screen`, which must be its own monitor.
 
         The monitor may have changed to another resolution of the same shape, since every target then keeps its place.

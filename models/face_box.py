@@ -22,7 +22,7 @@ class FaceBox(NamedTuple):
     """In radians, clockwise."""
 
     @classmethod
-    def around(cls, points_px: Array, across_eyes_px: Array) -> "FaceBox":
+    def around(cls, points_px: Array, across_eyes_px: Array) -> FaceBox:
         """The box for a face that spans `points_px` (n, 2). `across_eyes_px` (2,) runs from right eye to left."""
         columns_px, rows_px = points_px.T
         left, right = columns_px.min(), columns_px.max()
@@ -35,16 +35,16 @@ class FaceBox(NamedTuple):
             roll=math.atan2(downward, rightward),
         )
 
-    def mirrored(self, image_width_px: int) -> "FaceBox":
+    def mirrored(self, image_width_px: int) -> FaceBox:
         """The same box in the image's mirror image."""
         return self._replace(x_px=image_width_px - 1 - self.x_px, roll=-self.roll)
 
-    def is_same_face(self, other: "FaceBox") -> bool:
+    def is_same_face(self, other: FaceBox) -> bool:
         """Whether either box's centre lies on the face in the other."""
         face_radius_px = max(self.side_px, other.side_px) / MARGIN_FACTOR / 2
         return math.hypot(self.x_px - other.x_px, self.y_px - other.y_px) < face_radius_px
 
-    def is_unmoved_from(self, earlier: "FaceBox") -> bool:
+    def is_unmoved_from(self, earlier: FaceBox) -> bool:
         """Whether this box has nearly the place and the size of an earlier one."""
         change_px = math.hypot(self.x_px - earlier.x_px, self.y_px - earlier.y_px, self.side_px - earlier.side_px)
         return change_px < UNMOVED_SHARE * earlier.side_px

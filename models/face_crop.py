@@ -25,7 +25,7 @@ class FaceCrop:
     """(2, 2): each crop's top left corner in the frame."""
 
     @classmethod
-    def cut(cls, image: Image, landmarks_px: Array | None) -> "FaceCrop | None":
+    def cut(cls, image: Image, landmarks_px: Array | None) -> FaceCrop | None:
         """Crop the eyes from a BGR image. Gives None when there is no face, or an eye lies outside the image."""
         if landmarks_px is None:
             return None

@@ -86,7 +86,7 @@ class FaceMatcher:
         """
         return self._compare(face).correlation > SAME_EYE_CORRELATION
 
-    def _compare(self, face: FaceCrop) -> "_Similarity":
+    def _compare(self, face: FaceCrop) -> _Similarity:
         return _similarity(_signature(face), [*self._calibrated, *self._recent])
 
 

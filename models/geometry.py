@@ -26,7 +26,7 @@ class Camera:
 
     @classmethod
     @lru_cache
-    def typical(cls, width_px: int, height_px: int) -> "Camera":
+    def typical(cls, width_px: int, height_px: int) -> Camera:
         """A camera with a webcam's usual lens, since no webcam reports its own."""
         half_diagonal_px = np.hypot(width_px, height_px) / 2
         half_view = np.radians(TYPICAL_DIAGONAL_VIEW_DEG / 2)

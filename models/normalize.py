@@ -27,7 +27,7 @@ class EyeView:
     """(3, 3), from the camera's frame to this view's."""
 
     @classmethod
-    def facing(cls, centre_camera_mm: Array, head_rotation: Array) -> "EyeView":
+    def facing(cls, centre_camera_mm: Array, head_rotation: Array) -> EyeView:
         """The view that looks straight at an eye, and in which the line between the eyes is level."""
         forward = unit(centre_camera_mm)
         across_head = head_rotation[:, 0]

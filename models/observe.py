@@ -55,7 +55,7 @@ class Observation(NamedTuple):
     """(2, n): the network's description of each eye."""
 
     @classmethod
-    def stack(cls, observations: Sequence["Observation"]) -> "Observation":
+    def stack(cls, observations: Sequence[Observation]) -> Observation:
         """Single frames, joined along a new first axis."""
         return cls._make(np.array(field) for field in zip(*observations, strict=True))
 
@@ -65,7 +65,7 @@ class Observation(NamedTuple):
         each_eyes_gaze = (self.network_gaze + self.iris_gaze) / 2
         return (each_eyes_gaze * self.reliability[..., None]).sum(axis=-2)
 
-    def mirrored(self) -> "Observation":
+    def mirrored(self) -> Observation:
         """This single frame as a mirror would show it: the eyes change places, and all that points sideways turns."""
         return Observation(
             head_rotation=_mirror_rotations(self.head_rotation),
@@ -84,11 +84,11 @@ class Observation(NamedTuple):
             features=self.features[::-1],
         )
 
-    def as_stack(self) -> "Observation":
+    def as_stack(self) -> Observation:
         """This single frame as a stack of one, without copying it."""
         return Observation._make(field[None] for field in self)
 
-    def select(self, frames: Array | slice) -> "Observation":
+    def select(self, frames: Array | slice) -> Observation:
         """Some frames of a stack, chosen by index or by mask."""
         return Observation._make(field[frames] for field in self)
 

@@ -1,7 +1,5 @@
 """How each participant looked at each area of interest, and how they did together."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean, median

@@ -49,7 +49,7 @@ class Area:
         """The corners in order (corners, 2) of each shape, with all four of a rectangle's."""
         return [outline(corners_px) for corners_px in self.shapes_px]
 
-    def scaled(self, factors: Array) -> "Area":
+    def scaled(self, factors: Array) -> Area:
         """The same area on an image that is `factors` (2,) times as wide and as high."""
         return replace(self, shapes_px=[corners_px * factors for corners_px in self.shapes_px])
 

@@ -43,7 +43,7 @@ class Heatmap:
     """(rows, columns): smoothed. It sums to 1, or to 0 if nobody looked."""
 
     @classmethod
-    def of(cls, viewings: Iterable[Viewing], size_px: Array) -> "Heatmap":
+    def of(cls, viewings: Iterable[Viewing], size_px: Array) -> Heatmap:
         """The heatmap of viewings of one stimulus. In the density, all who gave enough gaze count equally."""
         dwell_ms = np.zeros(_grid_shape(size_px))
         density = np.zeros_like(dwell_ms)

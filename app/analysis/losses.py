@@ -1,7 +1,5 @@
 """Says how many of a recording's frames gave no gaze, and why."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

@@ -1,7 +1,5 @@
 """A study's results, from which the window, the report and every export format all draw."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy

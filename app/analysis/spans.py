@@ -19,7 +19,7 @@ class Spans:
     def __len__(self) -> int:
         return len(self.first)
 
-    def select(self, chosen: Array) -> "Spans":
+    def select(self, chosen: Array) -> Spans:
         """The spans for which `chosen` (spans,) is true."""
         return Spans(self.first[chosen], self.after_last[chosen])
 

@@ -1,7 +1,5 @@
 """The files of a recording that follow from its samples, and so can always be made again."""
 
-from __future__ import annotations
-
 import time
 from contextlib import suppress
 from pathlib import Path

@@ -24,7 +24,7 @@ class TimedPoints:
     def __len__(self) -> int:
         return len(self.start_ms)
 
-    def __getitem__(self, rows: slice) -> "TimedPoints":
+    def __getitem__(self, rows: slice) -> TimedPoints:
         return TimedPoints(self.start_ms[rows], self.duration_ms[rows], self.points_px[rows])
 
     @property
@@ -37,15 +37,15 @@ class TimedPoints:
         """Whether each point is known (points,)."""
         return np.isfinite(self.points_px[:, 0])
 
-    def started_before(self, time_ms: float) -> "TimedPoints":
+    def started_before(self, time_ms: float) -> TimedPoints:
         """The points that start earlier than `time_ms`."""
         return self[: np.searchsorted(self.start_ms, time_ms, "left")]
 
-    def started_by(self, time_ms: float) -> "TimedPoints":
+    def started_by(self, time_ms: float) -> TimedPoints:
         """The points that start at `time_ms` or earlier."""
         return self[: np.searchsorted(self.start_ms, time_ms, "right")]
 
-    def during(self, onset_ms: float, offset_ms: float) -> "TimedPoints":
+    def during(self, onset_ms: float, offset_ms: float) -> TimedPoints:
         """What lies between two times, counted from the first. A point that spans either time is cut there."""
         first, after_last = np.searchsorted(self.start_ms, [onset_ms, offset_ms])
         nearby = self[max(first - 1, 0) : after_last]  # The point before the onset may last past it.

@@ -53,7 +53,7 @@ class Viewing(NamedTuple):
         """For how much of its length there was gaze."""
         return float(self.samples.duration_ms[self.samples.has_gaze].sum())
 
-    def until(self, time_ms: float) -> "Viewing":
+    def until(self, time_ms: float) -> Viewing:
         """The viewing as if it had ended at `time_ms`, but with all of its fixations."""
         return self._replace(length_ms=min(self.length_ms, time_ms), samples=self.samples.started_before(time_ms))
 

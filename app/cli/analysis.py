@@ -3,8 +3,6 @@
 A command's docstring is its help.
 """
 
-from __future__ import annotations
-
 import sys
 from enum import StrEnum
 from pathlib import Path

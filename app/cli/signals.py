@@ -8,7 +8,6 @@ import signal
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 from app.cli.terminal import forget_closed_terminal
 from app.sources.stopped import Stopped
@@ -17,8 +16,6 @@ SIGNAL_NAMES = "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"
 """Windows lacks the third, and only Windows has the last."""
 GRACE_S = 10.0
 """Signals often come twice, so another is ignored for this long. After that, one ends the program at once."""
-
-Item = TypeVar("Item")
 
 
 @dataclass
@@ -57,7 +54,7 @@ def stop_if_asked() -> None:
         raise Stopped(_request.signal_number)
 
 
-def until_stopped(items: Iterable[Item]) -> Iterator[Item]:
+def until_stopped[Item](items: Iterable[Item]) -> Iterator[Item]:
     """The items. Once a signal has come, `Stopped` is raised in place of the next."""
     for item in items:
         stop_if_asked()

@@ -4,14 +4,11 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 STANDARD_ERROR = 2
-
-Item = TypeVar("Item")
 
 
 def silence_native_logs() -> None:
@@ -41,7 +38,7 @@ def progress_bar() -> Progress:
     return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
 
-def counted(bar: Progress, items: Iterable[Item], label: str, total: int | None) -> Iterator[Item]:
+def counted[Item](bar: Progress, items: Iterable[Item], label: str, total: int | None) -> Iterator[Item]:
     """The items, each of which moves the bar on once it has been dealt with."""
     task = bar.add_task(label, total=total)
     for item in items:

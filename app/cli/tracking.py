@@ -1,7 +1,5 @@
 """Commands that run the tracker without a window."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext, suppress

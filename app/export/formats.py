@@ -3,8 +3,6 @@
 A format's module is named here and imported only when it is used, so that `--help` and the window open quickly.
 """
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -1,7 +1,5 @@
 """Everything that can be asked of a live session, or of the engine round it. Importing this loads nothing slow."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from app.analysis.summary import RecordingSummary
 from app.live import commands, events
@@ -17,8 +17,6 @@ from models.network import GazeNetwork
 
 LOOK_AWAY_FRAMES = 15
 """After the calibration, the person is given this long to leave its last target."""
-
-Awaited = TypeVar("Awaited")
 
 
 class DemoResult(NamedTuple):
@@ -38,7 +36,7 @@ def run_demo(network: GazeNetwork, on_frame: Callable[[], None]) -> DemoResult:
 
     with closing(Tracker(network)) as tracker, closing(Session(tracker, camera, remember, Streams())) as session:
 
-        def run_until(kind: type[Awaited]) -> Awaited:
+        def run_until[Awaited](kind: type[Awaited]) -> Awaited:
             while not isinstance(event := latest_events.get(kind), kind):
                 session.step(camera.read())
                 on_frame()

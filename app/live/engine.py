@@ -1,7 +1,5 @@
 """Runs a session on a thread of its own. The models load there too, so the window never waits for them."""
 
-from __future__ import annotations
-
 import logging
 import queue
 import threading

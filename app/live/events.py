@@ -1,7 +1,5 @@
 """What a live session, or the engine round it, tells whoever is watching. Importing this loads nothing slow."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path

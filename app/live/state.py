@@ -1,7 +1,5 @@
 """The one account of what a live session is doing. Importing this loads nothing slow."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple

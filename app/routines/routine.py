@@ -7,14 +7,12 @@ cancelled. To give up, a routine raises `UserError`.
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import TypeVar
 
 from app.tracking.sample import FrameResult
 from models.geometry import Array
 from models.network import GazeNetwork
 
-Outcome = TypeVar("Outcome")
-Routine = Generator[None, FrameResult, Outcome]
+type Routine[Outcome] = Generator[None, FrameResult, Outcome]
 
 
 @dataclass(frozen=True)

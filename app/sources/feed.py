@@ -24,7 +24,7 @@ class Silence(NamedTuple):
     """What to tell the user. It is empty while the camera is merely slow."""
 
 
-Feed = Generator[Frame | Silence, None, None]
+Feed = Generator[Frame | Silence]
 
 
 def open_feed(

@@ -27,7 +27,7 @@ class Frame(NamedTuple):
     unreadable: bool = False
     """Such a frame keeps its number and its time. Its picture is black, so that no gaze can be read from it."""
 
-    def as_unreadable(self) -> "Frame":
+    def as_unreadable(self) -> Frame:
         """A frame that stands in for a damaged one of this number, time and size."""
         return self._replace(image=np.zeros(self.image.shape, np.uint8), unreadable=True)
 

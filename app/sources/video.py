@@ -1,7 +1,5 @@
 """Frames from a video file."""
 
-from __future__ import annotations
-
 import errno
 import os
 from collections.abc import Iterator

@@ -35,7 +35,7 @@ _NOT_WESTERN = re.compile(
 """What text in other code pages looks like when it is read as Windows-1252."""
 
 
-def read_lines(path: Path, cut_off: bool) -> Generator[str, None, None]:
+def read_lines(path: Path, cut_off: bool) -> Generator[str]:
     """Each line with its ending, read only as it is needed. Raises `UserError` at one that is too long.
 
     Letters whose encoding cannot be told become U+FFFD. If the file was `cut_off` while it was being written, an

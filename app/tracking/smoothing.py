@@ -58,7 +58,7 @@ class _Hypotheses(NamedTuple):
     """(hypotheses,)"""
 
     @classmethod
-    def fixating(cls, point_px: Array) -> "_Hypotheses":
+    def fixating(cls, point_px: Array) -> _Hypotheses:
         """The single hypothesis that the gaze rests at a first sample."""
         return cls(np.array([[point_px, (0, 0)]], float), np.diag([1.0, 0])[None], np.ones(1))
 

@@ -1,7 +1,5 @@
 """Turns what the user does into commands for the engine, and into moves from page to page."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -38,7 +38,7 @@ class AppearanceEmbedding:
     @classmethod
     def fit(
         cls, observed: Observation, frame_weights: Array, exemplars: Exemplars, gazes: Array, settings: MapperSettings
-    ) -> "AppearanceEmbedding":
+    ) -> AppearanceEmbedding:
         """Fit to a calibration whose exemplars have `gazes` (exemplars, 2), scaled to a variance of one."""
         blocks, features = _describe(observed)
         appearances = np.hstack([blocks, features])

@@ -19,7 +19,7 @@ class Exemplars(NamedTuple):
     """(exemplars,), in rising order. A group with no trusted frame has no exemplar."""
 
     @classmethod
-    def choose(cls, groups: Groups, frame_weights: Array, per_group: int) -> "Exemplars":
+    def choose(cls, groups: Groups, frame_weights: Array, per_group: int) -> Exemplars:
         """Cut each group's frames that have any weight into `per_group` runs, or into single frames if it has fewer."""
         runs = []
         for members in group_masks(groups):

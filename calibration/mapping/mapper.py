@@ -44,7 +44,7 @@ class Prediction(NamedTuple):
     opening_mm: Array
 
     @classmethod
-    def without_gaze(cls, frames: int) -> "Prediction":
+    def without_gaze(cls, frames: int) -> Prediction:
         """Frames that all count as blinks until they are filled in."""
         return cls(
             points_px=np.zeros((frames, 2)),
@@ -54,7 +54,7 @@ class Prediction(NamedTuple):
             opening_mm=np.zeros(frames),
         )
 
-    def fill(self, frames: Array, part: "Prediction") -> None:
+    def fill(self, frames: Array, part: Prediction) -> None:
         """Copy `part` into the rows that the index or mask `frames` selects."""
         for column, values in zip(self, part, strict=True):
             column[frames] = values
@@ -90,7 +90,7 @@ class GazeMapper:
         screen: Screen,
         settings: MapperSettings = DEFAULT_SETTINGS,
         monocular_offsets: Array | None = None,
-    ) -> "GazeMapper":
+    ) -> GazeMapper:
         """Fit to frames of someone who was shown `targets_px` (frames, 2). Too few raise `UserError`."""
         is_open = find_open_eyes(observed, group_targets(targets_px), settings.blink_share)
         observed = observed.select(is_open)

@@ -56,7 +56,7 @@ class RayParameters(NamedTuple):
     """From each of `EYE_CUES` (rows) into pitch and yaw (columns)."""
 
     @classmethod
-    def unpack(cls, vectors: Array) -> "RayParameters":
+    def unpack(cls, vectors: Array) -> RayParameters:
         """Name the entries of flat vectors (models, parameters), which is how the fit handles them."""
         fields = {}
         start = 0
@@ -90,14 +90,14 @@ class Cues(NamedTuple):
     """(frames, 2 eyes, `EYE_CUES`): signs of where the eye points within the head."""
 
     @classmethod
-    def of(cls, observed: Observation) -> "Cues":
+    def of(cls, observed: Observation) -> Cues:
         """The cues in a stack of frames."""
         by_network = observed.network_gaze - observed.head
         by_iris = observed.iris_gaze - observed.head
         by_lids = observed.lids_mm / LID_RADIUS_MM
         return cls(observed.head, np.concatenate([by_network, by_iris, by_lids], axis=-1))
 
-    def average(self, weights: Array) -> "Cues":
+    def average(self, weights: Array) -> Cues:
         """The weighted mean over frames."""
         return Cues._make(np.average(field, axis=0, weights=weights) for field in self)
 
@@ -129,7 +129,7 @@ class RayModel:
         self._head_gains = parameters.head_gains[:, None]
         self._cue_gains = parameters.cue_gains[:, None]
 
-    def paired_with_still_eyes(self) -> "RayModel":
+    def paired_with_still_eyes(self) -> RayModel:
         """Two models: the first of this one's, and a copy in which the eyes never move in the head."""
         pair = RayParameters._make(field[[0, 0]] for field in self._parameters)
         pair.cue_gains[1] = 0

@@ -23,7 +23,7 @@ class TargetResult(BaseModel, frozen=True):
     target_px: Point
     gaze_px: list[Point]
 
-    def scaled(self, factor: float) -> "TargetResult":
+    def scaled(self, factor: float) -> TargetResult:
         """The same result on a screen with `factor` times as many pixels along each side."""
 
         def scale(point: Point) -> Point:
@@ -58,7 +58,7 @@ class Validation(BaseModel, frozen=True):
     model_sha256: str | None = None
     """The weights that it holds for. Files from 0.2.0 and earlier do not say."""
 
-    def scaled(self, factor: float) -> "Validation":
+    def scaled(self, factor: float) -> Validation:
         """The same result on a screen with `factor` times as many pixels along each side."""
         changes = {
             "accuracy_px": None if self.accuracy_px is None else self.accuracy_px * factor,

@@ -30,7 +30,7 @@ class _Eyes(NamedTuple):
     """(eyes, n): the downsampled patch, followed by the head's angles."""
 
     @classmethod
-    def of(cls, patches: Image, head: Array) -> "_Eyes":
+    def of(cls, patches: Image, head: Array) -> _Eyes:
         """The rows for `patches` (pairs, 2, 36, 60) and `head` (pairs, 2, 2)."""
         as_left = np.stack([patches[:, 0], patches[:, 1, :, ::-1]], axis=1)
         heads = (head * MIRROR).reshape(-1, 2)

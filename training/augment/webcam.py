@@ -27,7 +27,7 @@ class Webcam(NamedTuple):
     contrast: float
 
     @classmethod
-    def sample(cls, rng: np.random.Generator) -> "Webcam":
+    def sample(cls, rng: np.random.Generator) -> Webcam:
         """A random camera. Some have full resolution, no sharpening or no compression, and a few are very poor."""
         return cls(
             resolution=min(rng.uniform(0.33, 1.15), 1),

@@ -20,11 +20,11 @@ class Frames(NamedTuple):
     """(frames, 2)"""
 
     @classmethod
-    def find_faces(cls, images: Iterable[Image], targets_px: Array, landmarker: Landmarker) -> "Frames":
+    def find_faces(cls, images: Iterable[Image], targets_px: Array, landmarker: Landmarker) -> Frames:
         """From BGR images, each of which is searched on its own as a still."""
         return cls([FaceCrop.cut(image, landmarker.find(image)) for image in images], targets_px)
 
-    def then(self, other: "Frames") -> "Frames":
+    def then(self, other: Frames) -> Frames:
         """These frames followed by the other's."""
         return Frames([*self.faces, *other.faces], np.vstack([self.targets_px, other.targets_px]))
 

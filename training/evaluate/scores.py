@@ -16,7 +16,7 @@ class Scores(NamedTuple):
     confidence: Array
 
     @classmethod
-    def join(cls, parts: Iterable["Scores"]) -> "Scores":
+    def join(cls, parts: Iterable[Scores]) -> Scores:
         """All the parts' frames, in order."""
         return cls._make(np.concatenate(field) for field in zip(*parts, strict=True))
 

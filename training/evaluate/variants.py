@@ -22,7 +22,7 @@ USUAL_LIDS_MM = 6, 0
 class _AblatedPerson(PersonModel):
     """The product's model, kept from seeing part of each observation."""
 
-    def __init__(self, variant: "Variant", frames: Frames, screen: Screen, network: GazeNetwork) -> None:
+    def __init__(self, variant: Variant, frames: Frames, screen: Screen, network: GazeNetwork) -> None:
         self._conceal = variant.conceal
         super().__init__(frames.calibration_samples(), screen, network, variant.settings)
 

@@ -29,7 +29,7 @@ class Batch(NamedTuple):
     gaze: Tensor
     opening_mm: Tensor
 
-    def to(self, device: torch.device) -> "Batch":
+    def to(self, device: torch.device) -> Batch:
         """The batch on a device, as floats."""
         return Batch._make(field.to(device).float() for field in self)
 

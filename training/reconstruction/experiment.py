@@ -20,7 +20,7 @@ from training.reconstruction.learned import BALANCES, LearnedMetric, LocalMetric
 from training.reconstruction.method import Method
 from training.reconstruction.rendered import render_views
 from training.reconstruction.splits import Split, cross_pose, cross_subject, fixed_pose
-from training.reconstruction.tuning import AnyMethod, choose, grid
+from training.reconstruction.tuning import choose, grid
 from training.terminal.progress import progress
 
 REGULARIZED = "metric-regularized"
@@ -113,6 +113,6 @@ def _fit_learned_metrics(split: Split, neighbours: int, is_cross: bool) -> dict[
     }
 
 
-def _tune(method: AnyMethod, split: Split, **settings: Iterable[float]) -> AnyMethod:
+def _tune[AnyMethod: Method](method: AnyMethod, split: Split, **settings: Iterable[float]) -> AnyMethod:
     """A copy of the method that is fitted to the split's exemplars, with the best of any `settings` given."""
     return choose(grid(method, **settings), split.appearances, split.gazes_mm, split.groups)

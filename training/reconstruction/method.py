@@ -17,7 +17,7 @@ class Scaling(NamedTuple):
     spread: float
 
     @classmethod
-    def of(cls, rows: Array) -> "Scaling":
+    def of(cls, rows: Array) -> Scaling:
         """The scaling for rows (n, d). If they are all alike, it only centres them."""
         spread = float(np.sqrt(rows.var(axis=0).sum()))
         return cls(rows.mean(axis=0), spread or 1.0)

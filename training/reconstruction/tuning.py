@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from models.geometry import Array
 from training.reconstruction.method import Method
-
-AnyMethod = TypeVar("AnyMethod", bound=Method)
 
 FOLDS = 10
 GROUP_FOLDS = 3
@@ -26,13 +24,15 @@ class _Fold(NamedTuple):
     held_out: Array
 
 
-def grid(method: AnyMethod, **settings: Iterable[Any]) -> list[AnyMethod]:
+def grid[AnyMethod: Method](method: AnyMethod, **settings: Iterable[Any]) -> list[AnyMethod]:
     """A copy of `method` for each combination of these values of its fields."""
     combinations = [dict(zip(settings, values, strict=True)) for values in product(*settings.values())]
     return [replace(method, **combination) for combination in combinations]
 
 
-def choose(candidates: list[AnyMethod], appearances: Array, gazes: Array, groups: Array | None = None) -> AnyMethod:
+def choose[AnyMethod: Method](
+    candidates: list[AnyMethod], appearances: Array, gazes: Array, groups: Array | None = None
+) -> AnyMethod:
     """The candidate that best predicts exemplars which it was not given, fitted at last to them all.
 
     Exemplars with the same number in `groups` (n,) are left out together.

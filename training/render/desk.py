@@ -51,7 +51,7 @@ class Desk:
     """The standard deviation of the sensor's noise, in grey levels."""
 
     @classmethod
-    def with_person(cls, index: int) -> "Desk":
+    def with_person(cls, index: int) -> Desk:
         """The usual desk, with a person whom the weights never saw. An index always gives the same face and light."""
         rng = np.random.default_rng([UNSEEN_STREAM, index])
         return cls(sample_person(rng), sample_lighting(rng))

@@ -38,7 +38,7 @@ class Lighting(NamedTuple):
     ambient: float
     lamps: Lamps
 
-    def rotated(self, rotation: Array) -> "Lighting":
+    def rotated(self, rotation: Array) -> Lighting:
         """The same light in another frame, to which `rotation` (3, 3) leads."""
         directions = np.array([lamp.direction for lamp in self.lamps]) @ rotation.T
         lamps = (lamp._replace(direction=tuple(to)) for lamp, to in zip(self.lamps, directions, strict=True))

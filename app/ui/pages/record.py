@@ -1,7 +1,5 @@
 """Step 3: trying the tracker out, and recording."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, Qt, Signal

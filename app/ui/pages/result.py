@@ -1,7 +1,5 @@
 """Step 2: how good the calibration is."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
 from models.errors import UserError, explain
-
-Result = TypeVar("Result")
 
 
 class Jobs(QObject):
@@ -24,7 +21,7 @@ class Jobs(QObject):
         self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix="job")
         self._finished.connect(self._deliver)
 
-    def run(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
+    def run[Result](self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
         """Start `work` and return at once. `then` is later called with its result, on the window's thread."""
         future = self._pool.submit(work)
         future.add_done_callback(lambda done: self._finished.emit(done, then))
@@ -33,7 +30,7 @@ class Jobs(QObject):
         """Wait for the jobs that were started, so that no file is left half made, and end the thread."""
         self._pool.shutdown()
 
-    def _deliver(self, done: Future[Result], then: Callable[[Result], object]) -> None:
+    def _deliver[Result](self, done: Future[Result], then: Callable[[Result], object]) -> None:
         try:
             then(done.result())
         except (UserError, OSError) as error:

@@ -1,7 +1,5 @@
 """The Review page: it lays out the widgets, passes what the user does to the model, and shows what the model says."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path

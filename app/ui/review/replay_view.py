@@ -1,7 +1,5 @@
 """A stimulus with its heatmap or scanpaths, on which areas can be drawn."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

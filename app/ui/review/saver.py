@@ -1,7 +1,5 @@
 """Saving a report or an export from the Review page."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple

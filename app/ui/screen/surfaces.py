@@ -1,7 +1,5 @@
 """Decides what covers the monitor: the stage, the gaze dot, or the small bar of a desktop recording."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 

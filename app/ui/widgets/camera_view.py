@@ -1,7 +1,5 @@
 """The camera's picture, and the advice that goes with it."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt

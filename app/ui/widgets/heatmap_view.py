@@ -1,7 +1,5 @@
 """A finished heatmap with its scale."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF

@@ -1,7 +1,5 @@
 """Choosing a monitor and correcting its size."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from PySide6.QtCore import QObject, QSettings, QSignalBlocker, Qt, Signal

@@ -1,7 +1,5 @@
 """The next participant's name, which is never one that the study has unless the user says so."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """What the widgets that paint a picture at its own shape have in common."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
