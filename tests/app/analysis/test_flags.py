@@ -32,7 +32,7 @@ def results(record, results_of, tmp_path_factory):
 
 
 def flags_in(path, key="participant", separator=","):
-    table = pd.read_csv(path, sep=separator).fillna("")
+    table = pd.read_csv(path, sep=separator).astype(object).fillna("")
     return dict(zip(table[key], table["flags"], strict=True))
 
 
