@@ -35,7 +35,8 @@ def process(footage, network, tmp_path):
 
 @pytest.mark.parametrize("line", ["process --out out", "stream --open-gaze 0"])
 def test_a_poor_profile_is_told_with_its_date(command, footage, profile_with, tmp_path, line):
-    save_profile(profile_with(verdict="poor", accuracy_deg=7.5, measured=SPRING), tmp_path / "poor.gazeprofile")
+    poor = profile_with(verdict="poor", accuracy_deg=7.5)
+    save_profile(replace(poor, created=SPRING), tmp_path / "poor.gazeprofile")
     done = command(*line.split(), footage / "test", "--profile", "poor.gazeprofile", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "poor, 7.5°" in done.stdout and "measured on 2026-03-04" in done.stdout
