@@ -11,6 +11,8 @@ from app.storage.targets import read_targets
 from calibration.fitted import restore
 from training.render.desk import Desk
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def targets_px(footage, screen):

@@ -15,6 +15,8 @@ from calibration.sample import CalibrationSample
 from calibration.screen import describe_screen
 from training.evaluate.reported import dimming
 
+pytestmark = pytest.mark.slow
+
 MASK_OUTLINE = [234, 132, 172, 150, 152, 379, 397, 361, 454, 346, 6, 117]
 
 

@@ -17,6 +17,8 @@ from calibration.sample import CalibrationSample
 from models.errors import UserError
 from training.render.desk import Desk
 
+pytestmark = pytest.mark.slow
+
 OWN_PX, OTHERS_PX = np.array([400, 300]), np.array([1600, 900])
 
 
