@@ -10,6 +10,8 @@ from models.geometry import Array
 from models.normalize import equalize
 from training.augment.blemishes import relight, spoil
 from training.augment.crop import crop, roll_angles
+from training.augment.landmarks import crop_offsets_px
+from training.augment.reflection import Reflection
 from training.augment.webcam import Webcam
 from training.datasets.pairs import FILMED, VISIBLE_OPENING_MM, Pairs
 
@@ -17,6 +19,8 @@ HEAD_BIAS_DEG = 5, 2.5
 """The spread of a person's constant error in the head's pitch and yaw."""
 MIN_HEAD_NOISE_DEG = np.array([2.5, 2])
 """The least spread of each frame's own error in them."""
+REFLECTION_SHARE = 0.12
+"""The share of people who have the screen mirrored over both eyes."""
 
 
 def filmed(people: list[Pairs], spoiled_share: float = 0) -> Pairs:
@@ -37,7 +41,8 @@ def film_person(pairs: Pairs, rng: np.random.Generator, spoiled_share: float, st
         return pairs
     count = len(pairs)
     webcam = Webcam.sample(rng)
-    shifts_px = _sample_shifts_px(rng, count)
+    reflection = Reflection.sample(rng) if rng.random() < REFLECTION_SHARE else None
+    shifts_px = _sample_shifts_px(rng, pairs)
     scales = _sample_scales(rng, count)
     rolls = rng.normal(0, 0.04, count)
 
@@ -48,6 +53,8 @@ def film_person(pairs: Pairs, rng: np.random.Generator, spoiled_share: float, st
         for eye in (0, 1):
             patch = crop(pair["patches"][eye], shifts_px[frame, eye], scales[frame], rolls[frame])
             patch = relight(patch, rng)
+            if reflection:
+                patch = reflection.lay_over(patch, eye, pair["head"][eye], rng)
             if is_spoiled and eye == unlucky_eye:
                 patch = spoil(patch, rng)
             result["patches"][frame, eye] = equalize(webcam.capture(patch, rng))
@@ -57,11 +64,12 @@ def film_person(pairs: Pairs, rng: np.random.Generator, spoiled_share: float, st
     return result
 
 
-def _sample_shifts_px(rng: np.random.Generator, frames: int) -> Array:
-    """How far each crop (frames, 2 eyes, 2) is off the eye's centre."""
-    constant_px = rng.normal(0, 1.5, (2, 2))
-    jitter_px = rng.uniform(0.7, 2.2)
-    return constant_px + rng.normal(0, jitter_px, (frames, 2, 2))
+def _sample_shifts_px(rng: np.random.Generator, pairs: Pairs) -> Array:
+    """How far each eye (frames, 2 eyes, 2) is off its crop's centre. Real people's landmarks may follow less or more."""
+    usual_px = -crop_offsets_px(pairs["gaze"], pairs["head"]) * rng.uniform(0.4, 1.4)
+    constant_px = rng.normal(0, 1.3, (2, 2))
+    jitter_px = rng.uniform(0.5, 1.7)
+    return usual_px + constant_px + rng.normal(0, jitter_px, usual_px.shape)
 
 
 def _sample_scales(rng: np.random.Generator, frames: int) -> Array:

@@ -10,6 +10,8 @@ from training.augment.crop import PATCH_SIZE
 
 UNCOMPRESSED_QUALITY = 100
 """A webcam whose JPEG quality is this or more sends its pixels as they are."""
+DIM_SHARE = 0.15
+"""The share of cameras in so little light that the eye spans few grey levels."""
 
 
 class Webcam(NamedTuple):
@@ -29,13 +31,14 @@ class Webcam(NamedTuple):
     @classmethod
     def sample(cls, rng: np.random.Generator) -> Webcam:
         """A random camera. Some have full resolution, no sharpening or no compression, and a few are very poor."""
+        is_dim = rng.random() < DIM_SHARE
         return cls(
             resolution=min(rng.uniform(0.33, 1.15), 1),
             blur_px=rng.uniform(0.3, 0.9) + rng.exponential(0.18),
             noise=rng.uniform(0.3, 1.5) + rng.exponential(1.0),
             sharpening=max(rng.uniform(-0.8, 1.2), 0),
-            jpeg_quality=int(rng.integers(55, 150)),
-            contrast=rng.uniform(0.7, 1.9),
+            jpeg_quality=int(rng.integers(40, 150)),
+            contrast=rng.uniform(0.25, 0.7) if is_dim else rng.uniform(0.7, 1.9),
         )
 
     def capture(self, patch: Array, rng: np.random.Generator) -> Image:

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from models.geometry import Array, angle_between_deg, to_direction
+from models.geometry import Array, angle_between_deg, to_angles, to_direction
 from models.normalize import SUPERSAMPLING, EyeView, shrink
 from training.datasets.pairs import RENDERED, RENDERED_HEIGHT, RENDERED_WIDTH, Pairs
 from training.datasets.shards import PEOPLE_PER_SHARD, count_people, shard_path, write_shard
@@ -15,7 +15,7 @@ from training.render.draw import develop, render
 from training.render.light import Lighting, sample_lighting
 from training.render.person import EYE_BAND_MM, Person, sample_person
 from training.render.scene import Scene, head_rotation
-from training.render.variety import vary
+from training.render.variety import pull_lids, vary
 
 TRAINING_STREAM = 0
 """A person's seed is (stream, index). Simulated people for tests and the demo come from other streams."""
@@ -30,6 +30,9 @@ SCREEN_SHARE = 0.6
 MAX_TURN_TO_SCREEN_DEG = 40
 """The eyes do not turn farther than this to look at the screen."""
 BLINK_SHARE = 0.05
+SMILE_SHARE = 0.3
+MAX_SMILE_MM = 3.0
+"""How far the broadest smile lifts the lower lids."""
 
 
 def render_set(folder: Path, people: int, workers: int) -> Iterator[int]:
@@ -84,15 +87,17 @@ def _sample_scene(rng: np.random.Generator, person: Person, lighting: Lighting, 
     distance_mm = rng.uniform(380, 850)
     position_mm = np.array([0, 0, distance_mm])
     gaze = _sample_gaze(rng, rotation)
+    eye_pitch, _ = to_angles(gaze @ rotation)
+    smile_mm = rng.uniform(0, MAX_SMILE_MM) if rng.random() < SMILE_SHARE else 0.0
     return Scene(
-        person=person,
+        person=pull_lids(person, smile_mm, float(eye_pitch), rng),
         head_rotation=rotation,
         head_position_mm=position_mm,
         target_mm=position_mm + gaze * distance_mm * rng.uniform(0.95, 1.3),
         lighting=lighting,
         pupil_radius_mm=rng.uniform(1.1, 3),
-        widen_mm=rng.normal(usual_widen_mm, 0.4),
-        squint_mm=rng.exponential(0.3) - 0.2,
+        widen_mm=rng.normal(usual_widen_mm, 0.4) - rng.uniform(0, 0.4) * smile_mm,
+        squint_mm=rng.exponential(0.3) - 0.2 + smile_mm,
         shut=min(rng.uniform(0.2, 1.4), 1) if rng.random() < BLINK_SHARE else 0,
     )
 
