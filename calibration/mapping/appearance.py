@@ -11,26 +11,15 @@ own reading of the eyes with the reconstructed one. The fade falls from 1 as the
 range, where the exemplars have nothing to say.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from calibration.mapping.embedding import AppearanceEmbedding
 from calibration.mapping.exemplars import Exemplars, weighted_spread
 from calibration.mapping.fit import GeometryFit
-from calibration.mapping.groups import Groups, count_groups
+from calibration.mapping.groups import count_groups
 from calibration.mapping.settings import MapperSettings
 from models.geometry import Array
 from models.observe import Observation
-
-
-class Correction(NamedTuple):
-    """What the eyes' appearance says about some frames."""
-
-    shifts_mm: Array
-    """(frames, 2): to be added to the geometry's points."""
-    familiarity: Array
-    """(frames,): 1 for a head pose that was calibrated, falling toward 0 away from all of them."""
 
 
 class AppearanceCorrection:
@@ -39,7 +28,7 @@ class AppearanceCorrection:
     def __init__(
         self,
         observed: Observation,
-        groups: Groups,
+        exemplars: Exemplars,
         fit: GeometryFit,
         eye_parts_mm: Array,
         residuals_mm: Array,
@@ -47,7 +36,7 @@ class AppearanceCorrection:
     ) -> None:
         """Fit to a calibration, given the geometry's eye parts and the targets less its points, each (frames, 2)."""
         self._settings = settings
-        self._exemplars = exemplars = Exemplars.choose(groups, fit.weights, settings.exemplars_per_group)
+        self._exemplars = exemplars
         self._group_count = count_groups(exemplars.groups)
         self._ridges = settings.ridge / exemplars.weights
         self._head_poses = exemplars.average(_head_poses(observed))
@@ -62,20 +51,16 @@ class AppearanceCorrection:
         self._embedding = AppearanceEmbedding.fit(observed, fit.weights, exemplars, self._gazes, settings)
         self._handover = self._fit_handover(exemplars.average(fit.held_out_residuals_mm))
 
-    def predict(self, observed: Observation, eye_parts_mm: Array, hidden: Array) -> Correction:
-        """Correct frames with the geometry's `eye_parts_mm` (frames, 2), and each eye `hidden` from 0 to 1."""
+    def predict(self, observed: Observation, eye_parts_mm: Array, hidden: Array) -> Array:
+        """Shifts in mm (frames, 2), given the geometry's `eye_parts_mm`, and each eye `hidden` from 0 to 1."""
         weights = np.array([self._reconstruct(point) for point in self._embedding.embed(observed, hidden)])
         carried_over_mm = weights @ self._residuals_mm
         replaced_mm = self._handover * (weights @ self._eye_parts_mm - eye_parts_mm)
 
-        familiarity = self._familiarity(observed)
+        familiarity = pose_familiarity(_head_poses(observed), self._head_poses, self._settings.fade_head_deg)
         beyond_range_mm = eye_parts_mm - eye_parts_mm.clip(self._min_eye_part_mm, self._max_eye_part_mm)
         fade = familiarity / (1 + (beyond_range_mm**2).sum(axis=1) / self._settings.fade_gaze_mm**2)
-        return Correction(fade[:, None] * (carried_over_mm + replaced_mm), familiarity)
-
-    def _familiarity(self, observed: Observation) -> Array:
-        squared_distances = ((_head_poses(observed)[:, None] - self._head_poses) ** 2).sum(axis=2)
-        return 1 / (1 + squared_distances.min(axis=1) / np.radians(self._settings.fade_head_deg) ** 2)
+        return fade[:, None] * (carried_over_mm + replaced_mm)
 
     def _reconstruct(self, point: Array, without_group: int | None = None) -> Array:
         """The weights (exemplars,) that rebuild one embedded appearance. All but its neighbours' are zero."""
@@ -116,6 +101,12 @@ class AppearanceCorrection:
         numerator = prior_weight * prior_mean - exemplars.weights @ (errors_mm * slopes_mm)
         denominator = prior_weight + exemplars.weights @ slopes_mm**2
         return np.clip(numerator / denominator, 0, 1)
+
+
+def pose_familiarity(poses: Array, known_poses: Array, half_deg: float) -> Array:
+    """For each of `poses` (frames, n): 1 if it is among `known_poses`, and a half at `half_deg` from the nearest."""
+    squared_distances = ((poses[:, None] - known_poses) ** 2).sum(axis=2)
+    return 1 / (1 + squared_distances.min(axis=1) / np.radians(half_deg) ** 2)
 
 
 def _head_poses(observed: Observation) -> Array:

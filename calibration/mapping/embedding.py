@@ -40,7 +40,7 @@ class AppearanceEmbedding:
         cls, observed: Observation, frame_weights: Array, exemplars: Exemplars, gazes: Array, settings: MapperSettings
     ) -> AppearanceEmbedding:
         """Fit to a calibration whose exemplars have `gazes` (exemplars, 2), scaled to a variance of one."""
-        blocks, features = _describe(observed)
+        blocks, features = describe_appearance(observed)
         appearances = np.hstack([blocks, features])
         mean = np.average(appearances, axis=0, weights=frame_weights)
         centred = exemplars.average(appearances) - mean
@@ -66,13 +66,13 @@ class AppearanceEmbedding:
 
     def embed(self, observed: Observation, hidden: Array) -> Array:
         """The frames' points (frames, dimensions). As far as one eye is `hidden` (frames, 2), the other stands in."""
-        centred = np.hstack(_describe(observed)) - self.mean
+        centred = np.hstack(describe_appearance(observed)) - self.mean
         changes = (centred @ self.one_eye_changes).reshape(len(centred), 2, -1)
         other_is_hidden = hidden[:, ::-1, None]
         return centred @ self.projection + (other_is_hidden * changes).sum(axis=1)
 
 
-def _describe(observed: Observation) -> tuple[Array, Array]:
+def describe_appearance(observed: Observation) -> tuple[Array, Array]:
     """The downsampled patches and the network's features, each (frames, n) with the left eye's half first."""
     frames = len(observed.patches)
     strips = observed.patches.reshape(frames, -1, BLOCK_PX, PATCH_WIDTH).sum(axis=2, dtype=np.float32)

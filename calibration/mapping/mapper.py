@@ -1,17 +1,21 @@
-"""One person's mapping from observations to the screen: geometry first, then a correction of what it missed."""
+"""One person's mapping from observations to the screen: geometry, a correction by appearance, and a refinement."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from calibration.mapping.appearance import AppearanceCorrection
+from calibration.mapping.appearance import AppearanceCorrection, pose_familiarity
+from calibration.mapping.exemplars import Exemplars
 from calibration.mapping.eyelids import eye_opening_mm, find_open_eyes, narrowest_opening_mm
 from calibration.mapping.fit import GeometryFit, fit_geometry
 from calibration.mapping.groups import Groups, count_groups, group_medians, group_targets, split_by_head_pose
 from calibration.mapping.priors import SCREEN_SCALE_SPREADS, USUAL_EXPECTED_ERROR_DEG
 from calibration.mapping.rays import RayModel, fuse_eyes
+from calibration.mapping.refinement import Example, Refinement
 from calibration.mapping.settings import DEFAULT_SETTINGS, MapperSettings
+from calibration.mapping.traits import POINT, POSE, TRAIT_COUNT, TraitReader
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
@@ -27,6 +31,8 @@ MAX_OUTLIER_TARGETS = 2
 OUTLIER_FACTOR = 3.0
 """A target is an outlier if its error is this many times the median target's, and over `MIN_OUTLIER_DEG`."""
 MIN_OUTLIER_DEG = 4.0
+BELIEVED = 0.5
+"""A known look is taken to have been real if its belief is above this."""
 
 Change = Literal["none", "face", "picture", "posture"]
 """What is no longer as it was in the calibration, so that the accuracy which was measured then does not hold."""
@@ -42,6 +48,8 @@ class Prediction(NamedTuple):
     change: Array
     """Each is a `Change`."""
     opening_mm: Array
+    traits: Array
+    """From which `GazeMapper.map_traits` gives the point again, under any later fit."""
 
     @classmethod
     def without_gaze(cls, frames: int) -> Prediction:
@@ -52,6 +60,7 @@ class Prediction(NamedTuple):
             confidence=np.zeros(frames),
             change=np.full(frames, "none", object),
             opening_mm=np.zeros(frames),
+            traits=np.zeros((frames, TRAIT_COUNT)),
         )
 
     def fill(self, frames: Array, part: Prediction) -> None:
@@ -69,6 +78,12 @@ class GazeMapper:
     rays: RayModel
     """The fitted geometry, paired with its copy whose eyes stay still."""
     appearance: AppearanceCorrection
+    trait_reader: TraitReader
+    calibration_examples: list[Example]
+    refinement: Refinement
+    """Fitted to those examples, and to any known looks."""
+    known_poses: Array
+    """(n, 5): the head's traits in all the examples that are believed."""
     monocular_offsets: Array
     """(2, 2): how each eye's gaze shifts when the other cannot be seen."""
     usual_expected_errors_deg: Array
@@ -102,11 +117,22 @@ class GazeMapper:
         rays = geometry.model.paired_with_still_eyes()
         points_mm, eye_parts_mm = _cast_rays(rays, observed)
         distance_mm = screen.distance_mm or _estimate_distance_mm(geometry, observed, screen)
+
+        exemplars = Exemplars.choose(groups, geometry.weights, settings.exemplars_per_group)
+        appearance = AppearanceCorrection(observed, exemplars, geometry, eye_parts_mm, targets_mm - points_mm, settings)
+        feature_weight = settings.refinement.feature_weight
+        reader = TraitReader.fit(observed, eye_parts_mm, geometry.weights, distance_mm, feature_weight)
+        traits = _read_traits(observed, np.zeros_like(points_mm), rays, appearance, reader, settings)
+        examples = _examples_of(exemplars, traits, targets_mm / distance_mm, settings)
         return cls(
             screen=screen,
             settings=settings,
             rays=rays,
-            appearance=AppearanceCorrection(observed, groups, geometry, eye_parts_mm, targets_mm - points_mm, settings),
+            appearance=appearance,
+            trait_reader=reader,
+            calibration_examples=examples,
+            refinement=_refine(examples, screen, distance_mm, settings),
+            known_poses=exemplars.average(traits)[:, POSE],
             monocular_offsets=np.zeros((2, 2)) if monocular_offsets is None else monocular_offsets,
             usual_expected_errors_deg=np.median(observed.expected_error_deg, axis=0),
             usual_misfit_mm=float(np.median(observed.misfit_mm)),
@@ -115,25 +141,36 @@ class GazeMapper:
             outlier_targets_px=screen.to_px(_outlier_targets_mm(geometry, targets_mm, target_groups, distance_mm)),
         )
 
+    def with_looks(self, looks: Sequence[Example]) -> GazeMapper:
+        """This mapper, refined by its calibration and these known looks, in place of any that it had."""
+        examples = [*self.calibration_examples, *looks]
+        refinement = _refine(examples, self.screen, self.distance_mm, self.settings)
+        poses = np.array([example.traits[POSE] for example in examples])
+        return replace(self, refinement=refinement, known_poses=poses[refinement.beliefs > BELIEVED])
+
+    def map_traits(self, traits: Array, times_ms: Array | None = None) -> Array:
+        """The points (frames, 2) in pixels of frames with these traits. Without times, they follow every known look."""
+        points = self.refinement.predict(traits, times_ms) if self.settings.refines else traits[:, POINT]
+        return self.screen.to_px(points * self.distance_mm)
+
     def predict(self, observed: Observation) -> Prediction:
         """Map a stack of frames to the screen."""
         hidden = self._hiddenness(observed)
         observed = self._without_hidden_eyes(observed, hidden)
-        points_mm, eye_parts_mm = _cast_rays(self.rays, observed)
-        correction = self.appearance.predict(observed, eye_parts_mm, hidden)
-        if self.settings.corrects_appearance:
-            points_mm = points_mm + correction.shifts_mm
+        traits = _read_traits(observed, hidden, self.rays, self.appearance, self.trait_reader, self.settings)
+        familiarity = pose_familiarity(traits[:, POSE], self.known_poses, self.settings.fade_head_deg)
 
         opening_mm = eye_opening_mm(observed)
         expected_error_deg = (observed.expected_error_deg * observed.reliability).sum(axis=1)
         readability = 1 / (1 + (expected_error_deg / USUAL_EXPECTED_ERROR_DEG) ** 2)
         coveredness = self._coveredness(observed)
         return Prediction(
-            points_px=self.screen.to_px(points_mm),
+            points_px=self.map_traits(traits),
             blinking=opening_mm < self.settings.blink_share * self.narrowest_opening_mm,
-            confidence=readability * np.sqrt(correction.familiarity) / (1 + coveredness**2),
-            change=self._change(observed, coveredness, correction.familiarity),
+            confidence=readability * np.sqrt(familiarity) / (1 + coveredness**2),
+            change=self._change(observed, coveredness, familiarity),
             opening_mm=opening_mm,
+            traits=traits,
         )
 
     def _coveredness(self, observed: Observation) -> Array:
@@ -178,6 +215,36 @@ def _cast_rays(rays: RayModel, observed: Observation) -> tuple[Array, Array]:
     """The geometry's points (frames, 2), and the part of them that is due to the eyes' turn in the head."""
     points_mm, with_still_eyes_mm = fuse_eyes(rays.eye_points_mm(observed), observed.reliability)
     return points_mm, points_mm - with_still_eyes_mm
+
+
+def _read_traits(
+    observed: Observation,
+    hidden: Array,
+    rays: RayModel,
+    appearance: AppearanceCorrection,
+    reader: TraitReader,
+    settings: MapperSettings,
+) -> Array:
+    """The traits of frames in which each eye is `hidden` (frames, 2) from 0 to 1."""
+    points_mm, eye_parts_mm = _cast_rays(rays, observed)
+    either_hidden = hidden.max(axis=1)
+    if settings.corrects_appearance:
+        # Only the reconstruction can read one eye alone, so it takes over as the other is hidden.
+        share = settings.refinement.reconstruction_share if settings.refines else 1.0
+        shares = share + (1 - share) * either_hidden[:, None]
+        points_mm = points_mm + shares * appearance.predict(observed, eye_parts_mm, hidden)
+    return reader.read(observed, points_mm, eye_parts_mm, either_hidden)
+
+
+def _examples_of(exemplars: Exemplars, traits: Array, targets: Array, settings: MapperSettings) -> list[Example]:
+    """A calibration's exemplars as the refinement takes them. Those of one target share its weight."""
+    shares_of_a_target = exemplars.weights * len(set(exemplars.groups))
+    noises = settings.refinement.target_noise / np.sqrt(shares_of_a_target)
+    return list(map(Example, exemplars.average(traits), exemplars.average(targets), noises, strict=True))
+
+
+def _refine(examples: Sequence[Example], screen: Screen, distance_mm: float, settings: MapperSettings) -> Refinement:
+    return Refinement.fit(examples, float(screen.size_mm.prod()) / distance_mm**2, settings.refinement)
 
 
 def _estimate_distance_mm(geometry: GeometryFit, observed: Observation, screen: Screen) -> float:

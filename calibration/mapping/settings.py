@@ -10,6 +10,32 @@ from calibration.mapping.reconstruction import Reconstruction
 
 
 @dataclass(frozen=True)
+class RefinementSettings:
+    """The prior of `refinement.py`. Spreads are standard deviations, and lengths are over the eyes' distance."""
+
+    offset_spread: float = 0.02
+    head_slope: float = 0.15
+    position_slope: float = 0.6
+    eye_part_slope: float = 1.1
+    cue_slope: float = 0.3
+    appearance_slope: float = 0.09
+    """These five are the spreads of the residual's slope along each trait of that kind."""
+    local_spread: float = 0.1
+    head_reach: float = 0.3
+    position_reach: float = 0.2
+    appearance_reach: float = 2.5
+    """Frames whose traits differ by one of these three share about a third of their local residual."""
+    drift_spread: float = 0.02
+    drift_time_ms: float = 120_000.0
+    target_noise: float = 0.017
+    """Of one calibration target, with all its frames."""
+    feature_weight: float = 0.3
+    """The spread of the network's features among the traits, where the downsampled patches have about 1."""
+    reconstruction_share: float = 0.4
+    """How much of the reconstruction's correction is made before the refinement, which then has less to do."""
+
+
+@dataclass(frozen=True)
 class MapperSettings:
     """How a calibration is fitted and applied."""
 
@@ -20,6 +46,8 @@ class MapperSettings:
     """Whether to measure, and take out, the shift in one eye's gaze that comes from hiding the other."""
     corrects_appearance: bool = True
     """Whether the reconstruction corrects the geometry's points."""
+    refines: bool = True
+    """Whether the refinement corrects what is left. Without it, nothing is learned from known looks."""
 
     # Fitting the geometry (fit.py).
     target_noises_mm: tuple[float, ...] = (5.0, 10.0, 20.0, 40.0)
@@ -60,6 +88,8 @@ class MapperSettings:
     """The correction is halved when the head is turned this far from every exemplar, or a fifth nearer or farther."""
     fade_gaze_mm: float = 150.0
     """It is also halved when the eyes turn this far beyond every exemplar, as in a look off the screen."""
+
+    refinement: RefinementSettings = RefinementSettings()
 
     # Judging a frame (mapper.py).
     blink_share: float = 0.7

@@ -65,7 +65,7 @@ def film_person(pairs: Pairs, rng: np.random.Generator, spoiled_share: float, st
 
 
 def _sample_shifts_px(rng: np.random.Generator, pairs: Pairs) -> Array:
-    """How far each eye (frames, 2 eyes, 2) is off its crop's centre. Real people's landmarks may follow less or more."""
+    """How far each eye (frames, 2 eyes, 2) is off its crop's centre. Real landmarks may follow less or more."""
     usual_px = -crop_offsets_px(pairs["gaze"], pairs["head"]) * rng.uniform(0.4, 1.4)
     constant_px = rng.normal(0, 1.3, (2, 2))
     jitter_px = rng.uniform(0.5, 1.7)
