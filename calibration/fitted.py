@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from calibration.learning.learner import Learner
 from calibration.person import PersonModel
 from calibration.profile import Profile
 from calibration.validation.result import Validation
@@ -19,6 +20,15 @@ class Calibration(NamedTuple):
 
     profile: Profile
     person: PersonModel
+    learner: Learner
+    """For the sitting that is now under way."""
+
+    @classmethod
+    def of(cls, profile: Profile, person: PersonModel) -> Calibration:
+        """Teach `person`, who was fitted to the profile's targets, the profile's known looks as well."""
+        learner = Learner(person, profile.looks)
+        person.mapper = learner.mapper
+        return cls(profile, person, learner)
 
 
 def restore(profile: Profile, network: GazeNetwork) -> Calibration:
@@ -26,7 +36,7 @@ def restore(profile: Profile, network: GazeNetwork) -> Calibration:
     person = PersonModel(profile.samples, profile.screen, network)
     validation = _validation_that_holds(profile.validation, person, network)
     dated = validation.model_copy(update={"measured": profile.created})
-    return Calibration(replace(profile, validation=dated), person)
+    return Calibration.of(replace(profile, validation=dated), person)
 
 
 def _validation_that_holds(saved: Validation, person: PersonModel, network: GazeNetwork) -> Validation:

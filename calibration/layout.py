@@ -1,7 +1,7 @@
 """Where targets are shown, in shares of the screen's width and height.
 
-Calibration targets lie on a five-by-five grid. In their order every step has a sideways part, which webcams see best,
-and the rows are mixed, so that a slow drift in posture is not mistaken for a row's height.
+Calibration targets lie on a five-by-five grid. The dot glides from each to the next, so every step is short enough for
+the eyes to follow. The path goes up and down twice, so that a slow drift in posture is not mistaken for a row's height.
 """
 
 import numpy as np
@@ -12,9 +12,9 @@ _COLUMNS = np.linspace(0.06, 0.94, 5)
 _ROWS = np.linspace(0.08, 0.92, 5)
 
 # Each target's column and row.
-_NINE = [(2, 2), (0, 0), (4, 2), (2, 4), (0, 2), (4, 0), (0, 4), (2, 0), (4, 4)]
-_FOUR_MORE = [(1, 1), (3, 3), (1, 3), (3, 1)]
-_TWELVE_MORE = [(0, 3), (3, 0), (1, 4), (4, 1), (1, 2), (3, 4), (0, 1), (2, 3), (4, 3), (1, 0), (3, 2), (2, 1)]
+_NINE = [(2, 2), (0, 0), (2, 0), (0, 2), (0, 4), (2, 4), (4, 4), (4, 2), (4, 0)]
+_FOUR_MORE = [(3, 1), (3, 3), (1, 3), (1, 1)]
+_TWELVE_MORE = [(0, 1), (0, 3), (1, 4), (3, 4), (4, 3), (4, 1), (3, 0), (1, 0), (1, 2), (2, 3), (3, 2), (2, 1)]
 
 
 def _places(cells: list[tuple[int, int]]) -> Array:
@@ -31,4 +31,6 @@ LAYOUTS = {
 CALIBRATION_TARGETS = LAYOUTS[9]
 CENTRE = np.array([0.5, 0.5])
 VALIDATION_TARGETS = np.array([(0.17, 0.2), (0.83, 0.8), (0.19, 0.8), (0.81, 0.19), (0.4, 0.61)])
-"""These lie between the targets of every layout."""
+QUICK_CHECK_TARGETS = np.array([(0.53, 0.45), (0.1, 0.13), (0.9, 0.87), (0.1, 0.87), (0.9, 0.13)])
+CLOSING_TARGETS = np.array([(0.2, 0.38), (0.8, 0.62), (0.37, 0.85), (0.66, 0.17), (0.6, 0.4)])
+"""For a validation after a recording. Whatever is shown is learned from, so no two of these lists share a place."""

@@ -55,6 +55,7 @@ class PersonModel:
             self._observed = Observation.stack([observation.mirrored() for observation in as_filmed])
             offsets = mirror_angles(offsets)
         self.mapper = GazeMapper.fit(self._observed, self._targets_px, screen, settings, offsets)
+        """Replace it with a `Learner`'s to track with what that has learned."""
 
     def observe(self, face: FaceCrop) -> Observation:
         """Measure one frame against this person's own face shape, with any mirroring undone."""
@@ -65,13 +66,13 @@ class PersonModel:
         """Where on the screen the person looks in each of these frames."""
         return self.mapper.predict(self._observe_all(faces))
 
-    def validate(self, samples: Sequence[CalibrationSample], targets_shown: int, drift_px: Array) -> Validation:
-        """Judge the calibration by consecutive frames at new targets, with `drift_px` added to every point."""
+    def validate(self, samples: Sequence[CalibrationSample], targets_shown: int) -> Validation:
+        """Judge the mapping, with all that it has learned, by consecutive frames at new targets."""
         if not samples:
             raise UserError("Your open eyes were not seen at any target.")
         observed = self._observe_all([sample.face for sample in samples])
         targets_px = _targets_px(samples)
-        return self._stamp(judge.validate(self.mapper, self._observed, observed, targets_px, targets_shown, drift_px))
+        return self._stamp(judge.validate(self.mapper, self._observed, observed, targets_px, targets_shown))
 
     def cross_validate(self, consecutive: bool) -> Validation:
         """Judge the calibration by leaving out each of its targets. Only `consecutive` frames have a precision."""

@@ -1,8 +1,10 @@
 """A saved calibration. It holds the evidence, not the fit, so it outlives changes to the weights and the method."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from calibration.learning.look import KnownLook
 from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from calibration.validation.result import Validation
@@ -20,6 +22,20 @@ class Profile:
     validation: Validation
     samples: list[CalibrationSample]
     created: datetime = field(default_factory=lambda: datetime.now().astimezone())
+    looks: list[KnownLook] = field(default_factory=list)
+    """What has been learned from since the targets, oldest first."""
+
+    @property
+    def last_sitting(self) -> int:
+        """The latest sitting that has been learned from. The calibration's own is 0."""
+        return max((look.sitting for look in self.looks), default=0)
+
+    def without_last_sitting(self) -> Profile:
+        """The profile as it was before that sitting. Raises `UserError` if there has been none."""
+        last = self.last_sitting
+        if last == 0:
+            raise UserError("This profile has learned nothing since it was made.")
+        return replace(self, looks=[look for look in self.looks if look.sitting < last])
 
     @property
     def frame_size(self) -> tuple[int, int]:
@@ -63,11 +79,16 @@ class Profile:
             self.check_screen(screen)
             return self
         factors = screen.size_px / own.size_px
+
+        def scale(samples: Iterable[CalibrationSample]) -> list[CalibrationSample]:
+            return [sample._replace(target_px=sample.target_px * factors) for sample in samples]
+
         return replace(
             self,
             screen=own.model_copy(update={"width_px": screen.width_px, "height_px": screen.height_px}),
             validation=self.validation.scaled(factors[0]),
-            samples=[sample._replace(target_px=sample.target_px * factors) for sample in self.samples],
+            samples=scale(self.samples),
+            looks=[look._replace(samples=tuple(scale(look.samples))) for look in self.looks],
         )
 
 

@@ -4,24 +4,25 @@ import io
 import zipfile
 import zlib
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 from numpy.lib.npyio import NpzFile
-from pydantic import BaseModel
+from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
 from calibration.files import check_version, write_atomic
+from calibration.learning.look import KnownLook, LookKind
 from calibration.profile import Profile
-from calibration.sample import CalibrationSample
+from calibration.sample_arrays import pack_samples, unpack_samples
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.errors import UserError
-from models.face_crop import FaceCrop
-from models.face_mesh import LANDMARK_COUNT
-from models.geometry import Image
 
 VERSION = 1
+LOOKS_PREFIX = "look_"
+"""Before the names of the arrays that hold the known looks' frames."""
 OWNER_ONLY = 0o600
 MAX_UNPACKED_BYTES = 1 << 30
 
@@ -39,6 +40,12 @@ SIGNS_OF_DAMAGE = (
 """What zipfile, NumPy and pydantic raise when some byte of an archive is wrong."""
 
 
+class _LookHeader(BaseModel):
+    kind: LookKind
+    sitting: NonNegativeInt
+    frames: PositiveInt
+
+
 class _Header(BaseModel):
     version: int
     created: datetime
@@ -46,6 +53,7 @@ class _Header(BaseModel):
     camera: str
     frame_size: tuple[int, int]
     validation: Validation
+    looks: list[_LookHeader] = []
 
 
 def save_profile(profile: Profile, path: Path) -> None:
@@ -57,20 +65,14 @@ def save_profile(profile: Profile, path: Path) -> None:
         camera=profile.camera,
         frame_size=profile.frame_size,
         validation=profile.validation,
+        looks=[_LookHeader(kind=look.kind, sitting=look.sitting, frames=len(look.samples)) for look in profile.looks],
     )
-    faces = [sample.face for sample in profile.samples]
-    crops = [crop for face in faces for crop in face.crops]
+    arrays = pack_samples(profile.samples)
+    if profile.looks:
+        arrays |= pack_samples([sample for look in profile.looks for sample in look.samples], LOOKS_PREFIX)
     packed = io.BytesIO()
-    np.savez_compressed(
-        packed,
-        header=np.frombuffer(header.model_dump_json().encode(), np.uint8),
-        times_ms=[sample.time_ms for sample in profile.samples],
-        targets_px=[sample.target_px for sample in profile.samples],
-        landmarks_px=[face.landmarks_px for face in faces],
-        crop_origins_px=[face.crop_origins_px for face in faces],
-        crop_shapes=[crop.shape for crop in crops],
-        crop_pixels=np.concatenate([crop.ravel() for crop in crops]),
-    )
+    header_bytes = np.frombuffer(header.model_dump_json().encode(), np.uint8)
+    np.savez_compressed(packed, allow_pickle=False, header=header_bytes, **arrays)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomic(path, packed.getvalue(), OWNER_ONLY)
 
@@ -86,41 +88,29 @@ def load_profile(path: Path) -> Profile:
             raise UserError(f"The file {path} is damaged or is not a profile.") from error
 
 
-def _read(file: BinaryIO, path: Path) -> Profile:
+def open_archive(file: BinaryIO, path: Path) -> NpzFile:
+    """The arrays in a file. Raises `UserError` if they are too large, or one of `SIGNS_OF_DAMAGE`."""
     with zipfile.ZipFile(file) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise UserError(f"The profile {path} unpacks to more than the limit of 1 GiB.")
+            raise UserError(f"The file {path} unpacks to more than the limit of 1 GiB.")
     file.seek(0)
-    with np.load(file) as stored:
+    return np.load(file)
+
+
+def _read(file: BinaryIO, path: Path) -> Profile:
+    with open_archive(file, path) as stored:
         header_json = stored["header"].tobytes()
         check_version(header_json, VERSION, path)
         header = _Header.model_validate_json(header_json)
-        samples = _unpack_samples(stored, header.frame_size)
-    return Profile(header.screen, header.camera, header.validation, samples, header.created)
+        samples = unpack_samples(stored, header.frame_size)
+        looks = _unpack_looks(stored, header) if header.looks else []
+    return Profile(header.screen, header.camera, header.validation, samples, header.created, looks)
 
 
-def _unpack_samples(stored: NpzFile, frame_size: tuple[int, int]) -> list[CalibrationSample]:
-    times_ms = stored["times_ms"].tolist()
-    targets_px = stored["targets_px"].reshape(-1, 2)
-    landmarks_px = stored["landmarks_px"].reshape(-1, LANDMARK_COUNT, 3)
-    crop_origins_px = stored["crop_origins_px"].reshape(-1, 2, 2)
-    if min(frame_size) <= 0:
-        raise ValueError("Its frames have no size.")
-    if not all(np.isfinite(array).all() for array in (targets_px, landmarks_px, crop_origins_px)):
-        raise ValueError("It has values that are not numbers.")
-    faces = [
-        FaceCrop(frame_size, landmarks, crops, origins)
-        for landmarks, crops, origins in zip(landmarks_px, _unpack_crops(stored), crop_origins_px, strict=True)
-    ]
-    return [CalibrationSample(*fields) for fields in zip(times_ms, targets_px, faces, strict=True)]
-
-
-def _unpack_crops(stored: NpzFile) -> list[tuple[Image, Image]]:
-    """Each frame's pair of crops. They differ in size, so they are stored flat, end to end."""
-    shapes = stored["crop_shapes"]
-    pixels = stored["crop_pixels"]
-    if len(shapes) == 0 or shapes.min() <= 0 or pixels.dtype != np.uint8:
-        raise ValueError("It has no usable crops.")
-    ends = np.cumsum(shapes.prod(axis=1))
-    crops = [piece.reshape(shape) for piece, shape in zip(np.split(pixels, ends[:-1]), shapes, strict=True)]
-    return list(zip(crops[::2], crops[1::2], strict=True))
+def _unpack_looks(stored: NpzFile, header: _Header) -> list[KnownLook]:
+    """Their frames are stored end to end."""
+    samples = unpack_samples(stored, header.frame_size, LOOKS_PREFIX)
+    if len(samples) != sum(look.frames for look in header.looks):
+        raise ValueError("Its known looks lack frames.")
+    remaining = iter(samples)
+    return [KnownLook(look.kind, tuple(islice(remaining, look.frames)), look.sitting) for look in header.looks]

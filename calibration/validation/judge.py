@@ -37,7 +37,6 @@ def validate(
     observed: Observation,
     targets_px: Array,
     targets_shown: int,
-    drift_px: Array,
 ) -> Validation:
     """Judge by consecutive frames at new targets. `calibrated` are the calibration's frames, to tell what changed."""
     prediction = mapper.predict(observed)
@@ -45,7 +44,7 @@ def validate(
         method="new targets",
         observed=observed,
         targets_px=targets_px,
-        points_px=prediction.points_px + drift_px,
+        points_px=prediction.points_px,
         has_gaze=~prediction.blinking,
         is_consecutive=True,
         targets_shown=targets_shown,

@@ -1,0 +1,1 @@
+"""A calibration that keeps learning from known looks: dots, fixation crosses and clicks."""
