@@ -45,8 +45,12 @@ class RecordingSummary(NamedTuple):
 
 
 def finish_recording(recorder: Recorder) -> RecordingSummary:
-    """Close a recording, and add its heatmap, fixations and blinks. Raises `OSError` if the disk fails."""
-    recorder.finish()
+    """Close a recording, map it again, and summarise it. Raises `OSError` if the disk fails."""
+    try:
+        recorder.finish()
+        recorder.map_again()
+    finally:
+        recorder.release()
     return summarize(recorder.folder, afresh=True)._replace(losses=describe_losses(recorder.tally))
 
 

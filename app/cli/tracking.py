@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from app.sources.frame import Frame
     from calibration.validation.result import Validation
 
+TARGETS_HELP = "Columns frame (or time_ms), x_px, y_px. Frames and times count from 0."
 SourceName = Annotated[str, typer.Argument(help="A video, a folder of images, or a camera's number.")]
 ProfileFile = Annotated[Path, typer.Option(metavar="FILE", help="A profile of the person in the source.")]
 Seconds = Annotated[float | None, typer.Option(metavar="S", min=0, help="Stop after this long.")]
@@ -30,7 +31,7 @@ AnyFace = Annotated[bool, typer.Option("--any-face", help="Track a face even if 
 
 def calibrate(
     source: Annotated[Path, typer.Argument(help="A video or a folder of images.")],
-    targets: Annotated[Path, typer.Option(metavar="CSV", help="Columns frame, x_px, y_px; frames count from 0.")],
+    targets: Annotated[Path, typer.Option(metavar="CSV", help=TARGETS_HELP)],
     screen: Annotated[str, typer.Option(metavar="WxH", help="The screen in pixels, such as 1920x1080.")],
     profile: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the profile.")],
     screen_mm: Annotated[str | None, typer.Option(metavar="WxH", help="The picture's size, such as 527x296.")] = None,
@@ -49,28 +50,40 @@ def calibrate(
     if profile.is_dir() or (profile.exists() and profile.suffix != PROFILE_SUFFIX):
         raise UserError(f"{profile} exists and is not a {PROFILE_SUFFIX} file, so it will not be replaced.")
     described = parse_screen(screen, screen_mm, distance_mm)
-    targets_px = read_targets(targets, described)
+    listed = read_targets(targets, described)
+    numbers = listed.keys() if isinstance(listed, dict) else set()
     opened = open_footage(source)
     unreadable: set[int] = set()
     notes: list[str] = []
     with closing(open_feed(opened, mirrored)) as feed, progress_bar() as bar:
         frames = _noting_unreadable(only_frames(signals.until_stopped(feed)), unreadable)
-        frames = counted(bar, frames, "Calibrating", total=max(targets_px) + 1)
-        made = calibrate_footage(frames, targets_px, described, load_network(model), notes.append)
+        frames = counted(bar, frames, "Calibrating", total=max(numbers) + 1 if numbers else opened.length)
+        made = calibrate_footage(frames, listed, described, load_network(model), notes.append)
     signals.stop_if_asked()  # The user who cancels expects any older profile to stay.
     save_profile(made, profile)
     _print_validation(made.validation)
     for note in notes:
         print(note)
-    if lost := len(unreadable.intersection(targets_px)):
-        print(f"{lost} of the {len(targets_px)} frames with targets could not be read. {opened.damage}".strip())
+    if lost := len(unreadable.intersection(numbers)):
+        print(f"{lost} of the {len(numbers)} frames with targets could not be read.")
+    elif unreadable and not numbers:
+        print(f"{len(unreadable)} frames could not be read.")
+    if opened.damage:
+        print(opened.damage)
     print(f"Profile: {profile}")
 
 
 def process(
-    source: SourceName,
-    profile: ProfileFile,
+    source: Annotated[str, typer.Argument(help="A video, a folder of images, a camera's number, or a recording.")],
     out: Out,
+    profile: Annotated[Path | None, typer.Option(metavar="FILE", help="A profile of the person in the source.")] = None,
+    targets: Annotated[
+        Path | None, typer.Option(metavar="CSV", help=f"Known looks, such as clicks. {TARGETS_HELP}")
+    ] = None,
+    as_live: Annotated[bool, typer.Option("--as-live", help="Let each frame use only the looks before it.")] = False,
+    keep_eye_data: Annotated[
+        bool, typer.Option("--keep-eye-data", help="Keep pictures of the eyes, to process again.")
+    ] = False,
     screen: Annotated[str | None, typer.Option(metavar="WxH", help="Refuse a profile made for another size.")] = None,
     seconds: Seconds = None,
     mirrored: Mirrored = False,
@@ -78,26 +91,39 @@ def process(
     model: Model = None,
 ) -> None:
     """Track gaze through a source and save a recording. A camera runs until Ctrl+C."""
-    from app.offline.process import process_frames
+    from app.offline.process import ProcessOptions, process_frames
     from app.sources.feed import only_frames, open_feed
     from app.sources.kinds import open_source
     from app.storage.recorder import check_free
+    from app.storage.recording import INFO_FILE
+    from app.storage.targets import read_targets
     from app.storage.unfinished import marked_unfinished
     from calibration.profile_file import load_profile
     from models.network import load_network
 
+    if Path(source, INFO_FILE).is_file():
+        if profile or targets or as_live:
+            raise UserError("A recording brings its own profile and looks: leave out --profile, --targets, --as-live.")
+        _process_again(Path(source), out, model)
+        return
+    if profile is None:
+        raise UserError("Give a profile of the person in the source, with --profile FILE.")
     loaded = load_profile(profile)
+    listed = read_targets(targets, loaded.screen, covers_screen=False) if targets else None
+    options = ProcessOptions(any_face, listed, as_live, keep_eye_data)
     if screen:
         loaded.check_screen(parse_screen(screen))
     opened = open_source(source)
     loaded.check_camera(opened.camera.name)
     network = load_network(model)
     is_live = opened.camera.is_live
+    if is_live and targets:
+        raise UserError("A camera's frames have not happened yet, so --targets needs a video or a folder of images.")
     with screen_kept_awake() if is_live else marked_unfinished(out, Path(source)):
         check_free(out)
         with closing(open_feed(opened, mirrored, seconds, on_lost=_warn)) as feed, progress_bar() as bar:
             frames = counted(bar, only_frames(signals.until_stopped(feed)), "Tracking", opened.length)
-            summary = process_frames(frames, opened.camera, loaded, network, out, any_face)
+            summary = process_frames(frames, opened.camera, loaded, network, out, options)
         _print_recording(summary)
         if opened.damage:
             print(opened.damage)
@@ -154,6 +180,26 @@ def demo_without_window(model: Path | None) -> None:
         result = run_demo(load_network(model), on_frame)
     _print_validation(result.validation)
     _print_recording(result.recording)
+    print(f"The person then shifted in their seat, and had a quick check. {result.after_shifting.describe()}")
+
+
+def _process_again(recording: Path, out: Path, model: Path | None) -> None:
+    from app.offline.reprocess import reprocess
+    from app.storage.recorder import check_free
+    from app.storage.unfinished import marked_unfinished
+    from models.network import load_network
+
+    network = load_network(model)
+    with marked_unfinished(out, recording), progress_bar() as bar:
+
+        def watch(files: list[Path]) -> Iterator[Path]:
+            for file in bar.track(files, description="Mapping again"):
+                signals.stop_if_asked()
+                yield file
+
+        check_free(out)
+        summary = reprocess(recording, out, network, watch)
+    _print_recording(summary)
 
 
 def _noting_unreadable(frames: Iterable[Frame], numbers: set[int]) -> Iterator[Frame]:

@@ -4,14 +4,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from app.analysis.summary import RecordingSummary, explain_unfinished, finish_recording
+from app.offline.listed_looks import ListedLearning
 from app.sources.frame import CameraInfo, Frame
 from app.sources.stopped import Stopped
 from app.storage.recorder import Recorder
+from app.storage.targets import Targets
 from app.tracking.changes import ChangeTally
 from app.tracking.gate import FrameGate
-from app.tracking.sample import GazeSample, State
+from app.tracking.sample import FrameResult, GazeSample, State
 from app.tracking.tracker import Tracker
 from calibration.fitted import restore
 from calibration.profile import Profile
@@ -22,31 +25,56 @@ from models.network import GazeNetwork
 FLIPPED = "Either this source or the calibration was mirrored, and that has been allowed for."
 
 
+class ProcessOptions(NamedTuple):
+    """The choices of `gaze-tracker process`."""
+
+    any_face: bool = False
+    targets: Targets | None = None
+    """Known looks during the source."""
+    as_live: bool = False
+    """Whether each frame uses only the looks before it."""
+    keeps_eye_data: bool = False
+
+
+USUAL_OPTIONS = ProcessOptions()
+
+
 def process_frames(
     frames: Iterator[Frame],
     camera: CameraInfo,
     profile: Profile,
     network: GazeNetwork,
     folder: Path,
-    any_face: bool = False,
+    options: ProcessOptions = USUAL_OPTIONS,
 ) -> RecordingSummary:
     """Record into `folder` until the frames end, or raise `Stopped`.
 
     If anything fails, a file's recording is taken back. A camera's is kept, since it cannot be made again.
     """
     with closing(Tracker(network)) as tracker:
-        profile, person = restore(profile, network)
+        calibration = restore(profile, network)
+        profile, person, learner = calibration
         tracker.use(person)
         first = next(frames, None)
         if first is None:
             raise UserError("The source gave no frames.")
         if camera.is_live:  # A file's later frames may have the right shape.
             profile.check_frame_size(first.size)
-        recorder = Recorder(folder, profile, network, camera)
-        samples = _track(chain([first], frames), FrameGate(tracker, camera), profile, any_face)
+        maps_again = options.targets is not None and not options.as_live
+        recorder = Recorder(
+            folder,
+            profile,
+            network,
+            camera,
+            learner=learner if maps_again else None,
+            keeps_eye_data=options.keeps_eye_data,
+        )
+        listed = ListedLearning(options.targets, calibration, recorder) if options.targets else None
+        all_frames = listed.before_each(chain([first], frames)) if listed else chain([first], frames)
+        results = _track(all_frames, FrameGate(tracker, camera), profile, options.any_face)
         changes = ChangeTally()
         try:
-            summary = _record(samples, recorder, changes)
+            summary = _record(results, recorder, changes, listed)
         except BaseException as error:
             if not (camera.is_live and recorder.tally.rows):
                 recorder.discard()
@@ -57,28 +85,38 @@ def process_frames(
                 raise explain_unfinished(error, folder) from error
             raise
         notes = [f"Profile: {profile.validation.describe()}", *changes.describe()]
+        if listed:
+            notes.append(listed.describe())
         if tracker.is_flipping:
             notes.append(FLIPPED)
         return summary._replace(notes=tuple(notes))
 
 
-def _record(samples: Iterable[GazeSample], recorder: Recorder, changes: ChangeTally) -> RecordingSummary:
+def _record(
+    results: Iterable[FrameResult], recorder: Recorder, changes: ChangeTally, listed: ListedLearning | None
+) -> RecordingSummary:
     try:
-        for sample in samples:
-            recorder.write(sample)
-            changes.add(sample)
+        for result in results:
+            assert result.sample, "A tracker with a person gives a sample for every frame."
+            recorder.write(result.sample, result.face)
+            changes.add(result.sample)
+            if listed:
+                listed.take(result)
     except Stopped:
         return finish_recording(recorder)._replace(was_stopped=True)
+    if listed:
+        listed.finish()
     return finish_recording(recorder)
 
 
-def _track(frames: Iterable[Frame], gate: FrameGate, profile: Profile, any_face: bool) -> Iterator[GazeSample]:
-    """Each frame's sample. Raises `UserError` at the end if none of them showed the participant."""
+def _track(frames: Iterable[Frame], gate: FrameGate, profile: Profile, any_face: bool) -> Iterator[FrameResult]:
+    """Each frame's result. Raises `UserError` at the end if none of them showed the participant."""
     states: set[State] = set()
     for frame in frames:
-        sample = _track_frame(frame, gate, profile, any_face)
-        states.add(sample.state)
-        yield sample
+        result = _track_frame(frame, gate, profile, any_face)
+        if result.sample:
+            states.add(result.sample.state)
+        yield result
     if states & {"tracked", "blink"}:
         return
     if "other_face" in states:
@@ -90,10 +128,8 @@ def _track(frames: Iterable[Frame], gate: FrameGate, profile: Profile, any_face:
     raise UserError("No face was found in any frame.")
 
 
-def _track_frame(frame: Frame, gate: FrameGate, profile: Profile, any_face: bool) -> GazeSample:
+def _track_frame(frame: Frame, gate: FrameGate, profile: Profile, any_face: bool) -> FrameResult:
     """A frame of another shape is not searched for a face, so that a whole video of them is soon refused."""
     if not frame.unreadable and not same_aspect_ratio(frame.size, profile.frame_size):
-        return GazeSample(frame.time_ms, frame.number, "wrong_shape")
-    sample = gate.track(frame, any_face).sample
-    assert sample, "A tracker with a person gives a sample for every frame."
-    return sample
+        return FrameResult(frame, None, None, GazeSample(frame.time_ms, frame.number, "wrong_shape"))
+    return gate.track(frame, any_face)

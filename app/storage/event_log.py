@@ -1,4 +1,4 @@
-"""A recording's events.csv: stimuli, markers, drift corrections and gaps."""
+"""A recording's events.csv: stimuli, markers and gaps."""
 
 import math
 import re

@@ -12,16 +12,29 @@ from typing import NamedTuple
 
 from app.sources.frame import NOMINAL_INTERVAL_MS, CameraInfo
 from app.storage.event_log import LoggedEvent
+from app.storage.eye_data import EyeDataWriter, remove_eye_data
 from app.storage.gaps import MIN_GAP_MS, gap_threshold_ms
 from app.storage.journal import Journal
-from app.storage.recording import EVENTS_FILE, GAZE_FILE, INFO_FILE, STIMULI_FOLDER, SUMMARY_FILES, RecordingInfo
+from app.storage.look_log import append_lesson
+from app.storage.recording import (
+    EVENTS_FILE,
+    GAZE_FILE,
+    INFO_FILE,
+    LOOKS_FILE,
+    STIMULI_FOLDER,
+    SUMMARY_FILES,
+    RecordingInfo,
+)
+from app.storage.remapper import Remapper
 from app.storage.table_writer import Cell, encode_rows
 from app.storage.tally import Tally
 from app.tracking.sample import GazeSample
 from calibration.files import write_atomic
+from calibration.learning.learner import Learner, Lesson
 from calibration.profile import Profile
 from calibration.validation.result import Validation
 from models.errors import UserError
+from models.face_crop import FaceCrop
 from models.geometry import Array
 from models.network import GazeNetwork
 
@@ -43,9 +56,13 @@ GAZE_COLUMNS = {
     "head_y_mm": 1,
     "head_z_mm": 1,
     "repeated": 0,
+    "live_x_px": 1,
+    "live_y_px": 1,
+    "live_raw_x_px": 1,
+    "live_raw_y_px": 1,
 }
 """The columns of gaze.csv, and the decimals of each."""
-OWN_FILES = GAZE_FILE, EVENTS_FILE, INFO_FILE, *SUMMARY_FILES
+OWN_FILES = GAZE_FILE, EVENTS_FILE, LOOKS_FILE, INFO_FILE, *SUMMARY_FILES
 RECENT_INTERVALS = 31
 """While a recording runs, its usual interval is the median of this many."""
 
@@ -68,14 +85,23 @@ def remove_recording(folder: Path) -> None:
     """Delete a recording's own files, and none that the user has put beside them."""
     for name in OWN_FILES:
         (folder / name).unlink(missing_ok=True)
+    remove_eye_data(folder)
 
 
 class Recorder:
     """A recording that is open for writing. Times that are given to it are on the samples' clock."""
 
     def __init__(
-        self, folder: Path, profile: Profile, network: GazeNetwork, camera: CameraInfo, participant: str = ""
+        self,
+        folder: Path,
+        profile: Profile,
+        network: GazeNetwork,
+        camera: CameraInfo,
+        participant: str = "",
+        learner: Learner | None = None,
+        keeps_eye_data: bool = False,
     ) -> None:
+        """With the `learner` in use, the recording can be mapped again at its end."""
         check_free(folder)
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
@@ -97,6 +123,10 @@ class Recorder:
             undo.callback(self._gaze.discard)
             self._events = Journal(folder / EVENTS_FILE, encode_rows([LoggedEvent._fields]))
             undo.callback(self._events.discard)
+            self._remapper = Remapper(folder, learner, are_stills=camera.clock == "nominal") if learner else None
+            undo.callback(self.release)
+            undo.callback(remove_eye_data, folder)
+            self._eye_data = EyeDataWriter(folder, profile, learner) if keeps_eye_data else None
             self._info.save(folder)
             undo.pop_all()
 
@@ -104,6 +134,7 @@ class Recorder:
         # A camera's recording counts from its first sample. A file keeps its own times and numbers.
         self._origin = None if camera.is_live else _Origin(0.0, 0)
         self._early_events: list[LoggedEvent] = []
+        self._early_lessons: list[Lesson] = []
         self._intervals_ms = deque([NOMINAL_INTERVAL_MS], maxlen=RECENT_INTERVALS)
         self._last_ms: float | None = None
         self.tally = Tally()
@@ -112,8 +143,8 @@ class Recorder:
         """How long the recording has run at this time. It is 0 until the first sample."""
         return time_ms - self._origin.time_ms if self._origin else 0.0
 
-    def write(self, sample: GazeSample) -> None:
-        """Add a row to gaze.csv. Raises `OSError` if the disk does not take it."""
+    def write(self, sample: GazeSample, face: FaceCrop | None = None) -> None:
+        """Add a row to gaze.csv. Raises `OSError` if the disk does not take it. `face` is for the eye data."""
         # An open file takes rows even after its folder has gone, or been locked.
         if not os.access(self.folder, os.W_OK):
             raise OSError(errno.EACCES, "It has been moved or made read-only", str(self.folder))
@@ -121,23 +152,46 @@ class Recorder:
             self._origin = _Origin(sample.time_ms, sample.frame)
             for event in self._early_events:
                 self.log(event)
+            for lesson in self._early_lessons:
+                append_lesson(self.folder / LOOKS_FILE, lesson, sample.time_ms)
         if self._is_live:
             self._log_any_gap(sample.time_ms)
         frame = sample.frame - self._origin.frame
+        points = [*_cells(sample.point_px, 2), *_cells(sample.raw_point_px, 2)]
         row = [
             self.elapsed_ms(sample.time_ms),
             frame,
-            *_cells(sample.point_px, 2),
-            *_cells(sample.raw_point_px, 2),
+            *points,
             sample.state,
             sample.confidence,
             *_cells(sample.reliability, 2),
             *_cells(sample.head_deg, 3),
             *_cells(sample.head_camera_mm, 3),
             int(sample.repeated),
+            *points,
         ]
         self._gaze.append(encode_rows([row], list(GAZE_COLUMNS.values())))
+        row_number = self.tally.rows
         self.tally.add(sample, frame)
+        if sample.traits is not None and self._remapper:
+            self._remapper.add_frame(row_number, sample.time_ms, sample.traits, sample.repeated)
+        if sample.traits is not None and self._eye_data and face:
+            self._eye_data.add_frame(row_number, sample.time_ms, face, sample.repeated)
+
+    def log_lesson(self, lesson: Lesson) -> None:
+        """Add rows to known_looks.csv. They may be from before the first sample, or after the last."""
+        if self._origin is None:
+            self._early_lessons.append(lesson)
+        else:
+            append_lesson(self.folder / LOOKS_FILE, lesson, self._origin.time_ms)
+
+    def learn(self, lesson: Lesson) -> None:
+        """Log a new lesson, and keep its looks for mapping the recording again."""
+        self.log_lesson(lesson)
+        if self._remapper:
+            self._remapper.add_lesson(lesson)
+        if self._eye_data:
+            self._eye_data.add_looks([each.look for each in lesson.measured])
 
     def log(self, event: LoggedEvent) -> None:
         """Add a row to events.csv. An event from before the first sample is put at that sample's time."""
@@ -161,6 +215,20 @@ class Recorder:
         self._info.frames = self.tally.rows
         self._info.dropped_frames = self.tally.dropped
         self._info.save(self.folder)
+        if self._eye_data:
+            self._eye_data.flush()
+
+    def map_again(self) -> None:
+        """Replace a finished recording's points by those that all its known looks give, if it has had any."""
+        if self._remapper and self._remapper.has_new_looks:
+            self._remapper.rewrite(self.folder / GAZE_FILE)
+            self._info.mapped_again = True
+            self._info.save(self.folder)
+
+    def release(self) -> None:
+        """Let go of what was kept for `map_again`."""
+        if self._remapper:
+            self._remapper.close()
 
     def add_validation(self, validation: Validation) -> None:
         """Store the accuracy that was measured after the recording."""
@@ -171,6 +239,7 @@ class Recorder:
         """Take back what was written, for a run that can simply be repeated."""
         self._gaze.discard()
         self._events.discard()
+        self.release()
         remove_recording(self.folder)
 
     def _log_any_gap(self, time_ms: float) -> None:

@@ -1,5 +1,6 @@
 """The files of a recording, and reading them back. docs/files.md describes them for users."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from app.sources.frame import Clock
 from app.storage.event_log import PICTURE_FILE, LoggedEvent, read_events
+from app.storage.look_log import LoggedLook, read_looks
 from app.storage.table_reader import Columns, read_columns
 from calibration.files import check_version, write_atomic
 from calibration.screen import Screen
@@ -21,6 +23,8 @@ MAX_INFO_BYTES = 64 << 20
 
 GAZE_FILE = "gaze.csv"
 EVENTS_FILE = "events.csv"
+LOOKS_FILE = "known_looks.csv"
+EYE_DATA_FOLDER = "eye_data"
 INFO_FILE = "recording.json"
 STIMULI_FOLDER = "stimuli"
 AREAS_FILE = "areas.csv"
@@ -52,6 +56,8 @@ class RecordingInfo(BaseModel):
     validation_after: Validation | None = None
     frames: int | None = None
     dropped_frames: int | None = None
+    mapped_again: bool = False
+    """Whether the points have been mapped with later known looks as well as earlier ones."""
 
     @property
     def is_cut_off(self) -> bool:
@@ -85,6 +91,7 @@ class Recording(NamedTuple):
     events: list[LoggedEvent]
     lacks_images: bool = False
     """Whether the log of events ends before its last image did: it was stopped early, or the log is cut."""
+    looks: Sequence[LoggedLook] = ()
 
     @property
     def missing_samples(self) -> int:
@@ -144,6 +151,7 @@ def read_recording(folder: Path) -> Recording:
         blinking=blinking[order],
         events=log.events,
         lacks_images=_lacks_images(log),
+        looks=read_looks(folder / LOOKS_FILE) if (folder / LOOKS_FILE).exists() else (),
     )
 
 

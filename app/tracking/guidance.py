@@ -15,11 +15,11 @@ TOO_DARK = "Too dark. Turn on a light in front of you."
 ADVICE_FOR_CHANGES = {
     "none": READY,
     "face": "Something seems to cover part of your face. Take it away, or calibrate again with it on.",
-    "picture": "Your eyes are harder to read than when you calibrated. Put the light back, or calibrate again.",
-    "posture": "Your head has left the range that was calibrated. Sit as you did then.",
+    "picture": "Your eyes are harder to read than when you calibrated. Put the light back, or run a quick check.",
+    "posture": "Your head has left the range that was calibrated. Sit as you did then, or run a quick check.",
 }
 ADVICE_FOR_STATES = {
-    "other_face": "This face is not like the one that calibrated. If it is yours, correct drift or calibrate again.",
+    "other_face": "This face is not like the one that calibrated. If it is yours, run a quick check.",
     "wrong_shape": "The camera's picture has changed shape, so there is no gaze. Calibrate again.",
 }
 

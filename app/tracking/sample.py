@@ -32,6 +32,8 @@ class GazeSample(NamedTuple):
     """Since the calibration."""
     repeated: bool = False
     """Whether the frame is a copy of the one before. The sample is then a copy too, and no new measurement."""
+    traits: Array | None = None
+    """What the raw point was mapped from, by which a later fit can map it again."""
 
 
 class FrameResult(NamedTuple):

@@ -5,6 +5,7 @@ import numpy as np
 from app.sources.frame import Frame
 from app.tracking.blinks import BlinkDetector
 from app.tracking.follower import FaceFollower
+from app.tracking.handover import Handover
 from app.tracking.participant import ParticipantFinder
 from app.tracking.sample import FrameResult, GazeSample
 from app.tracking.smoothing import GazeFilter
@@ -28,11 +29,10 @@ class Tracker:
     def use(self, person: PersonModel | None) -> None:
         """Track this person from now on, forgetting all about the one before."""
         self.person = person
-        self.drift_px: Array = np.zeros(2)
-        """Added to every point."""
         self._follower = FaceFollower(self._landmarker)
         self._finder = ParticipantFinder(self._landmarker, self._follower, person) if person else None
         self._blinks = BlinkDetector(person.mapper.narrowest_opening_mm if person else 0.0)
+        self._handover = Handover()
         self._filter = GazeFilter()
 
     def track(self, frame: Frame, any_face: bool = False) -> FrameResult:
@@ -72,7 +72,8 @@ class Tracker:
         self._landmarker.close()
 
     def _map_to_screen(self, frame: Frame, observation: Observation, person: PersonModel) -> GazeSample:
-        prediction = person.mapper.predict(observation.as_stack())
+        mapper = person.mapper
+        prediction = mapper.predict(observation.as_stack())
         blink = GazeSample(
             frame.time_ms,
             frame.number,
@@ -85,7 +86,9 @@ class Tracker:
             is_blinking = self._blinks.update(frame.time_ms, float(prediction.opening_mm[0]), is_blinking)
         if is_blinking:
             return blink
-        raw_point_px = prediction.points_px[0] + self.drift_px
+        raw_point_px = prediction.points_px[0]
+        if not frame.still:
+            raw_point_px = raw_point_px + self._handover.offset_px(frame.time_ms, mapper, prediction.traits[0])
         return blink._replace(
             state="tracked",
             point_px=raw_point_px if frame.still else self._filter.update(frame.time_ms, raw_point_px),
@@ -93,6 +96,7 @@ class Tracker:
             confidence=prediction.confidence[0],
             reliability=observation.reliability,
             change=prediction.change[0],
+            traits=prediction.traits[0],
         )
 
 
