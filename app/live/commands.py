@@ -53,6 +53,19 @@ class RunCheck:
 
 
 @dataclass(frozen=True)
+class Clicked:
+    """The mouse was clicked at this place, in shares of the screen. Whoever clicked was probably looking there."""
+
+    time_ms: float
+    place: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class UndoSitting:
+    """Make the profile forget what it learned in its latest sitting."""
+
+
+@dataclass(frozen=True)
 class Dismiss:
     """The user closed the full-screen window. Whatever it was showing ends: targets, or a study's images."""
 
@@ -63,7 +76,7 @@ class StartRecording:
 
     plan: Plan
     screen: Screen
-    corrects_drift_first: bool = False
+    checks_first: bool = False
 
 
 @dataclass(frozen=True)
@@ -109,6 +122,8 @@ SessionCommand = (
     | LoadProfile
     | FollowScreen
     | RunCheck
+    | Clicked
+    | UndoSitting
     | Dismiss
     | StartRecording
     | StopRecording

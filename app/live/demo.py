@@ -7,6 +7,7 @@ from typing import NamedTuple
 from app.analysis.summary import RecordingSummary
 from app.live import commands, events
 from app.live.session import Session
+from app.routines.quick_check import QUICK_CHECK
 from app.sources.demo import INTERVAL_MS, DemoCamera
 from app.storage.paths import recordings_folder
 from app.streams.hub import Streams
@@ -24,10 +25,12 @@ class DemoResult(NamedTuple):
 
     validation: Validation
     recording: RecordingSummary
+    after_shifting: events.Checked
+    """The quick check after they had shifted in their seat."""
 
 
 def run_demo(network: GazeNetwork, on_frame: Callable[[], None]) -> DemoResult:
-    """Calibrate the simulated person, and record one loop of their scanpath."""
+    """Calibrate the simulated person, record one loop of their scanpath, and check them after they shift."""
     camera = DemoCamera(paced=False)
     latest_events: dict[type, events.Event] = {}
 
@@ -50,4 +53,7 @@ def run_demo(network: GazeNetwork, on_frame: Callable[[], None]) -> DemoResult:
         plan = Plan(recordings_folder(), seconds=len(camera.scanpath) * INTERVAL_MS / 1000)
         session.handle(commands.StartRecording(plan, camera.screen))
         saved = run_until(events.RecordingSaved)
-    return DemoResult(calibrated.profile.validation, saved.summary)
+        camera.shift_in_seat()
+        session.handle(commands.RunCheck(QUICK_CHECK))
+        checked = run_until(events.Checked)
+    return DemoResult(calibrated.profile.validation, saved.summary, checked)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from app.analysis.summary import RecordingSummary
     from app.tracking.sample import FrameResult
     from calibration.profile import Profile
+    from calibration.validation.quality import GazeError
     from calibration.validation.result import Validation
 
 
@@ -50,10 +51,19 @@ class ProfileChosen:
 
 
 @dataclass(frozen=True)
-class DriftCorrected:
-    """A check has shifted every later point by this distance."""
+class Checked:
+    """A check's dots have been learned from."""
 
-    shift_px: float
+    before: GazeError
+    """Their median error until then."""
+    after: GazeError | None
+    """Their median error when each is left out of the new fit. None if there are too few to tell."""
+
+    def describe(self) -> str:
+        """A sentence for the user."""
+        if self.after is None:
+            return f"The error at the dot was {self.before.deg:.1f}°, and has been learned from."
+        return f"The error was {self.before.deg:.1f}°, and is now {self.after.deg:.1f}°."
 
 
 @dataclass(frozen=True)
@@ -125,7 +135,7 @@ Event = (
     | FrameTracked
     | Calibrated
     | ProfileChosen
-    | DriftCorrected
+    | Checked
     | Validated
     | RecordingStarted
     | RecordingSaved

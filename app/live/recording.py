@@ -15,9 +15,7 @@ from app.storage.recorder import Recorder
 from app.study.plan import Plan
 from app.study.slideshow import Slideshow
 from app.study.stimulus import HASH_LENGTH, Stimulus
-from app.tracking.sample import GazeSample
-from calibration.profile import Profile
-from models.geometry import Array
+from calibration.fitted import Calibration
 from models.network import GazeNetwork
 
 
@@ -25,11 +23,14 @@ class LiveRecording:
     """Carries out one plan, in a new folder. Until it is finished, any method raises `OSError` if the disk fails."""
 
     def __init__(
-        self, plan: Plan, stimuli: list[Stimulus], profile: Profile, network: GazeNetwork, camera: CameraInfo
+        self, plan: Plan, stimuli: list[Stimulus], calibration: Calibration, network: GazeNetwork, camera: CameraInfo
     ) -> None:
         self.plan = plan
+        profile = calibration.profile
         folder = dated_folder(plan.parent, _folder_suffix(plan, camera))
-        self.recorder = Recorder(folder, profile, network, camera, plan.participant)
+        self.recorder = Recorder(
+            folder, profile, network, camera, plan.participant, calibration.learner, plan.keeps_eye_data
+        )
         self._screen = profile.screen
         self._started_ms = now_ms()
         self._markers_numbered = 0
@@ -46,11 +47,19 @@ class LiveRecording:
             return self._slideshow.is_over
         return self.plan.seconds is not None and self.recorder.elapsed_ms(time_ms) >= 1000 * self.plan.seconds
 
-    def write(self, sample: GazeSample) -> None:
-        """Write a sample, and move the images on to its time."""
-        self.recorder.write(sample)
+    def is_cross_over(self, time_ms: float) -> bool:
+        """Whether a fixation cross has just had its time."""
+        return self._slideshow is not None and self._slideshow.is_cross_over(time_ms)
+
+    def repeat_cross(self) -> None:
+        """Begin the cross again, after a check."""
         if self._slideshow:
-            self._slideshow.step(sample.time_ms)
+            self._slideshow.repeat_cross()
+
+    def move_on(self, time_ms: float) -> None:
+        """Move the images on to this time."""
+        if self._slideshow:
+            self._slideshow.step(time_ms)
 
     def take_input(self, command: commands.RecordingInput) -> None:
         """Act on something that happened outside the camera's view."""
@@ -64,13 +73,16 @@ class LiveRecording:
             case commands.AddScreenshot(time_ms, jpeg) if self.plan.screenshots:
                 self._keep_screenshot(time_ms, jpeg)
 
-    def log_drift(self, time_ms: float, drift_px: Array) -> None:
-        """Log the whole shift that the points include from this time on."""
-        x_px, y_px = drift_px.round(1)
-        self.recorder.log(LoggedEvent(time_ms, "drift_correction", x_px, y_px))
+    def end_samples(self) -> None:
+        """Make the samples safe on disk, ahead of `finish`. Raises `UserError` if the disk fails."""
+        try:
+            self.recorder.finish()
+        except OSError as error:
+            self.recorder.release()
+            raise explain_unfinished(error, self.recorder.folder) from error
 
     def finish(self) -> RecordingSummary:
-        """Close the files, and add the heatmap, the fixations and the blinks. Raises `UserError` if the disk fails."""
+        """Close the files, map the samples again, and summarise them. Raises `UserError` if the disk fails."""
         try:
             return finish_recording(self.recorder)
         except OSError as error:

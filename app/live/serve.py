@@ -40,8 +40,11 @@ def serve(
         if isinstance(event, events.ProfileChosen) and event.profile:
             say(f"Profile {event.name}: {event.profile.validation.describe()}")
 
-    with closing(Tracker(network)) as tracker, closing(Streams()) as streams:
-        session = Session(tracker, source, tell_of_profile, streams, any_face)
+    with (
+        closing(Tracker(network)) as tracker,
+        closing(Streams()) as streams,
+        closing(Session(tracker, source, tell_of_profile, streams, any_face)) as session,
+    ):
         session.handle(commands.LoadProfile(profile_path))
         profile = session.state.profile
         assert profile, "Loading gives a profile or raises."

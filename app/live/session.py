@@ -4,9 +4,9 @@ Frames go in through `step` and commands through `handle`, and events come out. 
 its present mode. `modes.py` holds that mode, and `calibrations.py` the calibration in use.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+import math
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 from app.live import commands, events
@@ -17,9 +17,9 @@ from app.live.publisher import Publisher
 from app.live.recording import LiveRecording
 from app.live.state import Candidate, Prompt, SessionState
 from app.routines.calibration import calibrate, validate
-from app.routines.check import Check, Drift
+from app.routines.check import Check, Findings
 from app.routines.client_calibration import calibrate_for_client
-from app.routines.drift import DRIFT_CHECK
+from app.routines.quick_check import QUICK_CHECK
 from app.routines.routine import Context
 from app.sources.feed import Silence
 from app.sources.frame import Frame
@@ -28,18 +28,23 @@ from app.streams.hub import Streams
 from app.streams.requests import CalibrationRequest, Marker
 from app.study.images import ImageStore
 from app.study.plan import Plan
+from app.study.slide import CROSS_PLACE
 from app.study.stimulus import Stimulus
 from app.tracking.gate import FrameGate
 from app.tracking.guidance import READY, Adviser
 from app.tracking.sample import FrameResult, GazeSample
 from app.tracking.tracker import Tracker
 from calibration.fitted import Calibration
+from calibration.learning.accuracy import median_of
+from calibration.learning.look import KnownLook
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.errors import UserError, explain
 from models.geometry import Array
 
 CLIENT_PROFILE_NAME = "An Open Gaze client's calibration"
+MIN_STUDY_CHECK_INTERVAL_MS = 30_000.0
+RECENT_LESSON_MS = 600_000.0
 
 
 class Session:
@@ -62,6 +67,8 @@ class Session:
         self._activity = Activity()
         self._calibrations = Calibrations(tracker, source.camera, self._publisher.add)
         self._frame_size: tuple[int, int] | None = None
+        self._last_frame_ms = -math.inf
+        self._next_study_check_ms = -math.inf
         self._camera_problem = ""
         self._publisher.publish()
 
@@ -71,6 +78,7 @@ class Session:
         run = self._activity.run
         recording = self._activity.recording
         undecided = self._calibrations.undecided
+        learning = self._calibrations.learning
         return SessionState(
             mode=self._activity.mode,
             camera=self._source.camera,
@@ -81,6 +89,9 @@ class Session:
             prompt=run.prompt if run else None,
             draws_prompt=run is not None and run.is_drawn_by_us,
             recording=recording.state if recording else None,
+            accuracy=learning.accuracy if learning else None,
+            check_reason=learning.check_reason if learning else None,
+            can_undo=self._calibrations.can_undo,
         )
 
     def step(self, item: Frame | Silence) -> None:
@@ -88,6 +99,8 @@ class Session:
         with self._publisher.afterwards():
             if self._activity.run and self._activity.run.is_abandoned:
                 self._activity.abort_routine()
+            with self._stopping_if_disk_fails():
+                self._take_lessons(self._activity.recording)
             if isinstance(item, Frame):
                 self._take_frame(item)
             elif item.problem:
@@ -109,10 +122,15 @@ class Session:
                     self._follow_screen(screen)
                 case commands.RunCheck(check):
                     self._run_check(check)
+                case commands.Clicked():
+                    self._take_click(command)
+                case commands.UndoSitting():
+                    self._make_way_for_calibration()
+                    self._calibrations.undo_sitting()
                 case commands.Dismiss():
                     self._dismiss()
-                case commands.StartRecording(corrects_drift_first=True):
-                    self._run_check(DRIFT_CHECK, then=command)
+                case commands.StartRecording(plan, screen, checks_first=True):
+                    self._run_check(QUICK_CHECK, then=partial(self._start_recording, plan, screen))
                 case commands.StartRecording(plan, screen):
                     self._start_recording(plan, screen)
                 case commands.StopRecording():
@@ -121,23 +139,23 @@ class Session:
                     self._give_to_recording(command)
 
     def close(self) -> None:
-        """End whatever is under way. A recording is saved."""
-        with self._publisher.afterwards():
-            try:
-                self._activity.abort_routine()
-                self._stop_recording()
-            finally:
-                self._images.close()
+        """End whatever is under way. A recording is saved, and so is what a profile has learned."""
+        with self._publisher.afterwards(), closing(self._images), closing(self._calibrations):
+            self._activity.abort_routine()
+            self._stop_recording()
 
     def _tell(self, event: events.Event) -> None:
         if isinstance(event, events.StateChanged):
-            self._source.show_target(event.state.target)
+            prompt = event.state.prompt
+            if not (prompt and prompt.glide_ms):  # The routine itself tells of a gliding dot's places.
+                self._source.show_target(event.state.target)
         self._listener(event)
 
     # Frames
 
     def _take_frame(self, frame: Frame) -> None:
         self._frame_size = frame.size
+        self._last_frame_ms = frame.time_ms
         self._camera_problem = ""
         result = self._track(frame)
         sample = result.sample or GazeSample(frame.time_ms, frame.number, "no_face")
@@ -145,11 +163,14 @@ class Session:
             return
         self._streams.publish(sample, frame.size, self._calibrations.profile)
         self._report_frame(result)
+        if self._calibrations.learning:
+            self._calibrations.learning.take_frame(result)
 
         recording = self._activity.recording
         if recording:
             with self._stopping_if_disk_fails():
-                recording.write(sample)
+                recording.recorder.write(sample, result.face)
+                self._move_study_on(recording, frame.time_ms)
         if recording and recording.is_over(frame.time_ms):
             self._stop_recording(may_validate=True)
         else:
@@ -181,11 +202,14 @@ class Session:
 
     @property
     def _context(self) -> Context:
-        return Context(self._show_prompt, self._tracker.network, self._source.camera.name, self._tracker.drift_px)
+        def tell_place(place: Array) -> None:
+            self._source.show_target(tuple(place))
 
-    def _show_prompt(self, target: Array | None, caption: str) -> None:
+        return Context(self._show_prompt, tell_place, self._tracker.network, self._source.camera.name)
+
+    def _show_prompt(self, target: Array | None, caption: str, glide_ms: float) -> None:
         assert self._activity.run, "Only a running routine shows targets."
-        self._activity.run.prompt = Prompt(None if target is None else tuple(target), caption)
+        self._activity.run.prompt = Prompt(None if target is None else tuple(target), caption, glide_ms)
         self._publisher.publish()  # At once, since a slow fit may follow.
 
     def _dismiss(self) -> None:
@@ -194,23 +218,60 @@ class Session:
         if self._activity.recording and self._activity.recording.plan.over == "images":
             self._stop_recording()
 
-    def _run_check(self, check: Check, then: commands.StartRecording | None = None) -> None:
-        def on_outcome(outcome: Drift | Validation) -> None:
-            if isinstance(outcome, Drift):
-                self._correct_drift(outcome)
-            else:
-                self._publisher.add(events.Validated(outcome))
-            if then:
-                self._start_recording(then.plan, then.screen)
+    def _run_check(
+        self, check: Check, then: Callable[[], None] = lambda: None, on_abort: Callable[[], None] = lambda: None
+    ) -> None:
+        def on_outcome(findings: Findings) -> None:
+            self._learn_from_check(findings.looks)
+            if findings.validation:
+                self._publisher.add(events.Validated(findings.validation))
+            then()
 
         routine = check.run(self._context, self._calibrations.require())
-        self._activity.start_routine(RoutineRun(routine, on_outcome))
+        self._activity.start_routine(RoutineRun(routine, on_outcome, on_abort))
 
-    def _correct_drift(self, drift: Drift) -> None:
-        self._calibrations.correct(drift)
-        if self._activity.recording:
-            with self._stopping_if_disk_fails():
-                self._activity.recording.log_drift(drift.last_sample.time_ms, self._tracker.drift_px)
+    # Learning
+
+    def _learn_from_check(self, looks: list[KnownLook]) -> None:
+        learning = self._calibrations.learning
+        if learning and looks:
+            last = looks[-1].samples[-1]
+            self._tracker.vouch(last.time_ms, last.face)
+            learning.learn(looks)
+
+    def _take_click(self, click: commands.Clicked) -> None:
+        """Only the tracked person's clicks say where they look, and not a researcher's or the demo's user's."""
+        recording = self._activity.recording
+        if recording and recording.plan.is_study:
+            is_theirs = recording.plan.learns_from_clicks
+        else:
+            is_theirs = self._calibrations.is_saved
+        learning = self._calibrations.learning
+        if learning and is_theirs and not self._source.camera.is_simulated and self._activity.run is None:
+            learning.take_click(click.time_ms, click.place)
+
+    def _take_lessons(self, recording: LiveRecording | None, waits: bool = False) -> None:
+        learning = self._calibrations.learning
+        for lesson in learning.lessons(waits) if learning else []:
+            if lesson.measured[0].look.kind == "dot":
+                before = median_of([each.error for each in lesson.measured])
+                self._publisher.add(events.Checked(before, lesson.accuracy if lesson.is_check else None))
+            if recording:
+                recording.recorder.learn(lesson)
+
+    def _move_study_on(self, recording: LiveRecording, time_ms: float) -> None:
+        """Learn from a cross that has had its time. A check may come between it and its image."""
+        learning = self._calibrations.learning
+        if learning and recording.is_cross_over(time_ms):
+            if self._activity.run:
+                return
+            is_needed = learning.check_reason in ("fallen", "moved") and recording.plan.checks_between
+            if is_needed and time_ms >= self._next_study_check_ms:
+                self._next_study_check_ms = time_ms + MIN_STUDY_CHECK_INTERVAL_MS
+                self._run_check(QUICK_CHECK, then=recording.repeat_cross, on_abort=recording.repeat_cross)
+                return
+            learning.take_cross(time_ms, CROSS_PLACE)
+        recording.move_on(time_ms)
 
     # Changing the calibration
 
@@ -224,6 +285,7 @@ class Session:
         if command.plan:  # A bad folder or image is found before the participant has spent any time.
             command.plan.parent.mkdir(parents=True, exist_ok=True)
             self._prepare_stimuli(command.plan, command.screen)
+        self._source.expect_calibration()
         routine = calibrate(self._context, command.screen, command.points, command.moving_head)
         self._activity.start_routine(RoutineRun(routine, partial(self._on_calibrated, command.plan)))
 
@@ -260,12 +322,15 @@ class Session:
     def _start_recording(self, plan: Plan, screen: Screen) -> None:
         if self._activity.recording:
             return
-        profile = self._calibrations.require().profile
-        profile.check_screen(screen)
+        calibration = self._calibrations.require()
+        calibration.profile.check_screen(screen)
         stimuli = self._prepare_stimuli(plan, screen)
-        recording = LiveRecording(plan, stimuli, profile, self._tracker.network, self._source.camera)
-        if self._tracker.drift_px.any():
-            recording.log_drift(0, self._tracker.drift_px)
+        self._take_lessons(None, waits=True)
+        recording = LiveRecording(plan, stimuli, calibration, self._tracker.network, self._source.camera)
+        learning = self._calibrations.learning
+        lesson = learning.last_lesson if learning else None
+        if lesson and self._last_frame_ms - lesson.measured[-1].look.time_ms < RECENT_LESSON_MS:
+            recording.recorder.log_lesson(lesson)  # It tells how accurate the recording is as it begins.
         self._activity.begin_recording(recording)
         self._counter.dropped = 0
         self._publisher.add(events.RecordingStarted(recording.recorder.folder, plan))
@@ -284,28 +349,31 @@ class Session:
             return
         self._activity.end_recording()
         if may_validate and recording.plan.is_study and not self._camera_problem:
-            # Nothing is published until the first target, so the screen stays covered.
-            self._validate_after(recording, events.RecordingSaved(recording.finish(), recording.plan))
+            # Nothing is published until the first prompt, so the screen stays covered.
+            recording.end_samples()
+            self._validate_after(recording)
         else:
             self._publisher.publish()  # At once, since finishing takes a moment.
-            self._publisher.add(events.RecordingSaved(recording.finish(), recording.plan))
+            self._finish_recording(recording)
 
-    def _validate_after(self, recording: LiveRecording, saved: events.RecordingSaved) -> None:
-        """All the gaze is safe on disk by now, so the recording is reported as saved however this ends."""
+    def _validate_after(self, recording: LiveRecording) -> None:
+        """All the gaze is safe on disk by now, and the recording is finished however this ends."""
 
-        def on_abort() -> None:
-            self._publisher.add(saved)
+        def on_outcome(findings: Findings) -> None:
+            self._learn_from_check(findings.looks)
+            self._finish_recording(recording, findings.validation)
 
-        def on_outcome(validation: Validation) -> None:
-            try:
+        routine = validate(self._context, self._calibrations.require().person)
+        self._activity.start_routine(RoutineRun(routine, on_outcome, partial(self._finish_recording, recording)))
+
+    def _finish_recording(self, recording: LiveRecording, validation: Validation | None = None) -> None:
+        """It is reported as saved even if the disk then refuses its last looks or its validation."""
+        try:
+            if validation:
                 recording.recorder.add_validation(validation)
-            except OSError:
-                on_abort()
-                raise
-            self._publisher.add(replace(saved, validation_after=validation))
-
-        routine = validate(self._context, self._calibrations.require().person, self._tracker.drift_px)
-        self._activity.start_routine(RoutineRun(routine, on_outcome, on_abort))
+            self._take_lessons(recording, waits=True)
+        finally:
+            self._publisher.add(events.RecordingSaved(recording.finish(), recording.plan, validation))
 
     @contextmanager
     def _stopping_if_disk_fails(self) -> Iterator[None]:
@@ -334,6 +402,7 @@ class Session:
         if self._activity.recording or request.withdrawn.is_set():
             server.announce_result(request, None)
             return
+        self._source.expect_calibration()
         routine = calibrate_for_client(self._context, request, server)
         on_outcome = partial(self._calibrations.use, CLIENT_PROFILE_NAME)
         self._activity.start_routine(RoutineRun(routine, on_outcome, request=request))

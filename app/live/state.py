@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from app.study.plan import Plan
 from app.study.slide import CROSS_PLACE, Share, Slide
@@ -10,6 +10,10 @@ from app.study.slide import CROSS_PLACE, Share, Slide
 if TYPE_CHECKING:
     from app.sources.frame import CameraInfo
     from calibration.profile import Profile
+    from calibration.validation.quality import GazeError
+
+CheckReason = Literal["fallen", "moved", "new sitting"]
+"""Why a quick check is offered: the accuracy has fallen, the head has moved, or a saved profile has been loaded."""
 
 
 class Mode(Enum):
@@ -28,8 +32,10 @@ class Prompt:
     """What a routine wants on the screen. Each is a new showing, even if it looks like the last."""
 
     target: Share | None
-    """It is None while a fit runs."""
+    """It is None while the caption is being read, or a fit runs."""
     caption: str
+    glide_ms: float = 0
+    """How long the dot takes to get there, if the eyes are meant to follow it."""
 
 
 class Candidate(NamedTuple):
@@ -64,6 +70,11 @@ class SessionState:
     draws_prompt: bool = False
     """Whether a routine is running whose prompts are the window's to draw. A client may draw its own."""
     recording: RecordingState | None = None
+    accuracy: GazeError | None = None
+    """The running accuracy, from the latest known looks."""
+    check_reason: CheckReason | None = None
+    can_undo: bool = False
+    """Whether the profile has learned anything since it was made."""
 
     @property
     def slide(self) -> Slide | None:

@@ -24,7 +24,7 @@ def calibrate_for_client(context: Context, request: CalibrationRequest, server: 
     validation = None
     try:
         for number, target in enumerate(np.array(request.targets), start=1):
-            context.show(target, f"Target {number} of {len(request.targets)}")
+            context.show_dot(target)
             server.announce_target("CALIB_START_PT", number, target)
             watch = yield from watch_target(target * screen.size_px, wait_ms, hold_ms)
             samples += watch.samples[-MAX_SAMPLES_PER_TARGET:]
@@ -32,6 +32,6 @@ def calibrate_for_client(context: Context, request: CalibrationRequest, server: 
         context.ask_to_wait()
         person = PersonModel(samples, screen, context.network)
         validation = person.cross_validate(consecutive=True)
-        return Calibration(Profile(screen, context.camera_name, validation, samples), person)
+        return Calibration.of(Profile(screen, context.camera_name, validation, samples), person)
     finally:
         server.announce_result(request, validation)

@@ -19,13 +19,17 @@ type Routine[Outcome] = Generator[None, FrameResult, Outcome]
 class Context:
     """What the session lends to a routine."""
 
-    show: Callable[[Array | None, str], None]
-    """Puts a target, in shares of the screen, and a caption on the screen. None shows the caption alone."""
+    show: Callable[[Array | None, str, float], None]
+    """Takes a target in shares of the screen or None, a caption, and the milliseconds in which to glide there or 0."""
+    tell_place: Callable[[Array], None]
+    """Tells a simulated person where a gliding dot has got to."""
     network: GazeNetwork
     camera_name: str
-    drift_px: Array
-    """The shift that is being added to every point."""
+
+    def show_dot(self, target: Array) -> None:
+        """Show a target by itself, in shares of the screen."""
+        self.show(target, "", 0)
 
     def ask_to_wait(self) -> None:
         """Take the target away before slow work."""
-        self.show(None, "One moment…")
+        self.show(None, "One moment…", 0)

@@ -1,19 +1,23 @@
 """Shows targets one after another, and keeps the frames in which the eyes had settled on each."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from app.routines.glimpse import Glimpse
 from app.routines.routine import Context, Routine
-from app.routines.watch import ARRIVAL_MS, Glimpse, Watch, watch_target
+from app.routines.watch import ARRIVAL_MS, Watch, watch_glide, watch_target
+from calibration.learning.glide import Glide
+from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
 
-HOLD_MS = 1100.0
+ARRIVAL_AFTER_GLIDE_MS = 250.0
+HOLD_MS = 1000.0
 """How long the eyes must rest on a target. The frames of that time are the ones that are kept."""
 PATIENCE_MS = 5000.0
 """A target moves on after this long, whatever the eyes do."""
@@ -26,19 +30,27 @@ LONG_STEP = 0.3
 MAX_UNSEEN_IN_A_ROW = 3
 
 
-class Progress(NamedTuple):
-    """Where a sequence has got to, for its caption."""
+class Followed(NamedTuple):
+    """The frames of someone who followed some targets."""
 
-    number: int
-    """The target on show, counted from 1."""
-    total: int
-    is_first: bool
-    is_repeat: bool
+    holds: list[list[Glimpse]]
+    """Those at each target that was seen."""
+    glides: list[Glide]
+
+    @property
+    def samples(self) -> list[CalibrationSample]:
+        """Those of all the holds."""
+        return [glimpse.sample for held in self.holds for glimpse in held]
 
 
 class _Turn(NamedTuple):
     target: Array
     is_repeat: bool = False
+
+
+class _Departure(NamedTuple):
+    target: Array
+    time_ms: float
 
 
 class _Fixation(NamedTuple):
@@ -47,26 +59,30 @@ class _Fixation(NamedTuple):
 
 
 def follow_targets(
-    context: Context, targets: Iterable[Array], screen: Screen, caption: Callable[[Progress], str], lead_ms: float = 0.0
-) -> Routine[list[Glimpse]]:
-    """Show `targets`, in shares of the screen, with `lead_ms` of extra time for the first.
+    context: Context, targets: Iterable[Array], screen: Screen, glides: bool = False
+) -> Routine[Followed]:
+    """Show `targets`, in shares of the screen. If the dot `glides`, it goes slowly from each to the next.
 
     One on which the eyes do not settle is shown once more at the end. Some eyes never hold still, so that second try
     is taken as it is, and left to the robust fit.
     """
     waiting = deque(_Turn(target) for target in targets)
-    total = len(waiting)
-    kept: list[Glimpse] = []
+    followed = Followed(holds=[], glides=[])
     previous: _Fixation | None = None
     unseen_in_a_row = 0
-    is_first = True
+    departure: _Departure | None = None
     while waiting:
         turn = waiting.popleft()
-        context.show(turn.target, caption(Progress(total - len(waiting), total, is_first, turn.is_repeat)))
+        if glides and departure and not turn.is_repeat:
+            glide = yield from watch_glide(context, departure.target, turn.target, screen, departure.time_ms)
+            followed.glides.append(glide)
+            wait_ms = ARRIVAL_AFTER_GLIDE_MS
+        else:
+            context.show_dot(turn.target)
+            wait_ms = ARRIVAL_MS
         has_settled = partial(_has_settled, target=turn.target, previous=previous)
-        wait_ms = ARRIVAL_MS + lead_ms if is_first else ARRIVAL_MS
         watch = yield from watch_target(turn.target * screen.size_px, wait_ms, PATIENCE_MS - ARRIVAL_MS, has_settled)
-        is_first = False
+        departure = _Departure(turn.target, watch.now_ms)
 
         held = _held(watch)
         were_seen = _were_eyes_seen(held)
@@ -74,11 +90,11 @@ def follow_targets(
         if unseen_in_a_row == MAX_UNSEEN_IN_A_ROW:
             raise UserError("The calibration stopped because your open eyes could not be seen.")
         if has_settled(watch) or (were_seen and turn.is_repeat):
-            kept += held
+            followed.holds.append(held)
             previous = _Fixation(turn.target, np.median(_open_gazes(held), axis=0))
         elif not turn.is_repeat:
             waiting.append(_Turn(turn.target, is_repeat=True))
-    return kept
+    return followed
 
 
 def _has_settled(watch: Watch, target: Array, previous: _Fixation | None) -> bool:

@@ -3,27 +3,17 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from app.routines.routine import Routine
-from app.tracking.sample import FrameResult
-from calibration.mapping.eyelids import SHUT_MM, eye_opening_mm
+import numpy as np
+
+from app.routines.glimpse import Glimpse
+from app.routines.routine import Context, Routine
+from calibration.learning.glide import GLIDE_MS, Glide, share_of_way
 from calibration.sample import CalibrationSample
+from calibration.screen import Screen
 from models.geometry import Array
 
-READING_MS = 1500.0
-"""Extra time before a target, to read an instruction."""
 ARRIVAL_MS = 800.0
 """The time that the eyes are given to reach a new target."""
-
-
-class Glimpse(NamedTuple):
-    """What is kept of one frame in which the face was seen. The whole picture would take too much memory."""
-
-    sample: CalibrationSample
-    eyes_open: bool
-    rough_gaze: Array
-    """(2,): pitch and yaw in radians, with no calibration. It is enough to tell whether the eyes are still."""
-    raw_point_px: Array | None
-    """By the calibration in use, if there is one and the eyes were not blinking."""
 
 
 class Watch(NamedTuple):
@@ -48,7 +38,7 @@ def watch_target(
     while result.frame.time_ms < start_ms:
         result = yield
     while True:
-        glimpse = _glimpse(result, target_px)
+        glimpse = Glimpse.of(result, target_px)
         if glimpse:
             glimpses.append(glimpse)
         watch = Watch(glimpses, result.frame.time_ms)
@@ -57,13 +47,24 @@ def watch_target(
         result = yield
 
 
-def _glimpse(result: FrameResult, target_px: Array) -> Glimpse | None:
-    observation = result.observation
-    if result.face is None or observation is None:
-        return None
-    return Glimpse(
-        sample=CalibrationSample(result.frame.time_ms, target_px, result.face),
-        eyes_open=bool(eye_opening_mm(observation) > SHUT_MM),
-        rough_gaze=observation.rough_gaze,
-        raw_point_px=result.sample.raw_point_px if result.sample else None,
-    )
+def watch_glide(context: Context, start: Array, end: Array, screen: Screen, start_ms: float) -> Routine[Glide]:
+    """Have the dot glide between two places, in shares of the screen, and collect the frames until it arrives."""
+    context.show(end, "", GLIDE_MS)
+    samples = []
+    elapsed_ms = 0.0
+    while elapsed_ms < GLIDE_MS:
+        result = yield
+        elapsed_ms = result.frame.time_ms - start_ms
+        place = start + (end - start) * share_of_way(elapsed_ms / GLIDE_MS)
+        context.tell_place(place)
+        glimpse = Glimpse.of(result, place * screen.size_px)
+        if glimpse and glimpse.eyes_open:
+            samples.append(glimpse.sample)
+    context.tell_place(end)
+    return Glide(start * screen.size_px, end * screen.size_px, start_ms, samples)
+
+
+def instruct(context: Context, instruction: str, reading_ms: float) -> Routine[None]:
+    """Show some text by itself. None is on show beside a target, since it would draw the eyes away."""
+    context.show(None, instruction, 0)
+    yield from watch_target(np.zeros(2), wait_ms=reading_ms, limit_ms=0)

@@ -1,6 +1,8 @@
 """A camera that films a rendered person, from a bank of frames that `gaze-train demo` makes."""
 
+import threading
 import time
+from collections import deque
 from typing import NamedTuple
 
 import cv2
@@ -19,6 +21,8 @@ BANK = assets.FOLDER / "demo.npz"
 INTERVAL_MS = 1000 / 30
 REACTION_FRAMES = 7
 """How long the person takes to look at a new target."""
+SHIFT_AFTER_FRAMES = 750
+"""They shift in their seat once they have had this long with no target."""
 
 
 class _Change(NamedTuple):
@@ -29,7 +33,7 @@ class _Change(NamedTuple):
 
 
 class DemoCamera(LiveSource):
-    """A simulated person who looks at each target that is shown, and otherwise follows a fixed scanpath."""
+    """A simulated person who looks at each target, otherwise follows a fixed scanpath, and soon shifts their seat."""
 
     name = DEMO
 
@@ -43,6 +47,9 @@ class DemoCamera(LiveSource):
                 """Where the person looks in each of the bank's frames."""
                 self.scanpath: Array = bank["scanpath"]
                 """The bank's frames, in order, that the person loops through when no target is shown."""
+                self._shifted_scanpath = bank["shifted_scanpath"]
+                self._postures = bank["postures"]
+                self._shifting = np.flatnonzero((self._postures > 0) & (self._postures < 1))
         except Exception as error:
             raise UserError(f"The demo's frames in {BANK} are missing or damaged.") from error
         self.camera = CameraInfo("Simulated person", simulated_screen=self.screen)
@@ -50,7 +57,11 @@ class DemoCamera(LiveSource):
         self._start_ms = now_ms()
         self._next_number = 0
         self._loop = self.scanpath
-        self._change = _Change(0, self.scanpath)
+        self._changes: deque[_Change] = deque()
+        self._lock = threading.Lock()
+        """Frames are read on one thread, and targets are shown from another."""
+        self._frames_at_ease = 0
+        self.has_shifted = False
 
     @classmethod
     def accepts(cls, name: str) -> bool:
@@ -65,21 +76,42 @@ class DemoCamera(LiveSource):
             self._wait_for_next_frame()
         number = self._next_number
         self._next_number += 1
-        change = self._change  # Read once, since another thread replaces it.
-        if number >= change.from_frame:
-            self._loop = change.loop
+        with self._lock:
+            while self._changes and number >= self._changes[0].from_frame:
+                self._loop = self._changes.popleft().loop
+            if self._loop is self.scanpath and not self._changes:
+                self._frames_at_ease += 1
+        if self._frames_at_ease == SHIFT_AFTER_FRAMES and not self.has_shifted:
+            self.shift_in_seat()
         jpeg = self._jpegs[self._loop[number % len(self._loop)]]
         image = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
         assert image is not None
         return Frame(number, self._start_ms + number * INTERVAL_MS, image)
 
     def show_target(self, target: tuple[float, float] | None) -> None:
-        loop = self.scanpath if target is None else self._looking_at(self.screen.size_px * target)
-        self._change = _Change(self._next_number + REACTION_FRAMES, loop)
+        with self._lock:
+            if target is not None:
+                loop = self._looking_at(self.screen.size_px * target)
+            else:
+                loop = self._shifted_scanpath if self.has_shifted else self.scanpath
+            self._changes.append(_Change(self._next_number + REACTION_FRAMES, loop))
+
+    def expect_calibration(self) -> None:
+        """The person sits up as they first did, since only that posture has frames for a calibration."""
+        self.has_shifted = False
+        self._frames_at_ease = 0
+
+    def shift_in_seat(self) -> None:
+        """Move to the second posture, and stay there."""
+        with self._lock:
+            self.has_shifted = True
+            loops = [*self._shifting[:, None], self._shifted_scanpath]
+            self._changes = deque(_Change(self._next_number + step, loop) for step, loop in enumerate(loops))
 
     def _looking_at(self, target_px: Array) -> Array:
         """The frames that look nearest to a target, forward and then back, so that the head's sway never jumps."""
         distances_px = np.linalg.norm(self.gazes_px - target_px, axis=1)
+        distances_px[self._postures != self.has_shifted] = np.inf
         forward = np.flatnonzero(distances_px == distances_px.min())
         backward = forward[-2:0:-1]
         return np.concatenate([forward, backward])

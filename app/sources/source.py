@@ -31,6 +31,9 @@ class Source(ABC):
     def show_target(self, target: tuple[float, float] | None) -> None:  # noqa: B027
         """Hear which target is on show, in shares of the screen. Only a simulated person needs telling."""
 
+    def expect_calibration(self) -> None:  # noqa: B027
+        """Hear that a calibration is about to begin. Only a simulated person needs telling."""
+
     def close(self) -> None:  # noqa: B027
         """Release whatever is held open."""
 

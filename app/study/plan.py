@@ -18,6 +18,12 @@ class Plan(NamedTuple):
     shuffled: bool = False
     screenshots: bool = False
     """Whether to keep pictures of the desktop."""
+    checks_between: bool = True
+    """Whether to run a quick check before an image, when the head has moved or the accuracy has fallen."""
+    learns_from_clicks: bool = False
+    """Whether the participant's clicks on the desktop count as known looks."""
+    keeps_eye_data: bool = False
+    """Whether to keep pictures of the eyes, so that the recording can be processed again."""
 
     @property
     def is_study(self) -> bool:

@@ -47,6 +47,16 @@ class Slideshow:
     def is_over(self) -> bool:
         return self._current is None and not self._waiting
 
+    def is_cross_over(self, time_ms: float) -> bool:
+        """Whether a cross is on show that has had its time, so that the next step would show its image."""
+        turn = self._current
+        return turn is not None and turn.slide.is_cross and self._is_due(turn, time_ms)
+
+    def repeat_cross(self) -> None:
+        """Begin the cross on show again, after something else has covered it."""
+        assert self._current, "There is a cross on show."
+        self._current = self._turn(self._current.stimulus, is_cross=True)
+
     def step(self, time_ms: float) -> None:
         """Move to the next slide if the one on show has had its time."""
         if self.is_over or (self._current and not self._is_due(self._current, time_ms)):
