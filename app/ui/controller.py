@@ -9,6 +9,7 @@ from app.live.engine import Engine
 from app.live.state import SessionState
 from app.sources.clock import now_ms
 from app.study.plan import Plan
+from app.ui.screen.clicks import ClickWatcher, find_click_listener
 from app.ui.screen.surfaces import Surfaces
 from app.ui.shell import Shell
 from app.ui.theme import Page
@@ -29,6 +30,8 @@ class Controller:
         self._send = engine.send
         self._state = state
         self._page_before_review: Page = shell.setup
+        self._clicks = ClickWatcher(shell, lambda: shell.setup.monitors.monitor)
+        self._clicks.clicked.connect(self._report_click)
         self._connect_calibrating()
         self._connect_recording()
         self._connect_study()
@@ -36,6 +39,24 @@ class Controller:
         self._connect_surfaces()
         shell.streams.lsl.triggered.connect(self._switch_lsl)
         shell.streams.open_gaze.triggered.connect(self._switch_open_gaze)
+
+    def watch_clicks(self) -> None:
+        """Hear of clicks in other programs for as long as the user, or their study, asks for it."""
+        state = self._state()
+        box = self._shell.recorder.other_clicks
+        if state.recording and state.recording.plan.is_study:
+            is_wanted = state.recording.plan.learns_from_clicks
+        else:
+            is_wanted = state.profile is not None and box.isChecked()
+        try:
+            self._clicks.watch_other_programs(is_wanted)
+        except UserError as error:
+            box.setChecked(False)
+            self._shell.warn(str(error))
+
+    def close(self) -> None:
+        """Stop hearing of clicks."""
+        self._clicks.watch_other_programs(False)
 
     def _connect_calibrating(self) -> None:
         setup = self._shell.setup
@@ -55,7 +76,9 @@ class Controller:
         recorder.try_out.clicked.connect(self._surfaces.try_out)
         recorder.dot.toggled.connect(self._surfaces.want_dot)
         recorder.check_chosen.connect(self._run_check)
-        recorder.record.clicked.connect(lambda: self._record(recorder.plan(), recorder.drift_first.isChecked()))
+        recorder.record.clicked.connect(lambda: self._record(recorder.plan(), recorder.check_first.isChecked()))
+        recorder.undo.clicked.connect(lambda: self._send(commands.UndoSitting()))
+        recorder.other_clicks.toggled.connect(self.watch_clicks)
         recorder.mark.clicked.connect(self._mark)
         recorder.stop.clicked.connect(self._stop_recording)
         self._shell.saved.record_again.connect(lambda: self._go(recorder))
@@ -80,8 +103,10 @@ class Controller:
         stage.slide_drawn.connect(lambda time_ms: self._send(commands.SlideDrawn(time_ms)))
         stage.key_pressed.connect(lambda time_ms: self._send(commands.KeyPressed(time_ms)))
         stage.marked.connect(self._mark)
+        stage.clicked.connect(self._report_click)
         bar = self._surfaces.bar
         bar.screenshot_taken.connect(lambda time_ms, jpeg: self._send(commands.AddScreenshot(time_ms, jpeg)))
+        bar.check.clicked.connect(self._check_quickly)
         bar.mark.clicked.connect(self._mark)
         bar.stop.clicked.connect(self._stop_recording)
 
@@ -126,13 +151,15 @@ class Controller:
         if screen := self._chosen_screen():
             self._send(commands.Calibrate(screen, setup.points.currentData(), setup.moving_head.isChecked(), plan))
 
-    def _record(self, plan: Plan, corrects_drift_first: bool = False) -> None:
+    def _record(self, plan: Plan, checks_first: bool = False) -> None:
         if screen := self._chosen_screen():
-            self._send(commands.StartRecording(plan, screen, corrects_drift_first))
+            self._send(commands.StartRecording(plan, screen, checks_first))
 
     def _run_participant(self, name: str, start: Callable[[Plan], None]) -> None:
         try:
             plan = self._shell.study.plan(name)
+            if plan.learns_from_clicks:
+                find_click_listener()
         except UserError as error:
             self._shell.warn(str(error))
             return
@@ -142,6 +169,15 @@ class Controller:
     def _run_check(self, check: Check) -> None:
         self._shell.problem.hide()
         self._send(commands.RunCheck(check))
+
+    def _check_quickly(self) -> None:
+        from app.routines.quick_check import QUICK_CHECK  # It is slow to import, until there is a profile.
+
+        self._run_check(QUICK_CHECK)
+
+    def _report_click(self, time_ms: float, place: tuple[float, float]) -> None:
+        if self._state().profile:
+            self._send(commands.Clicked(time_ms, place))
 
     def _mark(self) -> None:
         self._send(commands.Mark(now_ms()))

@@ -69,6 +69,7 @@ class Shell(QMainWindow):
     def show_state(self, state: SessionState) -> None:
         """Bring the frame and every page up to date."""
         self.badge.setVisible(state.is_simulated)
+        self.status.show_accuracy(state)
         for way_out in (self.to_study, self.to_review):
             way_out.setEnabled(state.mode is not Mode.RECORDING)
         if state.camera is None or state.camera_problem:

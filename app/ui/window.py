@@ -51,6 +51,7 @@ class Window(Shell):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._is_closed = True
         self.surfaces.close()
+        self._controller.close()
         self._engine.close()
         self.review.jobs.close()
         self._screen_keeper.close()
@@ -85,8 +86,8 @@ class Window(Shell):
                 self.go(self.result)
             case events.ProfileChosen():
                 self._show_profile(event)
-            case events.DriftCorrected(shift_px):
-                self.recorder.show_check(f"Drift of {shift_px:.0f} px corrected.")
+            case events.Checked():
+                self.recorder.show_check(event.describe())
             case events.Validated(validation):
                 self.recorder.show_check(f"Accuracy now: {validation.describe_accuracy()}.")
             case events.RecordingStarted(plan=plan):
@@ -113,6 +114,7 @@ class Window(Shell):
         self._screen_keeper.keep_awake(state.mode is not Mode.IDLE)
         self.show_state(state)
         self.surfaces.show_state(state)
+        self._controller.watch_clicks()
 
     def _show_frame(self, event: events.FrameTracked) -> None:
         sample = event.result.sample
@@ -134,7 +136,7 @@ class Window(Shell):
         self._ask_for_attention()
 
     def _show_profile(self, event: events.ProfileChosen) -> None:
-        self.setup.list_profiles(self.state.is_simulated)
+        self.setup.list_profiles(self.state.is_simulated, in_use=event.name)
         if event.profile:
             self.recorder.show_profile(event.name, event.profile)
             if self.page in (self.setup, self.result):

@@ -3,15 +3,25 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSettings, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QGridLayout,
+    QHBoxLayout,
+    QPushButton,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
 
 from app.live import events
-from app.live.state import Mode, SessionState
+from app.live.state import CheckReason, Mode, SessionState
 from app.storage import paths
 from app.study.plan import Plan
 from app.ui.permissions import on_wayland
-from app.ui.theme import MAX_LENGTH_S, Page, button, describe_elapsed, every, label, stack
+from app.ui.theme import MAX_LENGTH_S, Page, button, describe_elapsed, every, label, say, stack
 from app.ui.widgets.camera_view import show_advice
+from app.ui.widgets.consent import clicks_box, eye_data_box
 from app.ui.widgets.folders import FolderField
 
 if TYPE_CHECKING:
@@ -21,6 +31,11 @@ if TYPE_CHECKING:
     from calibration.profile import Profile
 
 REFRESH_MS = 100
+OFFERS: dict[CheckReason, str] = {
+    "fallen": "The accuracy has fallen. A quick check (Q) will bring it back.",
+    "moved": "You have moved. A quick check (Q) will learn how you sit now.",
+    "new sitting": "This profile is from another sitting. A quick check (Q) will measure it and bring it up to date.",
+}
 
 
 class RecordPage(Page):
@@ -43,7 +58,11 @@ class RecordPage(Page):
         self.seconds = QSpinBox(suffix=" s", maximum=MAX_LENGTH_S, singleStep=10)
         self.seconds.setSpecialValueText("Until stopped")
         self.folder = FolderField(settings, "folder", "Folder for recordings", paths.recordings_folder())
-        self.drift_first = QCheckBox("Correct drift &first")
+        self.check_first = QCheckBox("Run a quick check &first")
+        self.keep_eyes = eye_data_box()
+        self.other_clicks = clicks_box("Learn from &clicks in other programs")
+        self.undo = button("&Undo learning")
+        self.undo.setToolTip("Forget the clicks and checks of the latest sitting.")
         self.dot = QCheckBox("Show the &gaze dot while recording")
         self.dot.setEnabled(not on_wayland())
         self._options = self._build_options()
@@ -52,7 +71,7 @@ class RecordPage(Page):
 
         self.checks: dict[str, QPushButton] = {}
         """Each check's button, by its title."""
-        self._checks_layout = QVBoxLayout()
+        self._checks_layout = QGridLayout()
         self.back = button("&Back")
         self.mark = button("Mark (M)")
         self.mark.setShortcut("M")
@@ -67,9 +86,11 @@ class RecordPage(Page):
             self.check_result,
             self.advice,
             self._options,
+            self.other_clicks,
             self.live,
             None,
-            stack(QHBoxLayout(), self.back, self.mark, self._checks_layout),
+            self._checks_layout,
+            stack(QHBoxLayout(), self.back, self.undo, self.mark),
             self.try_out,
             self.record,
             self.stop,
@@ -79,7 +100,7 @@ class RecordPage(Page):
 
     def plan(self) -> Plan:
         """The recording that the options describe."""
-        return Plan(self.folder.path, seconds=self.seconds.value() or None)
+        return Plan(self.folder.path, seconds=self.seconds.value() or None, keeps_eye_data=self.keep_eyes.isChecked())
 
     def show_profile(self, name: str, profile: Profile) -> None:
         """Start afresh with a profile that has just been chosen."""
@@ -111,18 +132,24 @@ class RecordPage(Page):
             self.plots.add(sample)
 
     def show_frame(self, event: events.FrameTracked) -> None:
-        show_advice(self.advice, event)
+        reason = self.state.check_reason
+        is_about_posture = event.result.sample is not None and event.result.sample.change == "posture"
+        if reason and (event.is_ready or is_about_posture):
+            say(self.advice, OFFERS[reason], "note")
+        else:
+            show_advice(self.advice, event)
 
     def state_changed(self, before: SessionState) -> None:
         is_recording = self.state.mode is Mode.RECORDING
         if self.plots and is_recording != (before.mode is Mode.RECORDING):
             self.plots.restart()
         self._options.setEnabled(not is_recording)
-        for widget in (self.back, self.try_out, self.record):
+        for widget in (self.back, self.undo, self.try_out, self.record):
             widget.setVisible(not is_recording)
         for widget in (self.mark, self.stop):
             widget.setVisible(is_recording)
         self.stop.setEnabled(is_recording)
+        self.undo.setEnabled(self.state.can_undo)
         self._refresh()
 
     def _build_options(self) -> QWidget:
@@ -131,8 +158,9 @@ class RecordPage(Page):
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("Le&ngth", self.seconds)
         form.addRow("Save &in", self.folder)
-        form.addRow(self.drift_first)
+        form.addRow(self.check_first)
         form.addRow(self.dot)
+        form.addRow(self.keep_eyes)
         return panel
 
     def _add_check(self, check: Check) -> None:
@@ -140,9 +168,9 @@ class RecordPage(Page):
         starter.setShortcut(check.key)
         starter.setToolTip(check.description)
         starter.clicked.connect(lambda: self.check_chosen.emit(check))
-        self._checks_layout.addWidget(starter)
+        self._checks_layout.addWidget(starter, *divmod(len(self.checks), 2))
         # It is made late, and would otherwise come last under the Tab key.
-        previous = next(reversed(self.checks.values()), self.mark)
+        previous = next(reversed(self.checks.values()), self.live)
         self.setTabOrder(previous, starter)
         self.checks[check.title] = starter
 

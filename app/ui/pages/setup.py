@@ -13,7 +13,7 @@ from app.ui.theme import ADVICE_HEIGHT, Page, button, label, say, stack
 from app.ui.widgets.camera_view import CameraView, show_advice
 from app.ui.widgets.monitors import MonitorChooser
 
-SECONDS_FOR_TARGETS = {9: 20, 13: 27, 25: 50}
+SECONDS_FOR_TARGETS = {9: 23, 13: 32, 25: 60}
 
 
 class SetupPage(Page):
@@ -24,6 +24,7 @@ class SetupPage(Page):
 
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
+        self._settings = settings
         self.view = CameraView()
         self.advice = label(role="banner")
         self.advice.setMinimumHeight(ADVICE_HEIGHT)
@@ -47,7 +48,7 @@ class SetupPage(Page):
         for choices in (self.cameras, self.profiles, self.monitors.monitors):  # A long name must not widen the page.
             choices.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
-        self._hint = label("Follow the dots with your eyes. Five more then check the result.")
+        self._hint = label("Follow the dot with your eyes. Five more then check the result.")
         self.calibrate = button("&Calibrate", primary=True)
         self.look_again = button("&Look for a camera again")
         self.demo = button("Try the &demo", primary=True)
@@ -90,11 +91,15 @@ class SetupPage(Page):
         else:
             self.list_profiles(state.is_simulated)
 
-    def list_profiles(self, simulated: bool) -> None:
-        """Offer the profiles that are saved now."""
+    def list_profiles(self, simulated: bool, in_use: str = "") -> None:
+        """Offer the profiles that are saved now. The one that was last in use is selected, at the next start too."""
         self.profiles.clear()
         for path in paths.saved_profiles(simulated):
             self.profiles.addItem(paths.profile_name(path), str(path))
+        key = "last_demo_profile" if simulated else "last_profile"
+        if self.profiles.findText(in_use) >= 0:
+            self._settings.setValue(key, in_use)
+        self.profiles.setCurrentIndex(max(self.profiles.findText(str(self._settings.value(key, ""))), 0))
         self._saved_profiles.setVisible(self.profiles.count() > 0)
 
     def show_frame(self, event: events.FrameTracked) -> None:

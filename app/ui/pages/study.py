@@ -10,6 +10,7 @@ from app.study.plan import Plan
 from app.ui.permissions import check_screenshots, on_wayland
 from app.ui.theme import ADVICE_HEIGHT, MAX_LENGTH_S, Page, button, label, say, stack
 from app.ui.widgets.camera_view import CameraView, show_advice
+from app.ui.widgets.consent import clicks_box, eye_data_box
 from app.ui.widgets.folders import FolderField
 from app.ui.widgets.left_out_files import LeftOutFiles
 from app.ui.widgets.participant_field import ParticipantField
@@ -46,6 +47,11 @@ class StudyPage(Page):
         if on_wayland():
             self.screenshots.setEnabled(False)
             self.screenshots.setText("Wayland allows no screenshots")
+        self.checks_between = QCheckBox("&Check again if they move")
+        self.checks_between.setToolTip("Five dots before an image, if the head has moved or the accuracy has fallen.")
+        self.checks_between.setChecked(True)
+        self.clicks = clicks_box("Learn from their &clicks")
+        self.keep_eyes = eye_data_box()
         usual_folder = paths.recordings_folder() / "Study"
         self.folder = FolderField(settings, "study/folder", "Folder for this study", usual_folder)
         self._options = QWidget()
@@ -97,6 +103,8 @@ class StudyPage(Page):
             participant=participant,
             images=self.images.path,
             shuffled=self.shuffled.isChecked(),
+            checks_between=self.checks_between.isChecked(),
+            keeps_eye_data=self.keep_eyes.isChecked(),
         )
 
     def suggest_name(self) -> None:
@@ -148,9 +156,12 @@ class StudyPage(Page):
         form.addRow("&Images", self.images)
         form.addRow("&Each for", self.seconds)
         form.addRow("", self.shuffled)
+        form.addRow("", self.checks_between)
         form.addRow("&Length", self.length)
         form.addRow("", self.screenshots)
+        form.addRow("", self.clicks)
         form.addRow("Save i&n", self.folder)
+        form.addRow(self.keep_eyes)
         return form
 
     def _desktop_plan(self, participant: str) -> Plan:
@@ -162,13 +173,15 @@ class StudyPage(Page):
             seconds=self.length.value() or None,
             participant=participant,
             screenshots=self.screenshots.isChecked(),
+            learns_from_clicks=self.clicks.isChecked(),
+            keeps_eye_data=self.keep_eyes.isChecked(),
         )
 
     def _show_options(self) -> None:
         is_over_images = self.over.currentData() == "images"
-        for for_images in (self.images, self.seconds, self.shuffled):
+        for for_images in (self.images, self.seconds, self.shuffled, self.checks_between):
             self._form.setRowVisible(for_images, is_over_images)
-        for for_desktop in (self.length, self.screenshots):
+        for for_desktop in (self.length, self.screenshots, self.clicks):
             self._form.setRowVisible(for_desktop, not is_over_images)
 
     def _show_left_out(self) -> None:

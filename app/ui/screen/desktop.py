@@ -17,7 +17,7 @@ BOLD_ALLOWANCE = 20
 
 
 class DesktopBar(Surface):
-    """Shows the time, with buttons to mark and to stop. If the plan says so, it also takes the screenshots."""
+    """Shows the time, with buttons to check, mark and stop. If the plan says so, it also takes the screenshots."""
 
     screenshot_taken = Signal(float, bytes)
 
@@ -27,11 +27,13 @@ class DesktopBar(Surface):
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
         self.setStyleSheet(STYLE)
         self.status = label(role="step")
+        self.check = button("Quick check (Q)")
+        self.check.setShortcut("Q")
         self.mark = button("Mark (M)")
         self.mark.setShortcut("M")
         self.stop = button("Stop (Esc)", primary=True)
         self.stop.setShortcut("Esc")
-        row = stack(QHBoxLayout(self), self.status, self.mark, self.stop)
+        row = stack(QHBoxLayout(self), self.status, self.check, self.mark, self.stop)
         row.setContentsMargins(4, 4, 4, 4)
         self.stop.setMinimumWidth(self.stop.sizeHint().width() + BOLD_ALLOWANCE)
         self._state = SessionState()
@@ -62,7 +64,7 @@ class DesktopBar(Surface):
 
     def _tick(self) -> None:
         self._show_status()
-        if self._screenshots:
+        if self._screenshots and not self._state.prompt:
             time_ms = now_ms()
             jpeg = self._screenshots.take_if_changed()
             if jpeg:
@@ -75,5 +77,9 @@ class DesktopBar(Surface):
         status = f"● {describe_elapsed(recording.started_ms)}"
         if recording.plan.screenshots:
             status += ", keeping screenshots"
+        if self._state.check_reason in ("fallen", "moved"):
+            status += ", a check would help"
         self.status.setText("No picture from the camera" if self._state.camera_problem else status)
+        right = self.geometry().right()
         self.adjustSize()
+        self.move(self.x() + right - self.geometry().right(), self.y())  # It grows away from the monitor's edge.

@@ -28,6 +28,8 @@ class Scene(NamedTuple):
     footer: str = ""
     prompt: Prompt | None = None
     slide: Slide | None = None
+    takes_clicks: bool = False
+    """Whether the pointer shows, so that a click says where the user is looking."""
 
 
 class Stage(Surface):
@@ -38,6 +40,8 @@ class Stage(Surface):
     slide_drawn = Signal(float)
     key_pressed = Signal(float)
     marked = Signal()
+    clicked = Signal(float, tuple)
+    """The time, and the place in shares of the monitor."""
 
     def __init__(self) -> None:
         super().__init__(Qt.WindowType.FramelessWindowHint)
@@ -64,7 +68,9 @@ class Stage(Surface):
         before = self.scene
         self.scene = scene
         if scene.prompt is not before.prompt:
-            self.target.move_to(scene.prompt.target if scene.prompt else None)
+            prompt = scene.prompt or Prompt(None, "")
+            self.target.move_to(prompt.target, prompt.glide_ms)
+        self.setCursor(Qt.CursorShape.ArrowCursor if scene.takes_clicks else Qt.CursorShape.BlankCursor)
         if scene.slide is not before.slide:
             self.repaint()
             if scene.slide and scene.slide.is_cross:  # The image is made ready while the cross is on show.
@@ -90,7 +96,12 @@ class Stage(Surface):
             self.key_pressed.emit(now_ms())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.key_pressed.emit(now_ms())
+        if self.scene.takes_clicks:
+            on_monitor = event.position() - self.to_widget((0, 0))
+            area = self.monitor_area
+            self.clicked.emit(now_ms(), (on_monitor.x() / area.width(), on_monitor.y() / area.height()))
+        else:
+            self.key_pressed.emit(now_ms())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.dismissed.emit()

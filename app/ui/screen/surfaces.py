@@ -14,6 +14,9 @@ from app.ui.screen.stage import Scene, Stage
 if TYPE_CHECKING:
     from models.geometry import Array
 
+TRY_OUT = "Look around. The dot is your gaze."
+CLICK_TO_TEACH = "Click where you are looking, and it learns."
+
 
 class Surfaces(QObject):
     """What is shown follows from the session's state and two choices of the user's, and from nothing else."""
@@ -119,5 +122,6 @@ class Surfaces(QObject):
         if state.prompt and state.draws_prompt:
             return Scene(state.prompt.caption, f"{who}Esc cancels", prompt=state.prompt)
         if self._is_trying_out:
-            return Scene(state.camera_problem or "Look around. The dot is your gaze.", f"{who}Esc goes back")
+            caption = TRY_OUT if state.is_simulated else f"{TRY_OUT} {CLICK_TO_TEACH}"
+            return Scene(state.camera_problem or caption, f"{who}Esc goes back", takes_clicks=not state.is_simulated)
         return Scene(state.camera_problem, slide=state.slide)

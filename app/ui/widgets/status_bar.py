@@ -1,4 +1,4 @@
-"""The line at the bottom of the window: the frame rate, the delay, and where the network runs."""
+"""The line at the bottom of the window: the frame rate, the delay, the accuracy, and where the network runs."""
 
 from collections import deque
 from statistics import median
@@ -6,6 +6,7 @@ from statistics import median
 from PySide6.QtWidgets import QStatusBar
 
 from app.live.events import FrameTracked
+from app.live.state import SessionState
 from app.sources.clock import now_ms
 from app.ui.theme import every, label
 
@@ -20,6 +21,10 @@ class StatusBar(QStatusBar):
         super().__init__()
         self.last_frame: FrameTracked | None = None
         self._latencies_ms: deque[float] = deque(maxlen=LATENCY_FRAMES)
+        self.accuracy = label()
+        self.accuracy.setWordWrap(False)
+        self.accuracy.setToolTip("The median error of the latest clicks and dots, each before it was learned from.")
+        self.addPermanentWidget(self.accuracy)
         self.device = label()
         self.device.setWordWrap(False)
         self.addPermanentWidget(self.device)
@@ -28,6 +33,11 @@ class StatusBar(QStatusBar):
     def show_device(self, device: str) -> None:
         """Say where the network runs."""
         self.device.setText(f"Network on the {device}")
+
+    def show_accuracy(self, state: SessionState) -> None:
+        """Give the running accuracy, if there is one."""
+        error = state.accuracy
+        self.accuracy.setText(f"Accuracy now {error.deg:.1f}°, {error.px:.0f} px  ·" if error else "")
 
     def show_frame(self, event: FrameTracked) -> None:
         """Note a frame that has just reached the window."""
