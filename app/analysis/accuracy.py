@@ -3,10 +3,13 @@
 A profile carries the validation from when it was made, which says little of a later sitting or of other weights.
 """
 
+import math
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from app.storage.recording import RecordingInfo
+import numpy as np
+
+from app.storage.recording import Recording, RecordingInfo
 from calibration.screen import Screen
 from calibration.validation.quality import TargetQuality, measure_targets
 from calibration.validation.result import Validation
@@ -73,6 +76,16 @@ def accuracy_of(info: RecordingInfo) -> Accuracy:
     if after:
         return Accuracy("after", after, info.started, info.screen)
     return Accuracy(None, [before], info.started, info.screen)
+
+
+def running_accuracy_deg(recording: Recording) -> float | None:
+    """The mean of a recording's running accuracy, over the time for which it has one. None if it has none."""
+    looks = [look for look in recording.looks if math.isfinite(look.accuracy_deg)]
+    length_ms = recording.times_ms.max(initial=0)
+    held_ms = np.diff(np.clip([look.time_ms for look in looks], 0, length_ms), append=length_ms)
+    if not held_ms.any():
+        return None
+    return float(np.average([look.accuracy_deg for look in looks], weights=held_ms))
 
 
 def is_median_of_samples(validation: Validation) -> bool:

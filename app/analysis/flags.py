@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 
-from app.analysis.accuracy import accuracy_of
+from app.analysis.accuracy import accuracy_of, running_accuracy_deg
 from app.storage.recording import Recording
+from calibration.validation.result import FAIR_DEG
 
 HEAVY_LOSS = 0.25
 """Loss is heavy when more than this share of the time has no gaze. Blinks take about a tenth."""
@@ -28,7 +29,7 @@ class Flag(StrEnum):
 
 MEANINGS = {
     Flag.SIMULATED: "Simulated, and not a real person",
-    Flag.POOR_CALIBRATION: "Poor calibration, before or after the recording",
+    Flag.POOR_CALIBRATION: "Poor calibration, before, during or after the recording",
     Flag.OLD_ACCURACY: "Accuracy unknown, as it was measured only at an earlier sitting or with other weights",
     Flag.TOO_LITTLE_GAZE: f"Too little gaze to measure areas, with a loss of over {1 - MIN_TRACKED_SHARE:.0%}",
     Flag.HEAVY_LOSS: f"Heavy loss, with no gaze for over {HEAVY_LOSS:.0%} of the time",
@@ -41,10 +42,11 @@ MEANINGS = {
 def flag_recording(recording: Recording) -> tuple[Flag, ...]:
     """The flags that hold for all of a recording. Loss is not among them, since it differs from image to image."""
     accuracy = accuracy_of(recording.info)
+    running_deg = running_accuracy_deg(recording)
     holds = {
         Flag.SIMULATED: recording.info.simulated,
-        Flag.POOR_CALIBRATION: accuracy.is_poor,
-        Flag.OLD_ACCURACY: accuracy.taken is None,
+        Flag.POOR_CALIBRATION: accuracy.is_poor or (running_deg or 0) >= FAIR_DEG,
+        Flag.OLD_ACCURACY: accuracy.taken is None and running_deg is None,
         Flag.SAMPLES_MISSING: recording.missing_samples > 0,
         Flag.ENDED_EARLY: recording.lacks_images or recording.info.is_cut_off,
     }

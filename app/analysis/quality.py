@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from app.analysis.accuracy import accuracy_of, date_measured
+from app.analysis.accuracy import accuracy_of, date_measured, running_accuracy_deg
 from app.analysis.blinks import find_blinks
 from app.analysis.flags import describe_flags
 from app.analysis.repeats import find_repeats
@@ -43,6 +43,8 @@ class Quality(NamedTuple):
     """How long that was before the recording began."""
     accuracy_after_measured: str | None
     flags: str
+    running_accuracy_deg: float | None
+    """Its mean over the recording, from the known looks."""
 
 
 def measure_quality(analysed: AnalysedRecording) -> Quality:
@@ -84,4 +86,5 @@ def measure_quality(analysed: AnalysedRecording) -> Quality:
         accuracy_age_h=accuracy.age_h,
         accuracy_after_measured=date_measured(info.validation_after),
         flags=describe_flags(flag_viewings([whole])),
+        running_accuracy_deg=running_accuracy_deg(recording),
     )

@@ -45,6 +45,7 @@ _QUALITY_COLUMNS = (
     _Column("earlier_accuracy_deg", "Old accuracy, °", decimals=2, is_optional=True),
     _Column("accuracy_measured", "Measured", describe=_describe_date),
     _Column("accuracy_age_h", "Age", describe=describe_age),
+    _Column("running_accuracy_deg", "Running accuracy, °", decimals=2, is_optional=True),
     _Column("accuracy_after_deg", "Accuracy after, °", decimals=2),
     _Column("accuracy_after_measured", "Measured after", describe=_describe_date, is_optional=True),
     _Column("precision_rms_deg", "RMS, °", decimals=2),

@@ -15,6 +15,7 @@ from app.analysis.readable import area_summary_table, area_table, quality_table
 from app.analysis.replay import COLOURS, MAX_SCANPATH_FIXATIONS, Scanpath, assign_colours, trace_scanpaths
 from app.analysis.results import Results
 from app.analysis.viewings import by_participant
+from app.export.accuracy_chart import PLOT_SIZE, chart_accuracy
 from app.export.methods.paragraph import describe_methods
 from app.export.report_file import check_replaceable, save_report
 from app.export.tables import result_tables
@@ -58,6 +59,8 @@ def write_report(results: Results, path: Path) -> list[str]:
         max_scanpath_fixations=MAX_SCANPATH_FIXATIONS,
         lacks_dates=any(quality.accuracy_measured is None for quality in results.qualities),
         quality=quality_table(results.qualities),
+        charts=[chart for chart in map(chart_accuracy, results.analysed) if chart],
+        plot_size=PLOT_SIZE,
         methods=describe_methods(results),
     )
     return save_report(path, page.encode(errors="replace"))

@@ -140,7 +140,7 @@ def _event_files(stem: str, analysed: AnalysedRecording, pictures: Collection[st
             "ScreenSize": (info.screen.size_mm / 1000).tolist(),
         },
         "label": {"Description": f"A stimulus's name, or a marker's text. {ABOUT_FORMULAS}"},
-        "x_px": {"Description": "A stimulus's left edge, or a drift correction", "Units": "pixel"},
+        "x_px": {"Description": "A stimulus's left edge, or an old recording's drift correction", "Units": "pixel"},
         "y_px": {"Description": "The same for its top edge", "Units": "pixel"},
         "width_px": {"Description": "A stimulus's width on the screen", "Units": "pixel"},
         "height_px": {"Description": "Its height", "Units": "pixel"},

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from app.analysis.accuracy import accuracy_of, describe_age, is_median_of_samples
+from app.analysis.accuracy import accuracy_of, describe_age, is_median_of_samples, running_accuracy_deg
 from app.export.methods.phrases import mean_and_sd
-from app.storage.recording import RecordingInfo
+from app.storage.recording import Recording, RecordingInfo
 from calibration.validation.result import Validation
 
 TARGETS = {
@@ -14,8 +14,9 @@ TARGETS = {
 }
 
 
-def describe_accuracy(infos: Sequence[RecordingInfo]) -> Iterator[str]:
+def describe_accuracy(recordings: Sequence[Recording]) -> Iterator[str]:
     """Figures that hold for their recordings are never averaged with old ones."""
+    infos = [recording.info for recording in recordings]
     current = [info for info in infos if accuracy_of(info).taken == "before"]
     if current:
         yield from _describe_figures("After calibration", [info.validation for info in current], len(infos))
@@ -24,12 +25,28 @@ def describe_accuracy(infos: Sequence[RecordingInfo]) -> Iterator[str]:
     afterwards = [info.validation_after for info in infos if info.validation_after]
     yield from _describe_figures("After the recording", afterwards, len(infos))
 
-    old = [info for info in infos if accuracy_of(info).taken is None]
+    running_deg = [running_accuracy_deg(recording) for recording in recordings]
+    yield from _describe_learning(infos, [each for each in running_deg if each is not None])
+
+    unmeasured = [info for info, own_deg in zip(infos, running_deg, strict=True) if own_deg is None]
+    old = [info for info in unmeasured if accuracy_of(info).taken is None]
     if old:
         which = "the recording" if len(infos) == 1 else f"{len(old)} of the {len(infos)} recordings"
         figure = mean_and_sd([info.validation.accuracy_deg for info in old], "°", decimals=2)
         yield f"Accuracy during {which} is unknown. At an earlier sitting or with other weights it was {figure}."
         yield from _describe_dates(old)
+
+
+def _describe_learning(infos: Sequence[RecordingInfo], running_deg: Sequence[float]) -> Iterator[str]:
+    if running_deg:
+        which = f" in {len(running_deg)} of the {len(infos)} recordings" if len(running_deg) < len(infos) else ""
+        figure = mean_and_sd(running_deg, "°", decimals=2)
+        yield (
+            "The calibration was updated from looks at known places, such as dots, fixation crosses and clicks. "
+            f"Their running median error, each before it was learned from, was {figure}{which}."
+        )
+    if any(info.mapped_again for info in infos):
+        yield "Gaze was mapped again after recording, with both earlier and later known looks."
 
 
 def _describe_figures(when: str, validations: Sequence[Validation], recordings: int) -> Iterator[str]:

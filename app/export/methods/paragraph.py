@@ -27,7 +27,7 @@ def describe_methods(results: Results) -> str:
     sentences = [
         *_describe_simulated(results),
         *_describe_equipment(len(results.participants), infos, results.qualities),
-        *describe_accuracy(infos),
+        *describe_accuracy([each.recording for each in results.analysed]),
         *_describe_precision_and_loss(results.qualities),
         *_describe_flagged(results),
         *_describe_analysis(has_areas=bool(results.areas)),
