@@ -31,6 +31,7 @@ cli.command()(build.face_mesh)
 
 evaluations = typer.Typer(help="Measure accuracy.", no_args_is_help=True, rich_markup_mode=None)
 evaluations.command()(evaluate.cases)
+evaluations.command()(evaluate.clicks)
 evaluations.command()(evaluate.reported)
 evaluations.command()(evaluate.simulated)
 evaluations.command()(evaluate.mpiigaze)

@@ -26,6 +26,22 @@ def cases(folder: Path, model: Model = SHIPPED_WEIGHTS, ablate: Ablate = False) 
     print_cases([case.name for case in found], scores)
 
 
+def clicks(folder: Path, model: Model = SHIPPED_WEIGHTS, ablate: Ablate = False) -> None:
+    """Real people who move and click: the error with nine points alone, and with learning."""
+    from scipy.stats import gmean
+
+    from training.evaluate.clicks import COLUMNS, read_sittings
+    from training.evaluate.variants import WHOLE, variants
+
+    network = load_network(model)
+    sittings = list(progress(read_sittings(folder), "Finding faces"))
+    results = {
+        name: [each.measure(variant, network) for each in sittings] for name, variant in variants(ablate).items()
+    }
+    print_table("Error", COLUMNS, {each.case.name: row for each, row in zip(sittings, results[WHOLE], strict=True)})
+    print_table("Geometric mean", COLUMNS, {name: gmean(rows) for name, rows in results.items()})
+
+
 def reported(folder: Path, model: Model = SHIPPED_WEIGHTS) -> None:
     """Real webcam frames, as they are and dimmed: each calibration's reported accuracy beside its real error."""
     from training.evaluate.cases import read_cases

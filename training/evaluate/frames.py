@@ -18,17 +18,23 @@ class Frames(NamedTuple):
     """None where no face was found."""
     targets_px: Array
     """(frames, 2)"""
+    times_ms: Array
+    """(frames,)"""
 
     @classmethod
-    def find_faces(cls, images: Iterable[Image], targets_px: Array, landmarker: Landmarker) -> Frames:
+    def find_faces(cls, images: Iterable[Image], targets_px: Array, landmarker: Landmarker, times_ms: Array) -> Frames:
         """From BGR images, each of which is searched on its own as a still."""
-        return cls([FaceCrop.cut(image, landmarker.find(image)) for image in images], targets_px)
+        return cls([FaceCrop.cut(image, landmarker.find(image)) for image in images], targets_px, times_ms)
 
     def then(self, other: Frames) -> Frames:
         """These frames followed by the other's."""
-        return Frames([*self.faces, *other.faces], np.vstack([self.targets_px, other.targets_px]))
+        return Frames(
+            faces=[*self.faces, *other.faces],
+            targets_px=np.vstack([self.targets_px, other.targets_px]),
+            times_ms=np.concatenate([self.times_ms, other.times_ms]),
+        )
 
     def calibration_samples(self) -> list[CalibrationSample]:
         """The frames that have a face."""
-        pairs = zip(self.faces, self.targets_px, strict=True)
-        return [CalibrationSample(0, target_px, face) for face, target_px in pairs if face]
+        rows = zip(self.times_ms, self.targets_px, self.faces, strict=True)
+        return [CalibrationSample(time_ms, target_px, face) for time_ms, target_px, face in rows if face]

@@ -1,22 +1,29 @@
 """The whole pipeline's error on rendered people, whose true gaze is known in degrees."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
+from calibration.learning.glide import looks_along
+from calibration.learning.learner import Learner
+from calibration.learning.look import KnownLook
+from calibration.person import PersonModel
 from models.geometry import Array, angle_between_deg
 from models.landmarks import Landmarker
 from models.network import GazeNetwork
 from training.evaluate.frames import Frames
 from training.evaluate.scores import Scores
 from training.evaluate.sitting import Sitting, film_sitting
-from training.evaluate.variants import WHOLE, Variant
+from training.evaluate.variants import WHOLE, Variant, predict
 from training.render.desk import Desk
 
 FIRST_PERSON = 200
 """The calibration's settings were chosen on people below this."""
+WITHOUT_GLIDES = "With still targets alone"
+AFTER_QUICK_CHECK = "After a quick check in the shifted posture"
 WITH_HEAD_STEP = "With the head step"
 
 # Where the traits by which people are grouped divide.
@@ -34,25 +41,42 @@ class PersonResult(NamedTuple):
 
 
 def measure_people(count: int, variants: dict[str, Variant], network: GazeNetwork) -> Iterator[PersonResult]:
-    """Film each person once, and track them with each variant and then with the whole tracker after a head step."""
+    """Film each person once, and track them in every way."""
     with closing(Landmarker()) as landmarker:
         for index in range(FIRST_PERSON, FIRST_PERSON + count):
-            sitting = film_sitting(index, landmarker)
-            scores = {name: _score(sitting, sitting.calibration, each, network) for name, each in variants.items()}
-            longer_calibration = sitting.calibration.then(sitting.head_step)
-            scores[WITH_HEAD_STEP] = _score(sitting, longer_calibration, variants[WHOLE], network)
-            yield PersonResult(_traits(sitting.desk), scores)
+            yield measure_person(film_sitting(index, landmarker), variants, network)
 
 
-def _score(sitting: Sitting, calibration: Frames, variant: Variant, network: GazeNetwork) -> list[Scores]:
-    predict = variant.calibrate(calibration, sitting.screen, network)
-    scores = []
-    for frames in sitting.tests.values():
-        prediction = predict(frames)
-        estimated = _lines_of_sight_mm(sitting, prediction.points_px)
-        true = _lines_of_sight_mm(sitting, frames.targets_px)
-        scores.append(Scores(angle_between_deg(estimated, true), prediction.confidence))
-    return scores
+def measure_person(sitting: Sitting, variants: dict[str, Variant], network: GazeNetwork) -> PersonResult:
+    """Track with each variant after a gliding calibration, and with the whole tracker after other evidence."""
+
+    def calibrate(variant: Variant, frames: Frames) -> tuple[PersonModel, list[KnownLook]]:
+        person = variant.calibrate(frames, sitting.screen, network)
+        return person, looks_along(sitting.glides, person)
+
+    def score(person: PersonModel, looks: list[KnownLook], check: Sequence[KnownLook] = ()) -> list[Scores]:
+        learner = Learner(person, looks)
+        person.mapper = learner.learn(check).mapper
+        return [_score(sitting, person, frames) for frames in sitting.tests.values()]
+
+    scores = {name: score(*calibrate(variant, sitting.calibration)) for name, variant in variants.items()}
+    person, glide_looks = calibrate(variants[WHOLE], sitting.calibration)
+    scores[WITHOUT_GLIDES] = score(person, looks=[])
+    scores[AFTER_QUICK_CHECK] = score(person, glide_looks, _looks_at_dots(sitting.quick_check))
+    scores[WITH_HEAD_STEP] = score(*calibrate(variants[WHOLE], sitting.calibration.then(sitting.head_step)))
+    return PersonResult(_traits(sitting.desk), scores)
+
+
+def _looks_at_dots(frames: Frames) -> list[KnownLook]:
+    at_each_dot = groupby(frames.calibration_samples(), key=lambda sample: tuple(sample.target_px))
+    return [KnownLook.of("dot", list(samples)) for _, samples in at_each_dot]
+
+
+def _score(sitting: Sitting, person: PersonModel, frames: Frames) -> Scores:
+    prediction = predict(person, frames)
+    estimated = _lines_of_sight_mm(sitting, prediction.points_px)
+    true = _lines_of_sight_mm(sitting, frames.targets_px)
+    return Scores(angle_between_deg(estimated, true), prediction.confidence)
 
 
 def _lines_of_sight_mm(sitting: Sitting, points_px: Array) -> Array:

@@ -1,14 +1,16 @@
 """Films a rendered person, whom the weights never saw, through a calibration and several tests at a random desk."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from calibration.layout import CALIBRATION_TARGETS, CENTRE
+from calibration.layout import CALIBRATION_TARGETS, CENTRE, QUICK_CHECK_TARGETS
+from calibration.learning.glide import GLIDE_MS, Glide, share_of_way
 from calibration.screen import Screen, describe_screen
-from models.geometry import Array, Camera, Image
+from models.geometry import Array, Camera, Image, unit
 from models.landmarks import Landmarker
 from training.evaluate.frames import Frames
 from training.render.desk import Desk
@@ -21,8 +23,16 @@ HEAD_STEP_FRAMES = 20
 TEST_FRAMES = 18
 
 OBSTACLE_RADII_MM = {"glare": 7, "shadow": 24, "hand": 24}
-TESTS = "still", "moved", *OBSTACLE_RADII_MM
-"""Each obstacle is laid over one eye in the frames of the still test."""
+SMILE_MM = 2.0
+TESTS = "still", "moved", "shifted", "smile", *OBSTACLE_RADII_MM
+"""The head has a new pose in every frame of `moved`, and keeps one new posture through `shifted`. Each obstacle is laid
+over one eye in the frames of the still test."""
+
+FRAMES_PER_GLIDE = 8
+LAGS_MS = 80, 250
+"""The range of people's lags behind a gliding dot."""
+PURSUIT_ERROR = 0.015
+"""How far the eyes stray from their lagging path in each frame, as a share of the screen."""
 
 
 class Movement(NamedTuple):
@@ -47,8 +57,19 @@ class Sitting(NamedTuple):
     calibration: Frames
     head_step: Frames
     """The calibration's optional last step, in which the person looks at the centre and moves their head."""
+    glides: list[Glide]
+    quick_check: Frames
+    """In the posture of the shifted test."""
     tests: dict[str, Frames]
     """For each of `TESTS`."""
+
+
+class _Posture(NamedTuple):
+    shift_mm: Array
+    turn: Array
+
+
+_AT_REST = _Posture(np.zeros(3), np.zeros(3))
 
 
 class _Footage(NamedTuple):
@@ -57,7 +78,7 @@ class _Footage(NamedTuple):
     targets_px: Array
 
     def find_faces(self, landmarker: Landmarker) -> Frames:
-        return Frames.find_faces(self.images, self.targets_px, landmarker)
+        return Frames.find_faces(self.images, self.targets_px, landmarker, np.zeros(len(self.images)))
 
 
 def film_sitting(index: int, landmarker: Landmarker) -> Sitting:
@@ -70,7 +91,13 @@ def film_sitting(index: int, landmarker: Landmarker) -> Sitting:
     moved = _film(desk, test_targets, MOVED, rng)
     still = _film(desk, test_targets, STILL, rng)
 
-    tests = {"still": still, "moved": moved}
+    posture = _sample_posture(rng)
+    shifted = _film(desk, test_targets, STILL, rng, posture)
+    quick_check = _film(desk, np.repeat(QUICK_CHECK_TARGETS, FRAMES_PER_TARGET, axis=0), STILL, rng, posture)
+    smiles = [replace(scene, squint_mm=SMILE_MM) for scene in still.scenes]
+    smile = still._replace(scenes=smiles, images=[desk.film(scene, rng) for scene in smiles])
+
+    tests = {"still": still, "moved": moved, "shifted": shifted, "smile": smile}
     for obstacle in OBSTACLE_RADII_MM:
         shots = zip(still.images, still.scenes, strict=True)
         images = [_obstruct(image, scene, desk.camera, obstacle, eye=index % 2) for image, scene in shots]
@@ -80,6 +107,8 @@ def film_sitting(index: int, landmarker: Landmarker) -> Sitting:
         screen=describe_screen(desk.screen_px, desk.screen_mm if index % 2 else None),
         calibration=calibration.find_faces(landmarker),
         head_step=head_step.find_faces(landmarker),
+        glides=_film_glides(desk, landmarker, rng),
+        quick_check=quick_check.find_faces(landmarker),
         tests={name: footage.find_faces(landmarker) for name, footage in tests.items()},
     )
 
@@ -112,11 +141,33 @@ def _sample_desk(index: int, rng: np.random.Generator) -> Desk:
     )
 
 
-def _film(desk: Desk, targets: Array, movement: Movement, rng: np.random.Generator) -> _Footage:
+def _sample_posture(rng: np.random.Generator) -> _Posture:
+    """The head is as far from its rest as `MOVED` allows, in both place and direction."""
+    shift = unit(rng.normal(size=3) * [1, 0.5, 1])
+    turn = unit(rng.normal(size=3) * [1, 1, 0.4])
+    return _Posture(shift * MOVED.shift_mm, turn * MOVED.turn)
+
+
+def _film_glides(desk: Desk, landmarker: Landmarker, rng: np.random.Generator) -> list[Glide]:
+    """The dot's way from each calibration target to the next, followed late and imperfectly."""
+    lag_ms = rng.uniform(*LAGS_MS)
+    times_ms = (np.arange(FRAMES_PER_GLIDE) + 0.5) / FRAMES_PER_GLIDE * GLIDE_MS
+    glides = []
+    for start, end in pairwise(CALIBRATION_TARGETS):
+        path = start + np.outer(share_of_way((times_ms - lag_ms) / GLIDE_MS), end - start)
+        footage = _film(desk, path + rng.normal(0, PURSUIT_ERROR, path.shape), STILL, rng)
+        samples = footage.find_faces(landmarker)._replace(times_ms=times_ms).calibration_samples()
+        glides.append(Glide(start * desk.screen_px, end * desk.screen_px, start_ms=0, samples=samples))
+    return glides
+
+
+def _film(
+    desk: Desk, targets: Array, movement: Movement, rng: np.random.Generator, posture: _Posture = _AT_REST
+) -> _Footage:
     """A frame in a random pose for each of `targets` (frames, 2), which are in shares of the screen."""
     count = len(targets)
-    shifts_mm = rng.uniform(-1, 1, (count, 3)) * [1, 0.5, 1] * movement.shift_mm
-    turns = rng.uniform(-1, 1, (count, 3)) * [1, 1, 0.4] * movement.turn
+    shifts_mm = rng.uniform(-1, 1, (count, 3)) * [1, 0.5, 1] * movement.shift_mm + posture.shift_mm
+    turns = rng.uniform(-1, 1, (count, 3)) * [1, 1, 0.4] * movement.turn + posture.turn
     # People turn their head a little toward what they look at.
     rightward, downward = (targets - CENTRE).T
     turns += np.column_stack([-0.05 * downward, 0.08 * rightward, np.zeros(count)])

@@ -10,6 +10,7 @@ from calibration.mapping.settings import DEFAULT_SETTINGS, MapperSettings
 from calibration.person import PersonModel
 from calibration.screen import Screen
 from models.face_crop import FaceCrop
+from models.geometry import Array
 from models.network import GazeNetwork
 from models.observe import Observation
 from training.evaluate.frames import Frames
@@ -38,19 +39,23 @@ class Variant:
     conceal: Callable[[Observation], Observation] = lambda observation: observation
     """Takes some of what was measured out of a frame."""
 
-    def calibrate(self, frames: Frames, screen: Screen, network: GazeNetwork) -> Callable[[Frames], Prediction]:
-        """A predictor. Frames with no gaze get the screen's centre, so that dropping frames gains nothing."""
-        person = _AblatedPerson(self, frames, screen, network)
+    def calibrate(self, frames: Frames, screen: Screen, network: GazeNetwork) -> PersonModel:
+        """Fit to a calibration's frames."""
+        return _AblatedPerson(self, frames, screen, network)
 
-        def predict(tested: Frames) -> Prediction:
-            prediction = Prediction.without_gaze(len(tested.faces))
-            has_face = np.array([face is not None for face in tested.faces])
-            if has_face.any():
-                prediction.fill(has_face, person.predict([face for face in tested.faces if face]))
-            prediction.points_px[prediction.blinking] = screen.size_px / 2
-            return prediction._replace(points_px=prediction.points_px.clip(0, screen.size_px))
 
-        return predict
+def predict(person: PersonModel, tested: Frames) -> Prediction:
+    """Frames with no gaze get the screen's centre, so that dropping frames gains nothing."""
+    prediction = Prediction.without_gaze(len(tested.faces))
+    has_face = np.array([face is not None for face in tested.faces])
+    if has_face.any():
+        prediction.fill(has_face, person.predict([face for face in tested.faces if face]))
+    return prediction._replace(points_px=as_scored(prediction.points_px, prediction.blinking, person.mapper.screen))
+
+
+def as_scored(points_px: Array, lacks_gaze: Array, screen: Screen) -> Array:
+    """Points (frames, 2) kept on the screen, and at its centre where there is no gaze."""
+    return np.where(lacks_gaze[:, None], screen.size_px / 2, points_px.clip(0, screen.size_px))
 
 
 def variants(ablate: bool) -> dict[str, Variant]:
@@ -66,6 +71,8 @@ def variants(ablate: bool) -> dict[str, Variant]:
         "Without the iris and lid landmarks": Variant(conceal=_without_landmark_cues),
         "Without E-Net's weights": Variant(conceal=_with_equal_eyes),
         "With the generic face": Variant(MapperSettings(fits_face_shape=False)),
+        "Without the refinement": Variant(MapperSettings(refines=False)),
+        "Without either correction": Variant(MapperSettings(corrects_appearance=False, refines=False)),
         "Without reconstruction": Variant(MapperSettings(corrects_appearance=False)),
         "Without the learned metric": Variant(MapperSettings(metric_shrinkage=1e9)),
         "Without the local regulariser": Variant(MapperSettings(reconstruction=unregularised)),
