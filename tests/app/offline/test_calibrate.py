@@ -68,7 +68,7 @@ def test_a_few_targets_in_one_corner_claim_no_accuracy(calibrate, targets_px):
 
 
 def test_a_portrait_is_passed_over_even_if_it_is_the_larger_face(calibrate, error_px):
-    other = Desk.with_person(12)
+    other = Desk.with_person(7)
     portrait = other.film(other.scene((960, 540), np.array([0, 0, -130])), np.random.default_rng(0))[:, 160:480]
     profile, frames, notes = calibrate(lambda image: np.hstack([portrait, image, np.zeros_like(portrait)]))
     assert notes == [OTHER_FACE]
