@@ -1,5 +1,7 @@
 """Footage and targets that are not quite what they claim give the right profile, or no praise."""
 
+from itertools import islice
+
 import cv2
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from app.sources.frame import Frame
 from app.sources.kinds import open_footage
 from app.storage.targets import read_targets
 from calibration.fitted import restore
+from calibration.screen import describe_screen
 from training.render.desk import Desk
 
 pytestmark = pytest.mark.slow
@@ -50,6 +53,19 @@ def test_mirrored_footage_is_as_good_as_any_other(calibrate, error_px):
     assert notes == [MIRRORED]
     assert profile.validation.verdict == "good"
     assert error_px(profile, frames) < 60
+
+
+def test_a_real_sitting_gets_the_same_accuracy_when_it_is_mirrored(real_data, network):
+    case = real_data / "cases/dim-1"
+    screen = describe_screen((1680, 1050), (470, 300))
+    frames = list(islice(open_footage(case / "calibration"), 0, None, 10))
+    mirrored_frames = [frame._replace(image=cv2.flip(frame.image, 1)) for frame in frames]
+    all_targets_px = read_targets(case / "calibration.csv", screen)
+    targets_px = {frame.number: all_targets_px[frame.number] for frame in frames}
+
+    plain = calibrate_footage(frames, targets_px, screen, network).validation
+    mirrored = calibrate_footage(mirrored_frames, targets_px, screen, network).validation
+    assert mirrored.accuracy_deg == pytest.approx(plain.accuracy_deg, rel=0.35)
 
 
 def test_targets_whose_y_counts_upward_are_turned_over(calibrate, error_px, targets_px):
