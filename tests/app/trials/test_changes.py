@@ -87,8 +87,8 @@ def test_real_blinks_are_still_blinks_in_dim_light_and_after_compression(real_da
         elif frame.number >= 990:
             clean.append(frame)
     person = PersonModel(samples, describe_screen((2560, 1440), (613, 366)), tracker.network)
-    encode = "-vf", "trim=start_frame=990,setpts=PTS-STARTPTS", "-c:v", "libx264", tmp_path / "default.mp4"
-    subprocess.run(["ffmpeg", "-loglevel", "error", "-i", video, *encode], check=True)
+    encode = "-vf", "trim=start_frame=990,setpts=PTS-STARTPTS", "-c:v", "libx264", "-crf", "28"
+    subprocess.run(["ffmpeg", "-loglevel", "error", "-i", video, *encode, tmp_path / "compressed.mp4"], check=True)
     dim = dimming()
 
     def track(frames):
@@ -102,5 +102,5 @@ def test_real_blinks_are_still_blinks_in_dim_light_and_after_compression(real_da
     dimmed = track(frame._replace(image=dim(frame.image)) for frame in clean)
     assert shut.sum() > 30
     assert blinking(dimmed)[shut].mean() > 0.55
-    assert blinking(track(open_footage(tmp_path / "default.mp4")))[shut].mean() > 0.8
+    assert blinking(track(open_footage(tmp_path / "compressed.mp4")))[shut].mean() > 0.65
     assert "harder to read" in describe_changes(dimmed)
