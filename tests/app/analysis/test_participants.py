@@ -58,7 +58,7 @@ def test_a_copy_counts_once_and_is_named(record, results_of, tmp_path, edit, pla
     original = record(tmp_path / "study/1", "P01", LEFT)
     copy = shutil.copytree(original, tmp_path / place)
     edit(pd.read_csv(copy / "gaze.csv")).to_csv(copy / "gaze.csv", index=False)
-    results = results_of(tmp_path)
+    results = results_of(copy.parent, original.parent)
     assert [each.recording.folder for each in results.analysed] == [original]
     assert results.participants == ["P01"]
     assert results.notes() == [f"Left out {copy}, which is a copy of {original}."]
