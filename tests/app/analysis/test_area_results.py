@@ -124,6 +124,19 @@ def test_someone_who_only_leaves_the_cross_has_not_looked_there(measure):
     assert (result.dwell_ms, result.time_to_first_fixation_ms, result.has_looked) == (200, None, False)
 
 
+def test_the_space_between_two_rectangles_of_one_name_is_not_in_the_area(record, results_of, tmp_path):
+    in_first = 300, 600
+    between = 800, 700
+    in_second = 1400, 900
+    record(tmp_path / "Ann", "Ann", looks(in_first, between, in_second), {0: PAGE})
+    rows = ["page,Ads,100,100", "page,Ads,200,400", "page,Ads,600,420", "page,Ads,800,500"]
+    (tmp_path / "areas.csv").write_text("\n".join(["stimulus,area,x_px,y_px", *rows]))
+    results = results_of(tmp_path)
+    (stimulus,) = results.viewings
+    (result,) = results.area_results(stimulus)
+    assert (result.fixation_count, result.visits) == (2, 2)
+
+
 def test_an_area_outside_the_image_is_neither_resolved_nor_measured(measure):
     result = measure(looks(LEFT), {0: PAGE}, corners_px=[(1000, 0), (1900, 540)])
     assert (result.resolved, result.dwell_ms) == ("no", None)
