@@ -85,6 +85,10 @@ def test_each_subject_has_a_key_and_the_same_label_whoever_else_is_there(record,
     assert subjects(folders[1]) == {"Иван": everyone["Иван"]}
 
 
+def test_labels_do_not_depend_on_the_order_of_the_names():
+    assert name_subjects(["李明", "Иван"]) == name_subjects(["Иван", "李明"])
+
+
 @given(names=st.sets(st.text("aAé李 -x1", max_size=4)))
 def test_labels_are_valid_and_differ_in_any_letter_case(names):
     labels = name_subjects(names).values()
