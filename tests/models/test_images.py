@@ -1,4 +1,5 @@
 import struct
+import tracemalloc
 import zlib
 from contextlib import suppress
 
@@ -140,6 +141,19 @@ def test_a_huge_image_is_refused_from_its_header(read, kind):
     """These files have no pixels, so decoding one would find it damaged."""
     with pytest.raises(UserError, match="is over the limit of 16,384 pixels a side"):
         read(HUGE_HEADERS[kind])
+
+
+def test_a_whole_image_over_the_limit_is_refused_with_little_memory(tmp_path):
+    path = tmp_path / "wide.png"
+    Image.new("1", (HUGE_PX, 500)).save(path)  # Decoded in colour, it would take 45 MB.
+    tracemalloc.start()
+    try:
+        with pytest.raises(UserError, match="over the limit"):
+            read_image(path)
+        _, peak_bytes = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak_bytes < 5 << 20
 
 
 @pytest.mark.filterwarnings("ignore")
