@@ -60,7 +60,9 @@ def test_a_video_keeps_its_times_and_says_why_points_are_missing(command, desk, 
         image = desk.film(desk.scene(np.array([700, 400]), shut=shut or 0), rng)
         video.write(image * (shut is not None))
     video.release()
-    command("process", tmp_path / "v.avi", "--profile", profile_path, "--out", tmp_path / "out")
+    done = command("process", tmp_path / "v.avi", "--profile", profile_path, "--out", tmp_path / "out")
+    assert "No gaze in 2 of 7 frames" in done.stdout
+    assert "1 with no face found (no_face)" in done.stdout
     found = rows(tmp_path / "out/gaze.csv")
     assert [row["state"] for row in found] == ["tracked"] * 3 + ["blink", "tracked", "no_face", "tracked"]
     assert [float(row["time_ms"]) for row in found] == [40 * number for number in range(7)]
