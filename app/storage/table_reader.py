@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.storage.cell_numbers import find_decimal_mark, parse_numbers
-from app.storage.table_writer import FORMULA_STARTS
+from app.storage.table_writer import FORMULA_STARTS, MISREAD_STARTS
 from app.storage.text_lines import read_lines
 from models.errors import UserError
 from models.geometry import Array
@@ -174,5 +174,5 @@ def _parse_texts(cells: Sequence[str], path: Path) -> list[str]:
 def _parse_text(cell: str, path: Path) -> str:
     if "\N{REPLACEMENT CHARACTER}" in cell:
         raise UserError(f"The letters in “{cell[:40]}” in {path} cannot be read, so save the file as CSV UTF-8.")
-    was_escaped = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS)
+    was_escaped = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS + MISREAD_STARTS)
     return cell[1:] if was_escaped else cell.strip()

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
-FORMULA_STARTS = tuple("=+-@'#")
-"""Text that starts so gets an apostrophe before it. A spreadsheet would run the first four as formulas, and the
-last two would not be read back as they were."""
+FORMULA_STARTS = "=", "+", "-", "@"
+MISREAD_STARTS = "'", "#"
+"""Without an apostrophe before it, text that starts so would be read back as escaped text or as a comment."""
+_SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 _CONTROLS = re.compile(r"[\x00-\x1f\N{REPLACEMENT CHARACTER}]")
 
 Cell = str | float | None
@@ -51,8 +52,14 @@ def format_cell(cell: Cell, decimals: int | None = None) -> str:
     return f"{cell:.{decimals}f}"
 
 
+def could_be_formula(text: str) -> bool:
+    """Whether a spreadsheet might run this text. It does not run a plain number, such as the marker -1."""
+    return text.startswith(FORMULA_STARTS) and not _SIGNED_NUMBER.fullmatch(text)
+
+
 def _encode_cell(cell: Cell, decimals: int | None) -> str:
     if not isinstance(cell, str):
         return format_cell(cell, decimals)
     text = _CONTROLS.sub(" ", cell).strip()
-    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
+    needs_apostrophe = could_be_formula(text) or text.startswith(MISREAD_STARTS)
+    return f"'{text}" if needs_apostrophe else text

@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from app.export.exporter import File
-from app.storage.table_writer import Cell, format_cell
+from app.storage.table_writer import Cell, could_be_formula, format_cell
 
 MISSING = "n/a"
 GZIP_LEVEL = 6
 ABOUT_FORMULAS = "Text that a spreadsheet would run as a formula has an apostrophe before it."
-_SIGNS = "+", "-", "@"
-_NUMBER_OR_WORDS = re.compile(r"[\w .,]*|[\d.]+e[+-]\d+", re.IGNORECASE)
+_SIGNED_WORDS = re.compile(r"[+@-][\w .,]*")
+"""Text such as "-left" has no operator or function call, so it can do no harm in a spreadsheet."""
 _CONTROLS = re.compile(r"[\x00-\x1f]")
 
 
@@ -45,5 +45,5 @@ def _encode_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return format_cell(cell)
     text = _CONTROLS.sub(" ", cell).strip()
-    is_signed_formula = text.startswith(_SIGNS) and not _NUMBER_OR_WORDS.fullmatch(text[1:])
-    return f"'{text}" if text.startswith("=") or is_signed_formula else text
+    needs_apostrophe = could_be_formula(text) and not _SIGNED_WORDS.fullmatch(text)
+    return f"'{text}" if needs_apostrophe else text

@@ -20,12 +20,15 @@ def path(tmp_path):
 
 @given(name=st.text(PRINTABLE, min_size=1))
 @example(name="=1+1")
+@example(name="-1")
 def test_any_name_survives_the_file(tmp_path_factory, name):
     path = tmp_path_factory.mktemp("areas") / "areas.csv"
     change_areas(path, remove=None, add=Area(name, name, [CORNERS_PX]))
     assert [(area.stimulus, area.name) for area in read_areas(path)] == [(name, name)]
     first_row = path.read_text().splitlines()[1]
-    assert first_row.lstrip('"')[0] not in "=+-@"
+    first_cell = first_row.lstrip('"').split(",")[0]
+    if first_cell.startswith(tuple("=+-@")):
+        assert np.isfinite(float(first_cell))
 
 
 @pytest.mark.parametrize(
