@@ -3,6 +3,9 @@
 Files seldom say which value is white. Cameras put 10 or 12 bits in 16, and floats run to 1 or to 255, so white is
 taken to be the lowest usual limit that the picture keeps within. A picture is not stretched to its own brightest
 pixel, which would change a stimulus's brightness, unless it would otherwise be black.
+
+Fourteen bits are not a usual limit, since an ordinary dark picture of 16 bits keeps within them too. They are known
+only by a saturated highlight, whose value is exactly that limit.
 """
 
 import numpy as np
@@ -10,6 +13,7 @@ import numpy as np
 from models.geometry import Array, Image
 
 USUAL_WHITES = 1, 2**8 - 1, 2**10 - 1, 2**12 - 1, 2**16 - 1
+FOURTEEN_BIT_WHITE = 2**14 - 1
 OVERSHOOT = 0.25
 """Filtering leaves floats this share of the range beyond black or white."""
 LOOKS_BLACK = 1 / 16
@@ -49,6 +53,8 @@ def _evident_white(values: Array) -> float | None:
 
 def _find_white(peak: float, overshoot: float) -> float:
     """The value that stands for white in a picture whose highest is `peak`."""
+    if peak == FOURTEEN_BIT_WHITE:
+        return peak
     white = next((white for white in USUAL_WHITES if peak <= white * (1 + overshoot)), peak)
     would_be_black = white > 1 and peak < LOOKS_BLACK * white
     return peak if would_be_black else white

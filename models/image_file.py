@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageFile, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
-from models.bit_depth import LOOKS_BLACK, to_eight_bits
+from models.bit_depth import FOURTEEN_BIT_WHITE, LOOKS_BLACK, to_eight_bits
 from models.errors import UserError
 
 FORMATS = "JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM"
@@ -113,7 +113,7 @@ def _decode_to_eight_bits(stored: ImageFile.ImageFile, path: Path) -> Image.Imag
     stored.load()
     if stored.mode in DEEP_GREY_MODES:
         picture = _reduce_grey(stored, tags)
-    elif has_deep_colours and _looks_black(stored):  # Pillow has kept only the upper eight of the 16 bits.
+    elif has_deep_colours and _may_have_fewer_bits(stored):
         picture = _decode_all_bits(path, tags)
     else:
         return stored
@@ -123,8 +123,10 @@ def _decode_to_eight_bits(stored: ImageFile.ImageFile, path: Path) -> Image.Imag
     return picture
 
 
-def _looks_black(picture: Image.Image) -> bool:
-    return np.max(picture.getextrema()[:3]) < LOOKS_BLACK * 256
+def _may_have_fewer_bits(picture: Image.Image) -> bool:
+    """Whether 16-bit colours, of which Pillow keeps only the upper byte, may have a white below 65,535."""
+    peak_byte = np.max(picture.getextrema()[:3])
+    return peak_byte < LOOKS_BLACK * 256 or peak_byte == FOURTEEN_BIT_WHITE // 256
 
 
 def _reduce_grey(stored: Image.Image, tags: dict) -> Image.Image:

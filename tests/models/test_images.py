@@ -78,9 +78,13 @@ def test_a_deep_tiff_keeps_its_brightness_and_is_upright(read, scene, kind, whit
 
 
 @pytest.mark.parametrize("scene", [GREY, COLOUR], ids=["grey", "colour"])
-def test_a_tiff_with_twelve_bits_packed_together_shows_its_picture(read, scene):
-    three_hex_digits_each = "".join(f"{round(level * 4095):03x}" for level in scene.flat)
-    assert_shows(read(tiff(scene.shape, 12, UNSIGNED, bytes.fromhex(three_hex_digits_each))), scene)
+@pytest.mark.parametrize("bits", [12, 14])
+def test_a_tiff_with_its_bits_packed_together_shows_its_picture(read, scene, bits):
+    dimmed = 0.6 * scene
+    white = 2**bits - 1
+    binary_digits = "".join(f"{round(level * white):0{bits}b}" for level in dimmed.flat)
+    packed = int(binary_digits, 2).to_bytes(len(binary_digits) // 8)
+    assert_shows(read(tiff(scene.shape, bits, UNSIGNED, packed)), dimmed)
 
 
 @pytest.mark.parametrize("scene", [GREY, COLOUR], ids=["grey", "colour"])
@@ -95,6 +99,17 @@ def test_a_png_of_sixteen_bits_shows_its_picture(read, scene, white):
 def test_a_dark_picture_that_was_widened_to_sixteen_bits_stays_dark(read, scene):
     eight_bits = (scene * 12).astype("u2")
     assert_shows(read(tiff_of(eight_bits * 257)), eight_bits / 255)
+
+
+@pytest.mark.parametrize("scene", [GREY, COLOUR], ids=["grey", "colour"])
+def test_fourteen_bits_are_known_by_a_saturated_highlight(read, scene):
+    assert_shows(read(tiff_of((scene * 16383).astype("u2"))), scene)
+
+
+@pytest.mark.parametrize("scene", [GREY, COLOUR], ids=["grey", "colour"])
+@pytest.mark.parametrize("brightness", [0.1, 0.249])
+def test_a_dark_picture_that_would_fit_in_fourteen_bits_stays_dark(read, scene, brightness):
+    assert_shows(read(tiff_of((scene * brightness * 65535).astype("u2"))), scene * brightness)
 
 
 def test_a_grating_about_zero_is_shown_about_mid_grey(read):
