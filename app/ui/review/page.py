@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QListWidget,
     QMenu,
+    QStyle,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -50,6 +52,8 @@ class ReviewPage(Page):
         self._folder = recordings_folder()
         """Where dialogs start."""
         self._opened: ReviewModel | None = None
+        self._shown_notes: set[str] = set()
+        """The notes on the open study that have been brought to the front."""
 
         self.view = ReplayView()
         self.player = Player()
@@ -138,10 +142,9 @@ class ReviewPage(Page):
     def _show_study(self, model: ReviewModel) -> None:
         """A new study changes the ticks, the ticks change the stimulus, and that changes the moment and the areas."""
         self._opened = model
+        self._shown_notes.clear()
         self.recordings.show_recordings(model.recording_labels())
         self._change_areas(model.load_areas)
-        if model.results.opening_notes:  # Someone may be missing, which nothing else on the page would show.
-            self.tabs.setCurrentWidget(self.notes)
 
     def _show_ticked(self) -> None:
         if self._opened is None:  # The All button can be pressed before anything is open.
@@ -183,10 +186,18 @@ class ReviewPage(Page):
             self.note.hide()
 
     def _show_notes(self) -> None:
+        """List the notes, mark their tab if there are any, and bring it to the front if one is new."""
         notes = self._model.results.notes()
         self.notes.clear()
         self.notes.addItems(notes)
-        self.tabs.setTabText(self.tabs.indexOf(self.notes), f"Notes ({len(notes)})" if notes else "Notes")
+
+        tab = self.tabs.indexOf(self.notes)
+        warning_sign = self.style().standardIcon(QStyle.StandardPixmap.SP_MessageBoxWarning)
+        self.tabs.setTabText(tab, f"Notes ({len(notes)})" if notes else "Notes")
+        self.tabs.setTabIcon(tab, warning_sign if notes else QIcon())
+        if not self._shown_notes.issuperset(notes):
+            self._shown_notes.update(notes)
+            self.tabs.setCurrentIndex(tab)
 
     def _enable(self, has_recordings: bool, has_stimulus: bool) -> None:
         for widget in (self.export, self.report, self.area_table, self.quality_table):
@@ -200,9 +211,9 @@ class ReviewPage(Page):
 
     def _add_area(self, corners_px: list[tuple[float, float]]) -> None:
         self.editor.use_tool(None)
+        self.tabs.setCurrentWidget(self.area_table)  # First, so that a note on the new area can take its place.
         was_added = self._change_areas(partial(self._model.add_area, corners_px))
         if was_added:
-            self.tabs.setCurrentWidget(self.area_table)
             self.editor.start_naming()
 
     def _rename_area(self, row: int, name: str) -> None:

@@ -192,6 +192,21 @@ def test_a_damaged_recording_is_named_and_the_rest_are_shown(page, study, reopen
     assert page.notes.item(0).text().startswith("Left out Bo.")
 
 
+def test_notes_come_to_the_front_once_and_their_tab_stays_marked(page, study, reopen, draw_rectangle):
+    notes_tab = page.tabs.indexOf(page.notes)
+    assert not page.notes.isVisible()
+    assert page.tabs.tabIcon(notes_tab).isNull()
+
+    (study / "areas.csv").write_text("stimulus,area,x_px,y_px\nmistyped,Logo,5,5\nmistyped,Logo,300,300\n")
+    reopen()
+    assert page.notes.isVisible()
+    assert "mistyped" in page.notes.item(0).text()
+
+    draw_rectangle((100, 100), (300, 300), "Menu")
+    assert page.area_table.isVisible()
+    assert not page.tabs.tabIcon(notes_tab).isNull()
+
+
 def test_flags_are_shown_for_as_long_as_their_person_is_included(page, study, record, reopen):
     assert not page.flagged.isVisible()
     record(study / "Cy", "Cy", shown={0: ("page.png", 960, 540, "a.png")}, simulated=True)
