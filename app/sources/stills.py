@@ -8,6 +8,13 @@ from models.errors import UserError, explain
 from models.geometry import Image
 from models.images import list_images, read_image
 
+OTHER_IMAGE_SUFFIXES = {
+    *(".avif", ".gif", ".heic", ".heif", ".jfif", ".jp2", ".jpe", ".jxl", ".psd", ".svg"),  # Everyday formats.
+    *(".dcm", ".exr", ".fits", ".pbm", ".pnm", ".tga"),  # Those of laboratories and renderers.
+    *(".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".raf", ".raw", ".rw2"),  # Cameras' raw files.
+}
+"""These files are not frames, though the user may count them as such."""
+
 
 class Stills(Source):
     """A folder's images in natural order. They have no times of their own, and none is related to the one before."""
@@ -19,6 +26,9 @@ class Stills(Source):
         if not self._paths:
             raise UserError(f"The folder {Path(name)} holds no images (JPEG, PNG, BMP, TIFF or WebP).")
         self.length = len(self._paths)
+        self._other_images_note = _describe_other_images(Path(name))
+        self._first_fault = ""
+        self.damage = self._other_images_note
         self._frames_read = 0
         self._last_image = self._find_readable_image()
         """An unreadable frame takes its size from this."""
@@ -51,5 +61,17 @@ class Stills(Source):
         try:
             return read_image(path)
         except (UserError, OSError) as error:
-            self.damage = self.damage or explain(error)
+            self._first_fault = self._first_fault or explain(error)
+            self.damage = f"{self._first_fault} {self._other_images_note}".strip()
             return None
+
+
+def _describe_other_images(folder: Path) -> str:
+    """A sentence on the images that are left out, which shifts the numbers of later frames. Empty if there are none."""
+    paths = list_images(folder, OTHER_IMAGE_SUFFIXES)
+    if not paths:
+        return ""
+    return (
+        "Images that are not named as JPEG, PNG, BMP, TIFF, WebP, PGM or PPM are left out, and have no frame number "
+        f"({len(paths):,} in all, starting with {paths[0].name})."
+    )

@@ -24,3 +24,17 @@ def test_a_folder_with_no_readable_still_is_refused(tmp_path):
     (tmp_path / "1.png").write_text("not a picture")
     with pytest.raises(UserError, match="1.png is damaged"):
         open_footage(tmp_path)
+
+
+def test_images_of_a_kind_that_is_not_read_are_named(tmp_path):
+    cv2.imwrite(str(tmp_path / "1.png"), np.zeros((4, 6), np.uint8))
+    for name in ("targets.csv", "._2.heic"):
+        (tmp_path / name).touch()
+    assert not open_footage(tmp_path).damage
+
+    for name in ("2.HEIC", "10.gif", "3.jpg"):
+        (tmp_path / name).touch()
+    source = open_footage(tmp_path)
+    assert len(list(source)) == 2
+    assert "no frame number (2 in all, starting with 2.HEIC)" in source.damage
+    assert "3.jpg is damaged" in source.damage
