@@ -13,8 +13,9 @@ from models.mediapipe_tasks import DetectorTask
 
 MIN_SCORE = 0.3
 """It is under MediaPipe's own 0.5 and 0.6, which grey and dim faces miss."""
-MAX_TILE_PX = 800
-"""The full-range model sees an image at 192 pixels. In one this large, it finds any face whose eyes can be read."""
+MAX_TILE_PX = 512
+"""The full-range model sees an image at 192 pixels. In one this large, it finds any face whose eyes can be read.
+In one of 640 pixels, it misses some small faces if they have no colour."""
 TILE_OVERLAP = 0.25
 
 

@@ -119,6 +119,12 @@ def test_a_real_face_in_a_grey_video_is_found_from_the_first_frame(real_data, tr
         assert tracker.find_face(frame._replace(image=cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)))
 
 
+def test_a_small_real_face_is_found_in_every_grey_still(real_data, tracker):
+    for frame in islice(open_footage(real_data / "cases/far-smaller/test"), 12, 18):
+        grey = cv2.cvtColor(frame.image, cv2.COLOR_BGR2GRAY)
+        assert tracker.find_face(frame._replace(image=cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)))
+
+
 def test_a_drift_check_vouches_for_a_face_that_has_changed(calibrated, tracker):
     tracker.person.face_matcher._threshold = 2
     assert calibrated.run(2)[-1].state == "other_face"
