@@ -14,6 +14,7 @@ from calibration.validation.quality import separation_deg
 
 LOSSLESS = "-c:v", "png"
 PHONE = "-c:v", "libx264", "-crf", "14", "-preset", "ultrafast", "-pix_fmt", "yuv420p"
+DEFAULT_QUALITY = "-c:v", "libx264", "-pix_fmt", "yuv420p"
 
 
 def ffmpeg(*arguments):
@@ -74,11 +75,18 @@ def test_a_stream_with_no_timestamps_is_timed_by_its_rate(track, clean, expected
     assert found.times_ms == pytest.approx(expected.times_ms, abs=0.1)
 
 
-@pytest.mark.parametrize("change", ["format=gray", "scale=3840:2880", "null"], ids=["grey", "4K", "compressed"])
+@pytest.mark.parametrize("change", ["format=gray", "scale=3840:2880"], ids=["grey", "4K"])
 def test_other_pixels_stay_within_a_degree(track, clean, expected, screen, tmp_path, change):
     found = track(ffmpeg("-i", clean, "-vf", change, *PHONE, tmp_path / "other.mp4"))
     for pair in zip(found.points_px[5::6], expected.points_px[5::6], strict=True):
         assert separation_deg(*pair, screen, screen.distance_mm) < 1
+
+
+def test_default_compression_moves_raw_points_no_more_than_the_docs_say(track, clean, expected, screen, tmp_path):
+    found = track(ffmpeg("-i", clean, *DEFAULT_QUALITY, tmp_path / "compressed.mp4"))
+    pairs = zip(found.raw_points_px, expected.raw_points_px, strict=True)
+    shifts_deg = [separation_deg(*pair, screen, screen.distance_mm) for pair in pairs]
+    assert np.mean(shifts_deg) < 1.3
 
 
 def test_a_video_cut_short_gives_the_frames_that_it_has(track, clean, expected, tmp_path):
