@@ -7,11 +7,14 @@ import numpy as np
 from app.tracking.sample import FrameResult
 from models.face_crop import FaceCrop
 from models.geometry import Image
+from models.landmarks import RIGID
 from models.observe import Observation
 
 READY = "Your face is tracked well."
 NO_FACE = "No face found. Face the camera."
 TOO_DARK = "Too dark. Turn on a light in front of you."
+WASHED_OUT = "Your eyes look washed out. Avoid light behind you, and reflections in glasses."
+HARD_TO_READ = "Your eyes are hard to read. Raise your chin or lower the camera, and keep hair and rims clear of them."
 ADVICE_FOR_CHANGES = {
     "none": READY,
     "face": "Something seems to cover part of your face. Take it away, or calibrate again with it on.",
@@ -27,8 +30,10 @@ STEADYING_FRAMES = 15
 DARK_FRAME_LEVEL = 35
 DARK_EYES_LEVEL = 55
 """For the brightest tenth round the eyes, so that dark skin in good light passes."""
-MIN_DISTANCE_MM = 320
-MAX_DISTANCE_MM = 800
+MIN_PIXELS_PER_MM = 0.75
+"""An iris is then nine pixels wide. A sharper camera allows a greater distance."""
+MAX_CUT_OFF_SHARE = 0.25
+"""Of the landmarks that give the head's pose. Being near costs nothing until they leave the frame."""
 MIN_ACROSS = 0.28
 MAX_ACROSS = 0.72
 MIN_DOWN = 0.15
@@ -37,6 +42,11 @@ MAX_DOWN = 0.7
 SATURATED_LEVEL = 245
 GLARE_SHARE = 0.04
 """Of the middle of an eye's crop."""
+WASHED_OUT_SHARE = 0.68
+"""A pupil is black. If the darkest of an eye is over this share of the usual level round it, stray light veils it."""
+DARKEST_QUANTILE = 0.03
+HARD_TO_READ_DEG = 9.0
+"""The network's expected error, in the better eye."""
 
 
 class Adviser:
@@ -62,13 +72,16 @@ def advise(result: FrameResult) -> str:
         return TOO_DARK if is_dark else NO_FACE
     advice = (
         _about_light(result.face)
-        or _about_distance(result.observation)
-        or _about_framing(result.face)
         or _about_glare(result.face)
+        or _about_contrast(result.face)
+        or _about_distance(result.face, result.observation)
+        or _about_framing(result.face)
     )
     if advice:
         return advice
-    return ADVICE_FOR_CHANGES[sample.change] if sample else READY
+    if sample:  # Once calibrated, someone who reads the foot of the screen needs no telling that their lids are low.
+        return ADVICE_FOR_CHANGES[sample.change]
+    return HARD_TO_READ if result.observation.expected_error_deg.min() > HARD_TO_READ_DEG else READY
 
 
 def _about_light(face: FaceCrop) -> str | None:
@@ -76,12 +89,22 @@ def _about_light(face: FaceCrop) -> str | None:
     return TOO_DARK if bright_level < DARK_EYES_LEVEL else None
 
 
-def _about_distance(observation: Observation) -> str | None:
-    distance_mm = observation.origins_camera_mm[:, 2].mean()
-    if distance_mm > MAX_DISTANCE_MM:
-        return "Too far. Sit closer, about an arm's length from the camera."
-    if distance_mm < MIN_DISTANCE_MM:
-        return "Too close. Sit back a little."
+def _about_contrast(face: FaceCrop) -> str | None:
+    for crop in face.crops:
+        levels = np.sort(_middle(crop), axis=None, kind="stable")  # For bytes, this is quicker than quantiles.
+        if levels[int(DARKEST_QUANTILE * levels.size)] > WASHED_OUT_SHARE * levels[levels.size // 2]:
+            return WASHED_OUT
+    return None
+
+
+def _about_distance(face: FaceCrop, observation: Observation) -> str | None:
+    if observation.pixels_per_mm.mean() < MIN_PIXELS_PER_MM:
+        return "Too far for this camera to see your eyes well. Sit closer."
+    rigid_px = face.landmarks_px[RIGID, :2]
+    is_cut_off = ((rigid_px < 0) | (rigid_px >= face.frame_size)).any(axis=1)
+    is_too_tall = np.ptp(face.landmarks_px[:, 1]) > face.frame_size[1]
+    if is_too_tall and is_cut_off.mean() > MAX_CUT_OFF_SHARE:
+        return "Too close to fit in the picture. Sit back a little."
     return None
 
 
@@ -103,6 +126,9 @@ def _about_glare(face: FaceCrop) -> str | None:
 
 
 def _has_glare(crop: Image) -> bool:
+    return bool((_middle(crop) >= SATURATED_LEVEL).mean() > GLARE_SHARE)
+
+
+def _middle(crop: Image) -> Image:
     height, width = crop.shape
-    middle = crop[height // 4 : -height // 4, width // 5 : -width // 5]
-    return bool((middle >= SATURATED_LEVEL).mean() > GLARE_SHARE)
+    return crop[height // 4 : -height // 4, width // 5 : -width // 5]

@@ -1,8 +1,10 @@
 """The accuracy as it is now, from the errors that known looks had before they were learned from."""
 
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from statistics import median
+
+import numpy as np
 
 from calibration.validation.quality import GazeError
 
@@ -12,30 +14,32 @@ MIN_LOOKS = 3
 
 
 class RunningAccuracy:
-    """The median error of the latest looks.
+    """The median error of the latest looks, allowing for the share of their kind that are strays.
 
-    Looks that are not believed count too. Otherwise a tracker that had gone wrong would disbelieve every look, and keep
-    its good figure. A median is little moved by the few that really are strays.
+    It does not go by which looks are believed. A tracker that had gone wrong would disbelieve them all, and keep its
+    good figure.
     """
 
     def __init__(self) -> None:
-        self._errors: deque[GazeError] = deque(maxlen=RECENT_LOOKS)
+        self._errors: deque[tuple[GazeError, float]] = deque(maxlen=RECENT_LOOKS)
 
-    def add(self, errors: Iterable[GazeError]) -> None:
-        """Count some more looks."""
-        self._errors.extend(errors)
+    def add(self, error: GazeError, stray_share: float) -> None:
+        """Count one more look, of a kind that is wrong this often."""
+        self._errors.append((error, stray_share))
 
-    def restart(self, errors: Iterable[GazeError]) -> None:
-        """Count only these looks, and those to come."""
+    def restart(self) -> None:
+        """Forget the looks so far."""
         self._errors.clear()
-        self.add(errors)
 
     @property
     def error(self) -> GazeError | None:
         """None until there are enough looks."""
         if len(self._errors) < MIN_LOOKS:
             return None
-        return median_of(self._errors)
+        errors, stray_shares = zip(*self._errors, strict=True)
+        # The strays have the largest errors, so the middle of the real looks lies below the middle of all.
+        middle = (1 - np.mean(stray_shares)) / 2
+        return GazeError._make(np.quantile(errors, middle, axis=0).tolist())
 
 
 def median_of(errors: Collection[GazeError]) -> GazeError:

@@ -82,11 +82,13 @@ class Learner:
         self.mapper = before.with_looks(self.examples)
 
         measured = [self._measure(evidence, before) for evidence in new]
+        counted = measured
         if len(new) >= MIN_LOOKS:
             # What went before says nothing of a fit that has just had a whole check, so the figure starts afresh.
-            self._accuracy.restart(self._measure(evidence, self._fit_without(evidence)).error for evidence in new)
-        else:
-            self._accuracy.add(each.error for each in measured)
+            self._accuracy.restart()
+            counted = [self._measure(evidence, self._fit_without(evidence)) for evidence in new]
+        for each in counted:
+            self._accuracy.add(each.error, each.example.stray_share)
         return Lesson(measured, self._accuracy.error, self.mapper)
 
     def _fit_without(self, left_out: _Evidence) -> GazeMapper:

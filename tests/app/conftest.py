@@ -108,11 +108,14 @@ class RenderedCamera:
     def show_target(self, target):
         self._target = target
 
+    def expect_calibration(self):
+        pass
+
     def read(self):
         self._number += 1
         place = self.idle if self._target is None else self._target
         x_px, y_px = place * self.screen.size_px + self.slip_px
-        return Frame(self._number, 100.0 * self._number, self._film(x_px, y_px, self.turn))
+        return Frame(self._number, 100.0 * self._number, self._film(round(x_px), round(y_px), self.turn))
 
 
 def filming(desk):

@@ -29,7 +29,7 @@ class NoisyNetwork:
 
 @pytest.fixture(scope="module", params=["names its weights", "from 0.2.0"])
 def profile(request, samples, screen, network):
-    validation = PersonModel(samples["calibration"], screen, network).validate(samples["test"], 0, np.zeros(2))
+    validation = PersonModel(samples["calibration"], screen, network).validate(samples["test"], 0)
     if request.param == "from 0.2.0":
         validation = validation.model_copy(update={"model_sha256": None, "measured": None})
     return Profile(screen, "", validation, samples["calibration"], created=LAST_YEAR)

@@ -5,6 +5,7 @@ import pytest
 from app.live import commands, events
 from app.live.state import Mode
 from app.routines.drift import DRIFT_CHECK
+from app.storage.look_log import LoggedLook
 from app.storage.recording import read_recording
 from app.study.plan import Plan
 from models.errors import UserError
@@ -41,13 +42,13 @@ def test_nothing_changes_the_profile_during_a_recording(calibrated, profile_path
     assert calibrated.state.profile is profile
 
 
-def test_a_disk_error_while_drift_is_logged_ends_the_recording(calibrated, room_for, tmp_path):
+def test_a_disk_error_while_a_look_is_logged_ends_the_recording(calibrated, room_for, tmp_path):
     folder = calibrated.record(Plan(tmp_path / "first"))
     calibrated.run(2)
-    # A long marker makes events.csv the larger file, so that it alone runs out of room.
-    calibrated.handle(commands.Mark(0, "x" * 20_000))
+    # This file is made the largest, so that it alone runs out of room.
+    (folder / "known_looks.csv").write_text(",".join(LoggedLook._fields) + "\n" * 50_000)
     calibrated.handle(commands.RunCheck(DRIFT_CHECK))
-    with room_for((folder / "events.csv").stat().st_size), pytest.raises(UserError, match="events.csv.*is kept"):
+    with room_for((folder / "known_looks.csv").stat().st_size), pytest.raises(UserError, match="is kept"):
         calibrated.wait_for(events.RecordingSaved)
 
     assert calibrated.state.mode is Mode.IDLE

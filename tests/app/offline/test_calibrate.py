@@ -7,11 +7,14 @@ import numpy as np
 import pytest
 
 from app.offline.calibrate import MIRRORED, OTHER_FACE, Y_UPWARD, calibrate_footage
+from app.sources.demo import DemoCamera
 from app.sources.frame import Frame
 from app.sources.kinds import open_footage
-from app.storage.targets import read_targets
+from app.storage.targets import TimedTargets, read_targets
 from calibration.fitted import restore
+from calibration.layout import CALIBRATION_TARGETS
 from calibration.screen import describe_screen
+from models.errors import UserError
 from training.render.desk import Desk
 
 pytestmark = pytest.mark.slow
@@ -109,3 +112,18 @@ def test_a_videos_copies_of_a_picture_count_once(footage, screen, network, targe
     profile = calibrate_footage(frames, late_px, screen, network)
     assert len(profile.samples) == 9
     assert profile.validation.precision_deg is None
+
+
+def test_targets_by_time_calibrate_as_those_by_frame_do(screen, network):
+    camera = DemoCamera(paced=False)
+    frames = []
+    for target in CALIBRATION_TARGETS:
+        camera.show_target(target)
+        frames += list(islice(camera, 12, 14))
+    frames = [frame._replace(number=number, time_ms=100.0 * number) for number, frame in enumerate(frames)]
+    starts_ms = 200.0 * np.arange(9)
+    targets = TimedTargets(starts_ms, starts_ms + 200, CALIBRATION_TARGETS * screen.size_px)
+    profile = calibrate_footage(frames, targets, screen, network)
+    assert np.array([sample.target_px for sample in profile.samples]) == pytest.approx(targets.places_px.repeat(2, 0))
+    with pytest.raises(UserError, match="past the end of the source"):
+        calibrate_footage(frames[:2], targets, screen, network)

@@ -1,9 +1,11 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
 from app.live import commands
 from app.tracking.guidance import advise
-from calibration.layout import CALIBRATION_TARGETS
+from calibration.layout import CALIBRATION_TARGETS, CENTRE
 from models.errors import UserError
 
 
@@ -15,11 +17,16 @@ def distinct_targets(profile):
     return {tuple(sample.target_px.round(1)) for sample in profile.samples}
 
 
-def test_nine_targets_take_about_twenty_seconds_and_others_validate_them(sitting):
+def test_nine_targets_take_under_25_seconds_and_others_validate_them(sitting):
+    start_ms = sitting.camera.read().time_ms
     profile = sitting.calibrate()
+    prompts = [state.prompt for state in sitting.states if state.prompt]
+    assert prompts[0].caption and prompts[0].target is None
+    assert not [prompt for prompt in prompts if prompt.caption and prompt.target]
+    assert Counter(look.kind for look in profile.looks) == {"glide": 32, "dot": 5}
     assert sitting.shown[:9] == list(map(tuple, CALIBRATION_TARGETS))
     assert len(set(sitting.shown)) == len(sitting.shown)
-    assert 15 < (profile.samples[-1].time_ms - profile.samples[0].time_ms) / 1000 < 22
+    assert 15 < (profile.samples[-1].time_ms - start_ms) / 1000 < 25
     checked = {result.target_px for result in profile.validation.targets}
     assert len(checked) == 5
     assert not checked & distinct_targets(profile)
@@ -58,7 +65,7 @@ def test_longer_calibrations_use_every_target(rendered, points):
 @pytest.mark.parametrize("moving_head", [False, True])
 def test_the_head_step_widens_the_range_that_is_calibrated(rendered, moving_head):
     def turn_when_asked(frame):
-        is_asked = "turn" in rendered.state.prompt.caption
+        is_asked = len(rendered.shown) > 9 and rendered.state.prompt.target == tuple(CENTRE)
         rendered.camera.turn = 0.1 * (frame.number // 10 % 4) if is_asked else 0.0
         return frame
 

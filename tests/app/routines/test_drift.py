@@ -15,21 +15,21 @@ def test_a_drift_check_corrects_later_points_and_is_logged(calibrated, screen, t
     calibrated.handle(commands.RunCheck(DRIFT_CHECK))
     calibrated.wait_for(events.RecordingSaved)
 
-    [logged] = pd.read_csv(folder / "events.csv").itertuples()
-    assert logged.event == "drift_correction"
-    assert np.hypot(logged.x_px + 150, logged.y_px - 100) < 60
+    [logged] = pd.read_csv(folder / "known_looks.csv").itertuples()
+    assert (logged.kind, logged.x_px, logged.y_px) == ("dot", 960, 540)
+    assert np.hypot(logged.gaze_x_px - 1110, logged.gaze_y_px - 440) < 60
     gaze = pd.read_csv(folder / "gaze.csv")
     checking = gaze[gaze.state == "drift_check"]
     assert 1.5 < len(checking) / 10 < 2.5
     assert checking.x_px.isna().all()
-    assert checking.time_ms.iloc[-1] == logged.time_ms
-    errors_px = np.linalg.norm(gaze[["x_px", "y_px"]] - calibrated.camera.idle * screen.size_px, axis=1)
+    assert checking.time_ms.iloc[0] < logged.time_ms < checking.time_ms.iloc[-1]
+    errors_px = np.linalg.norm(gaze[["live_x_px", "live_y_px"]] - calibrated.camera.idle * screen.size_px, axis=1)
     assert errors_px[-1] < 0.4 * errors_px[9]
 
 
-def test_a_look_far_from_the_dot_is_not_taken_for_drift(calibrated, tracker):
+def test_a_look_far_from_the_dot_is_not_taken_for_drift(calibrated):
     calibrated.camera.slip_px = np.array([700.0, 0.0])
     calibrated.handle(commands.RunCheck(DRIFT_CHECK))
     with pytest.raises(UserError, match="too far"):
-        calibrated.wait_for(events.DriftCorrected)
-    assert not tracker.drift_px.any()
+        calibrated.wait_for(events.Checked)
+    assert not calibrated.state.can_undo

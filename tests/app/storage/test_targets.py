@@ -1,6 +1,7 @@
 import pytest
 
-from app.storage.targets import read_targets
+from app.sources.frame import Frame
+from app.storage.targets import read_targets, target_at
 from calibration.layout import CALIBRATION_TARGETS
 from models.errors import UserError
 
@@ -55,3 +56,13 @@ def test_targets_in_another_unit_are_refused(read, size, message):
     rows = [f"{frame},{x},{y}" for frame, (x, y) in enumerate((CALIBRATION_TARGETS * size).round())]
     with pytest.raises(UserError, match=message):
         read("\n".join(["frame,x_px,y_px", *rows]))
+
+
+def test_timed_targets_hold_until_the_next_row_in_whatever_order_the_rows_are(tmp_path, screen):
+    path = tmp_path / "log.csv"
+    path.write_text("Time (ms);X px;Y px\n3000;1800;1000\n500;100;90\n1500;;\n1500;960;540\n2000;;\n")
+    targets = read_targets(path, screen)
+    found = [target_at(targets, Frame(0, time_ms, None)) for time_ms in (499, 500, 1499, 1500, 2500, 3999, 4000)]
+    assert [None if each is None else each[0] for each in found] == [None, 100, 100, 960, None, 1800, None]
+    with pytest.raises(UserError, match="Images have no times"):
+        target_at(targets, Frame(0, 600, None, still=True))

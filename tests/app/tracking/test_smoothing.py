@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.tracking.smoothing import GazeFilter
+from app.tracking.smoothing import GazeFilter, smooth_all
 
 PX_PER_DEG = 38
 
@@ -50,3 +50,14 @@ def test_timestamps_that_do_not_advance_do_not_restart_it(steps_ms):
     times_ms = np.cumsum(np.tile(steps_ms, 150))
     smoothed_px = [smoother.update(time_ms, point_px) for time_ms, point_px in zip(times_ms, noisy_px, strict=True)]
     assert np.std(smoothed_px[90:]) < 4
+
+
+def test_a_recording_that_is_filtered_in_pieces_has_the_points_that_it_had_live():
+    rng = np.random.default_rng(0)
+    points_px = np.repeat(rng.uniform(0, 1000, (110, 2)), 20, axis=0) + rng.normal(0, 25, (2200, 2))
+    times_ms = np.cumsum(rng.choice([33.0, 500.0], len(points_px), p=[0.99, 0.01]))
+    gaze_filter = GazeFilter()
+    live_px = [gaze_filter.update(*sample) for sample in zip(times_ms, points_px, strict=True)]
+    differences_px = np.linalg.norm(smooth_all(times_ms, points_px) - live_px, axis=1)
+    assert differences_px[:1000].max() < 1e-6
+    assert differences_px.mean() < 1

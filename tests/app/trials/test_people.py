@@ -129,7 +129,7 @@ def test_a_drift_check_vouches_for_a_face_that_has_changed(calibrated, tracker):
     tracker.person.face_matcher._threshold = 2
     assert calibrated.run(2)[-1].state == "other_face"
     calibrated.handle(commands.RunCheck(DRIFT_CHECK))
-    calibrated.wait_for(events.DriftCorrected)
+    calibrated.wait_for(events.Checked)
     assert calibrated.run(3)[-1].state == "tracked"
 
 

@@ -108,21 +108,6 @@ def test_a_recording_is_saved_however_it_ends(ready, qtbot, click, until, home, 
     assert next(home.rglob("heatmap.png")).stat().st_size
 
 
-def test_drift_is_corrected_before_and_during_a_recording(ready, qtbot, click, until, home):
-    ready.recorder.drift_first.setChecked(True)
-    click(ready.recorder.record)
-    until(ready.surfaces.stage.isVisible)
-    assert not ready.state.recording
-    until(lambda: ready.state.recording and not ready.surfaces.stage.isVisible())
-    until(ready.isActiveWindow)
-    qtbot.keyClick(ready, Qt.Key.Key_D)
-    until(ready.surfaces.stage.isVisible)
-    until(lambda: not ready.surfaces.stage.isVisible())
-    click(ready.recorder.stop)
-    until(lambda: ready.page is ready.saved)
-    assert next(home.rglob("events.csv")).read_text().count("drift_correction") == 2
-
-
 def test_a_profile_for_another_screen_is_refused(launch, click, until, saved_profile):
     profile = load_profile(saved_profile)
     wider = profile.screen.model_copy(update={"width_px": 2560})
@@ -184,13 +169,13 @@ def test_an_open_gaze_client_is_served_and_has_the_window_show_its_targets(ready
         until(lambda: not ready.surfaces.stage.isVisible())
 
 
-def test_a_disk_error_while_drift_is_logged_leaves_the_window_ready_to_record(ready, click, until, monkeypatch):
+def test_a_disk_error_while_a_look_is_logged_leaves_the_window_ready_to_record(ready, click, until, monkeypatch):
     def disk_is_full(recording, *arguments):
-        raise OSError(errno.ENOSPC, "No space left on device", "events.csv")
+        raise OSError(errno.ENOSPC, "No space left on device", "known_looks.csv")
 
     click(ready.recorder.record)
     until(lambda: ready.state.recording and ready.recorder.plots.dwell_ms.any())
-    monkeypatch.setattr("app.live.recording.LiveRecording.log_drift", disk_is_full)
+    monkeypatch.setattr("app.storage.recorder.Recorder.learn", disk_is_full)
     click(ready.recorder.checks["Correct drift"])
     until(lambda: "no space left" in ready.problem.text())
     assert ready.page is ready.saved and not ready.surfaces.stage.isVisible()

@@ -100,9 +100,7 @@ def test_looks_at_the_keyboard_do_not_make_the_targets_seem_upside_down(screen):
 
 @pytest.fixture
 def judge(samples, screen, tracker):
-    return lambda calibration: PersonModel(calibration, screen, tracker.network).validate(
-        samples["test"], 0, np.zeros(2)
-    )
+    return lambda calibration: PersonModel(calibration, screen, tracker.network).validate(samples["test"], 0)
 
 
 def test_a_rendered_person_is_tracked_at_new_targets(samples, judge):
@@ -127,10 +125,7 @@ def test_staring_at_one_place_is_judged_poor(samples, screen, tracker):
 
 def test_targets_never_seen_count_against_the_verdict(samples, screen, tracker):
     assert (
-        PersonModel(samples["calibration"], screen, tracker.network)
-        .validate(samples["test"][:2], 5, np.zeros(2))
-        .verdict
-        == "poor"
+        PersonModel(samples["calibration"], screen, tracker.network).validate(samples["test"][:2], 5).verdict == "poor"
     )
 
 
@@ -146,7 +141,7 @@ def test_a_covered_eye_gives_way_to_the_other(samples, screen, tracker):
         return sample._replace(face=replace(sample.face, crops=(skin, right)))
 
     person = PersonModel(samples["calibration"], screen, tracker.network)
-    validation = person.validate(list(map(cover, samples["test"])), 0, np.zeros(2))
+    validation = person.validate(list(map(cover, samples["test"])), 0)
     assert validation.tracked == 1 and validation.accuracy_deg < 3
 
 

@@ -32,22 +32,22 @@ def test_frames_are_counted_in_the_order_of_their_numbers(simulated_case_output,
 
 def test_every_ablation_gets_a_row(simulated_case_output, cells):
     errors_percent = {name: cells(simulated_case_output, name)[0] for name in variants(ablate=True)}
-    assert len(errors_percent) == 8
+    assert len(errors_percent) == 10
     assert errors_percent["Without the network's gaze and features"] > errors_percent[WHOLE]
 
 
-def test_real_webcam_cases_are_tracked_and_reconstruction_earns_its_place(real_data, cells, capsys):
+def test_real_webcam_cases_are_tracked_and_the_corrections_earn_their_place(real_data, cells, capsys):
     cases = list(read_cases(real_data / "cases"))
     network = load_network()
     scores = {}
-    for name in (WHOLE, "Without reconstruction"):
+    for name in (WHOLE, "Without either correction"):
         scores[name] = [case.score(variants(ablate=True)[name], network) for case in cases]
     print_cases([case.name for case in cases], scores)
     output = capsys.readouterr().out
 
     error_percent = cells(output, WHOLE)[-1]
     assert error_percent < 9
-    assert error_percent < 0.95 * cells(output, "Without reconstruction")[-1]
+    assert error_percent < 0.95 * cells(output, "Without either correction")[-1]
     least_confident, _, most_confident = cells(output, "By confidence")
     assert most_confident < least_confident
 
