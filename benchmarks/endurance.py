@@ -2,6 +2,7 @@
 
 python benchmarks/endurance.py [MINUTES]
 
+Every three seconds the person clicks where they are looking, and then looks somewhere else.
 It exits with 1 if memory or the time per frame grew, or a thread was left. It reads memory from Linux's /proc.
 """
 
@@ -15,6 +16,7 @@ import tempfile
 import threading
 import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,15 +24,17 @@ import numpy as np
 from sitting import calibrated_session
 from timing import print_header, print_row
 
-from app.live.commands import StartRecording
+from app.live.commands import Clicked, StartRecording, StopRecording
 from app.live.session import Session
 from app.sources.demo import INTERVAL_MS, DemoCamera
+from app.storage.recording import read_recording
 from app.streams.hub import Streams
 from app.study.plan import Plan
 from app.tracking.tracker import Tracker
 from models.network import load_network
 
 PARTS = 4
+CLICK_EVERY_FRAMES = 90
 MAX_GROWTH_MB = 15
 MAX_SLOWING = 1.25
 ASK_FOR_DATA = b'<SET ID="ENABLE_SEND_POG_FIX" STATE="1" />\r\n<SET ID="ENABLE_SEND_DATA" STATE="1" />\r\n'
@@ -47,11 +51,18 @@ class Cost(NamedTuple):
 
 def run_part(session: Session, camera: DemoCamera, frames: int) -> Cost:
     times_ms = np.ones(frames)
+    places = np.unique(camera.gazes_px, axis=0) / camera.screen.size_px
+    rng = np.random.default_rng(frames)
     for number in range(frames):
+        if number % CLICK_EVERY_FRAMES == 0:
+            place = tuple(rng.choice(places))
+            camera.show_target(place)
         frame = camera.read()
-        start_s = time.process_time()
+        start_s = time.perf_counter()
         session.step(frame)
-        times_ms[number] = 1000 * (time.process_time() - start_s)
+        if number % CLICK_EVERY_FRAMES == CLICK_EVERY_FRAMES - 1:
+            session.handle(Clicked(frame.time_ms, place))
+        times_ms[number] = 1000 * (time.perf_counter() - start_s)
     resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
     return Cost(
         median_ms=float(np.median(times_ms)),
@@ -62,7 +73,7 @@ def run_part(session: Session, camera: DemoCamera, frames: int) -> Cost:
 
 
 def run_parts(session: Session, camera: DemoCamera, minutes: float) -> list[Cost]:
-    print_header("Minutes", "Processor, ms a frame", "99th percentile", "Memory, MB", "Threads")
+    print_header("Minutes", "Median, ms a frame", "99th percentile", "Memory, MB", "Threads")
     costs = []
     for part in range(1, PARTS + 1):
         cost = run_part(session, camera, frames=round(minutes * 60_000 / INTERVAL_MS / PARTS))
@@ -80,6 +91,7 @@ def main(minutes: str = "120") -> bool:
         closing(Streams()) as streams,
     ):
         session = calibrated_session(tracker, camera, streams)
+        camera.camera = replace(camera.camera, simulated_screen=None)  # Clicks are not a simulated person's.
         streams.switch_lsl(True)
         streams.switch_open_gaze(0, camera.screen)
         assert streams.open_gaze
@@ -88,8 +100,11 @@ def main(minutes: str = "120") -> bool:
             session.handle(StartRecording(Plan(Path(folder)), camera.screen))
             first, *_, last = run_parts(session, camera, float(minutes))
         start_s = time.perf_counter()
+        session.handle(StopRecording())
+        print(f"\nMapping again and saving took {time.perf_counter() - start_s:.1f} s.")
+        looks = read_recording(next(Path(folder).iterdir())).looks
+        print(f"There were {len(looks)} known looks.")
         session.close()
-        print(f"\nSaving took {time.perf_counter() - start_s:.1f} s.")
     return (
         last.memory_mb - first.memory_mb < MAX_GROWTH_MB
         and last.median_ms < MAX_SLOWING * first.median_ms

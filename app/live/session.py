@@ -28,7 +28,7 @@ from app.streams.hub import Streams
 from app.streams.requests import CalibrationRequest, Marker
 from app.study.images import ImageStore
 from app.study.plan import Plan
-from app.study.slide import CROSS_PLACE
+from app.study.slide import CROSS_PLACE, Share
 from app.study.stimulus import Stimulus
 from app.tracking.gate import FrameGate
 from app.tracking.guidance import READY, Adviser
@@ -67,6 +67,7 @@ class Session:
         self._activity = Activity()
         self._calibrations = Calibrations(tracker, source.camera, self._publisher.add)
         self._frame_size: tuple[int, int] | None = None
+        self._shown_target: Share | None = None
         self._last_frame_ms = -math.inf
         self._next_study_check_ms = -math.inf
         self._camera_problem = ""
@@ -145,10 +146,11 @@ class Session:
             self._stop_recording()
 
     def _tell(self, event: events.Event) -> None:
-        if isinstance(event, events.StateChanged):
+        if isinstance(event, events.StateChanged) and event.state.target != self._shown_target:
+            self._shown_target = event.state.target
             prompt = event.state.prompt
             if not (prompt and prompt.glide_ms):  # The routine itself tells of a gliding dot's places.
-                self._source.show_target(event.state.target)
+                self._source.show_target(self._shown_target)
         self._listener(event)
 
     # Frames

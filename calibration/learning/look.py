@@ -24,7 +24,7 @@ class Trust(NamedTuple):
 
 TRUST: dict[LookKind, Trust] = {
     "dot": Trust(noise=0.012, stray_share=0.02),
-    "glide": Trust(noise=0.025, stray_share=0.05),
+    "glide": Trust(noise=0.02, stray_share=0.05),
     "cross": Trust(noise=0.03, stray_share=0.2),
     "click": Trust(noise=0.03, stray_share=0.15),
     "listed": Trust(noise=0.03, stray_share=0.15),  # In a file, which may hold any of the others.

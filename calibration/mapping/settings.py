@@ -14,20 +14,20 @@ class RefinementSettings:
     """The prior of `refinement.py`. Spreads are standard deviations, and lengths are over the eyes' distance."""
 
     offset_spread: float = 0.02
-    head_slope: float = 0.15
+    head_slope: float = 0.2
     position_slope: float = 0.6
-    eye_part_slope: float = 1.1
+    eye_part_slope: float = 1.3
     cue_slope: float = 0.3
-    appearance_slope: float = 0.09
+    appearance_slope: float = 0.11
     """These five are the spreads of the residual's slope along each trait of that kind."""
-    local_spread: float = 0.1
-    head_reach: float = 0.3
+    local_spread: float = 0.07
+    head_reach: float = 0.2
     position_reach: float = 0.2
     appearance_reach: float = 2.5
     """Frames whose traits differ by one of these three share about a third of their local residual."""
     drift_spread: float = 0.02
     drift_time_ms: float = 120_000.0
-    target_noise: float = 0.017
+    target_noise: float = 0.014
     """Of one calibration target, with all its frames."""
     feature_weight: float = 0.3
     """The spread of the network's features among the traits, where the downsampled patches have about 1."""
