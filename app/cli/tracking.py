@@ -95,19 +95,21 @@ def process(
     from app.sources.feed import only_frames, open_feed
     from app.sources.kinds import open_source
     from app.storage.recorder import check_free
-    from app.storage.recording import INFO_FILE
+    from app.storage.recording import EYE_DATA_FOLDER, INFO_FILE
     from app.storage.targets import read_targets
     from app.storage.unfinished import marked_unfinished
     from calibration.profile_file import load_profile
     from models.network import load_network
 
-    if Path(source, INFO_FILE).is_file():
-        if profile or targets or as_live:
-            raise UserError("A recording brings its own profile and looks: leave out --profile, --targets, --as-live.")
+    if profile is None:
+        if not Path(source, INFO_FILE).is_file():
+            raise UserError("Give a profile of the person in the source, with --profile FILE.")
+        if targets or as_live:
+            raise UserError("A recording brings its own known looks, so leave out --targets and --as-live.")
         _process_again(Path(source), out, model)
         return
-    if profile is None:
-        raise UserError("Give a profile of the person in the source, with --profile FILE.")
+    if Path(source, EYE_DATA_FOLDER).is_dir():
+        raise UserError("A recording brings its own profile, so leave out --profile.")
     loaded = load_profile(profile)
     listed = read_targets(targets, loaded.screen, covers_screen=False) if targets else None
     options = ProcessOptions(any_face, listed, as_live, keep_eye_data)

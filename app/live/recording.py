@@ -1,6 +1,7 @@
 """A live recording under way, with whatever is shown while it runs."""
 
 import hashlib
+import math
 import random
 
 from app.analysis.summary import RecordingSummary, explain_unfinished, finish_recording
@@ -18,6 +19,8 @@ from app.study.stimulus import HASH_LENGTH, Stimulus
 from calibration.fitted import Calibration
 from models.network import GazeNetwork
 
+MIN_CHECK_INTERVAL_MS = 30_000.0
+
 
 class LiveRecording:
     """Carries out one plan, in a new folder. Until it is finished, any method raises `OSError` if the disk fails."""
@@ -33,6 +36,7 @@ class LiveRecording:
         )
         self._screen = profile.screen
         self._started_ms = now_ms()
+        self._next_check_ms = -math.inf
         self._markers_numbered = 0
         self._screenshots_kept = 0
         self._slideshow = self._prepare_slideshow(stimuli) if stimuli else None
@@ -50,6 +54,13 @@ class LiveRecording:
     def is_cross_over(self, time_ms: float) -> bool:
         """Whether a fixation cross has just had its time."""
         return self._slideshow is not None and self._slideshow.is_cross_over(time_ms)
+
+    def allow_check(self, time_ms: float) -> bool:
+        """Whether a check may come before the next image. One that is allowed counts as having been run."""
+        if not self.plan.checks_between or time_ms < self._next_check_ms:
+            return False
+        self._next_check_ms = time_ms + MIN_CHECK_INTERVAL_MS
+        return True
 
     def repeat_cross(self) -> None:
         """Begin the cross again, after a check."""

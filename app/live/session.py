@@ -1,7 +1,7 @@
 """One person at one camera. It knows neither threads nor Qt.
 
 Frames go in through `step` and commands through `handle`, and events come out. The session decides what each means in
-its present mode. `modes.py` holds that mode, and `calibrations.py` the calibration in use.
+its present mode. `modes.py` holds that mode, `calibrations.py` the calibration in use, and `teaching.py` feeds it.
 """
 
 import math
@@ -16,6 +16,7 @@ from app.live.modes import Activity, RoutineRun
 from app.live.publisher import Publisher
 from app.live.recording import LiveRecording
 from app.live.state import Candidate, Prompt, SessionState
+from app.live.teaching import Teaching
 from app.routines.calibration import calibrate, validate
 from app.routines.check import Check, Findings
 from app.routines.client_calibration import calibrate_for_client
@@ -35,16 +36,12 @@ from app.tracking.guidance import READY, Adviser
 from app.tracking.sample import FrameResult, GazeSample
 from app.tracking.tracker import Tracker
 from calibration.fitted import Calibration
-from calibration.learning.accuracy import median_of
-from calibration.learning.look import KnownLook
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.errors import UserError, explain
 from models.geometry import Array
 
 CLIENT_PROFILE_NAME = "An Open Gaze client's calibration"
-MIN_STUDY_CHECK_INTERVAL_MS = 30_000.0
-RECENT_LESSON_MS = 600_000.0
 
 
 class Session:
@@ -66,10 +63,10 @@ class Session:
         self._publisher = Publisher(lambda: self.state, self._tell)
         self._activity = Activity()
         self._calibrations = Calibrations(tracker, source.camera, self._publisher.add)
+        self._teaching = Teaching(self._calibrations, tracker, self._publisher.add)
         self._frame_size: tuple[int, int] | None = None
         self._shown_target: Share | None = None
         self._last_frame_ms = -math.inf
-        self._next_study_check_ms = -math.inf
         self._camera_problem = ""
         self._publisher.publish()
 
@@ -101,7 +98,7 @@ class Session:
             if self._activity.run and self._activity.run.is_abandoned:
                 self._activity.abort_routine()
             with self._stopping_if_disk_fails():
-                self._take_lessons(self._activity.recording)
+                self._teaching.pass_on_lessons(self._activity.recording)
             if isinstance(item, Frame):
                 self._take_frame(item)
             elif item.problem:
@@ -124,7 +121,8 @@ class Session:
                 case commands.RunCheck(check):
                     self._run_check(check)
                 case commands.Clicked():
-                    self._take_click(command)
+                    if not (self._source.camera.is_simulated or self._activity.run):
+                        self._teaching.take_click(command, self._activity.recording)
                 case commands.UndoSitting():
                     self._make_way_for_calibration()
                     self._calibrations.undo_sitting()
@@ -224,7 +222,7 @@ class Session:
         self, check: Check, then: Callable[[], None] = lambda: None, on_abort: Callable[[], None] = lambda: None
     ) -> None:
         def on_outcome(findings: Findings) -> None:
-            self._learn_from_check(findings.looks)
+            self._teaching.take_check(findings.looks)
             if findings.validation:
                 self._publisher.add(events.Validated(findings.validation))
             then()
@@ -232,44 +230,13 @@ class Session:
         routine = check.run(self._context, self._calibrations.require())
         self._activity.start_routine(RoutineRun(routine, on_outcome, on_abort))
 
-    # Learning
-
-    def _learn_from_check(self, looks: list[KnownLook]) -> None:
-        learning = self._calibrations.learning
-        if learning and looks:
-            last = looks[-1].samples[-1]
-            self._tracker.vouch(last.time_ms, last.face)
-            learning.learn(looks)
-
-    def _take_click(self, click: commands.Clicked) -> None:
-        """Only the tracked person's clicks say where they look, and not a researcher's or the demo's user's."""
-        recording = self._activity.recording
-        if recording and recording.plan.is_study:
-            is_theirs = recording.plan.learns_from_clicks
-        else:
-            is_theirs = self._calibrations.is_saved
-        learning = self._calibrations.learning
-        if learning and is_theirs and not self._source.camera.is_simulated and self._activity.run is None:
-            learning.take_click(click.time_ms, click.place)
-
-    def _take_lessons(self, recording: LiveRecording | None, waits: bool = False) -> None:
-        learning = self._calibrations.learning
-        for lesson in learning.lessons(waits) if learning else []:
-            if lesson.measured[0].look.kind == "dot":
-                before = median_of([each.error for each in lesson.measured])
-                self._publisher.add(events.Checked(before, lesson.accuracy if lesson.is_check else None))
-            if recording:
-                recording.recorder.learn(lesson)
-
     def _move_study_on(self, recording: LiveRecording, time_ms: float) -> None:
         """Learn from a cross that has had its time. A check may come between it and its image."""
         learning = self._calibrations.learning
         if learning and recording.is_cross_over(time_ms):
             if self._activity.run:
                 return
-            is_needed = learning.check_reason in ("fallen", "moved") and recording.plan.checks_between
-            if is_needed and time_ms >= self._next_study_check_ms:
-                self._next_study_check_ms = time_ms + MIN_STUDY_CHECK_INTERVAL_MS
+            if learning.check_reason in ("fallen", "moved") and recording.allow_check(time_ms):
                 self._run_check(QUICK_CHECK, then=recording.repeat_cross, on_abort=recording.repeat_cross)
                 return
             learning.take_cross(time_ms, CROSS_PLACE)
@@ -327,12 +294,9 @@ class Session:
         calibration = self._calibrations.require()
         calibration.profile.check_screen(screen)
         stimuli = self._prepare_stimuli(plan, screen)
-        self._take_lessons(None, waits=True)
+        self._teaching.pass_on_lessons(None, waits=True)
         recording = LiveRecording(plan, stimuli, calibration, self._tracker.network, self._source.camera)
-        learning = self._calibrations.learning
-        lesson = learning.last_lesson if learning else None
-        if lesson and self._last_frame_ms - lesson.measured[-1].look.time_ms < RECENT_LESSON_MS:
-            recording.recorder.log_lesson(lesson)  # It tells how accurate the recording is as it begins.
+        self._teaching.log_recent_lesson(recording, self._last_frame_ms)
         self._activity.begin_recording(recording)
         self._counter.dropped = 0
         self._publisher.add(events.RecordingStarted(recording.recorder.folder, plan))
@@ -362,7 +326,7 @@ class Session:
         """All the gaze is safe on disk by now, and the recording is finished however this ends."""
 
         def on_outcome(findings: Findings) -> None:
-            self._learn_from_check(findings.looks)
+            self._teaching.take_check(findings.looks)
             self._finish_recording(recording, findings.validation)
 
         routine = validate(self._context, self._calibrations.require().person)
@@ -373,7 +337,7 @@ class Session:
         try:
             if validation:
                 recording.recorder.add_validation(validation)
-            self._take_lessons(recording, waits=True)
+            self._teaching.pass_on_lessons(recording, waits=True)
         finally:
             self._publisher.add(events.RecordingSaved(recording.finish(), recording.plan, validation))
 
