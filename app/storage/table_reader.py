@@ -75,6 +75,18 @@ def read_columns(
             raise UserError(f"The file {path} is not a CSV table ({error}).") from error
 
 
+def has_columns(path: Path, names: Sequence[str]) -> bool:
+    """Whether a file is a table with these columns. If it is not, `read_columns` can say why."""
+    if not path.is_file():
+        return False
+    try:
+        with closing(read_lines(path, cut_off=False)) as lines:
+            _find_header(lines, path, names, optional=())
+    except UserError, csv.Error:
+        return False
+    return True
+
+
 def _find_header(lines: Iterator[str], path: Path, wanted: Sequence[str], optional: Collection[str]) -> _Header:
     """Read up to the first line that, under some separator, has every name that is not optional."""
     required = [name for name in wanted if name not in optional]

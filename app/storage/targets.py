@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from app.sources.frame import Frame
-from app.storage.table_reader import Columns, read_columns
+from app.storage.table_reader import Columns, has_columns, read_columns
 from calibration.coverage import is_crowded_top_left
 from calibration.screen import Screen
 from models.errors import UserError
 from models.geometry import Array
 
+BY_FRAME = "frame", "x_px", "y_px"
+BY_TIME = "time_ms", "x_px", "y_px"
 OVERHANG = 0.05
 """A moving target may slip this share of the screen past its edge."""
 LONE_HOLD_MS = 1000.0
@@ -55,13 +57,12 @@ def check_within_source(targets: Targets, last_frame: Frame) -> None:
 
 def read_targets(path: Path, screen: Screen, covers_screen: bool = True) -> Targets:
     """A row with neither coordinate has no target. Unless they should cover the screen, they may lie anywhere on it."""
-    columns = read_columns(path, ("frame", "x_px", "y_px"), optional=["frame"])
     targets: Targets
-    if np.isnan(columns.numbers["frame"]).all() and len(columns.lines):
-        targets = _by_time(read_columns(path, ("time_ms", "x_px", "y_px"), optional=["time_ms"]), path, screen)
+    if has_columns(path, BY_TIME) and not has_columns(path, BY_FRAME):
+        targets = _by_time(read_columns(path, BY_TIME), path, screen)
         places_px = targets.places_px
     else:
-        targets = _by_frame(columns, path, screen)
+        targets = _by_frame(read_columns(path, BY_FRAME), path, screen)
         places_px = np.array(list(targets.values()))
     if len(places_px) == 0:
         raise UserError(f"The file {path} lists no targets.")
@@ -74,7 +75,7 @@ def read_targets(path: Path, screen: Screen, covers_screen: bool = True) -> Targ
 
 def _by_frame(columns: Columns, path: Path, screen: Screen) -> dict[int, Array]:
     targets_px: dict[int, Array] = {}
-    for line, (frame, x, y) in zip(columns.lines, columns.stacked("frame", "x_px", "y_px").tolist(), strict=True):
+    for line, (frame, x, y) in zip(columns.lines, columns.stacked(*BY_FRAME).tolist(), strict=True):
         if math.isnan(x) and math.isnan(y):
             continue
         where = f"Line {line} of {path}"
@@ -91,9 +92,7 @@ def _by_frame(columns: Columns, path: Path, screen: Screen) -> dict[int, Array]:
 
 def _by_time(columns: Columns, path: Path, screen: Screen) -> TimedTargets:
     """Each row holds until the next. The last holds for as long as the longest before it, since a video may run on."""
-    rows = columns.stacked("time_ms", "x_px", "y_px")
-    if np.isnan(rows[:, 0]).all():
-        raise UserError(f"The file {path} must be a CSV table with the columns frame (or time_ms), x_px, y_px.")
+    rows = columns.stacked(*BY_TIME)
     for line, (time_ms, x, y) in zip(columns.lines, rows.tolist(), strict=True):
         where = f"Line {line} of {path}"
         if math.isnan(x) != math.isnan(y) or (math.isnan(time_ms) and not math.isnan(x)):
@@ -107,7 +106,7 @@ def _by_time(columns: Columns, path: Path, screen: Screen) -> TimedTargets:
     has_target = np.isfinite(rows[:, 1])
     holds_ms = np.diff(starts_ms)
     last_hold_ms = holds_ms[has_target[:-1]].max(initial=0) or LONE_HOLD_MS
-    ends_ms = starts_ms + np.append(holds_ms, last_hold_ms)
+    ends_ms = starts_ms + np.append(holds_ms, last_hold_ms)[: len(starts_ms)]
     return TimedTargets(starts_ms[has_target], ends_ms[has_target], rows[has_target, 1:])
 
 

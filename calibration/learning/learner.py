@@ -124,6 +124,7 @@ class Learner:
             noise=TRUST[look.kind].noise,
             stray_share=TRUST[look.kind].stray_share,
             time_ms=look.time_ms - (self._sitting - look.sitting) * BETWEEN_SITTINGS_MS,
+            is_of_check=look.kind == "dot",
         )
         return _Evidence(look, example)
 

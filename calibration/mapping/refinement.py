@@ -6,6 +6,7 @@ of the examples, and the weights follow from how alike the two are. For frames w
     covariance = Σ slope² × x × y                      trends with the head's pose and the eyes' appearance
                + local² × exp(−|(x − y) / reach|)      what only similar frames share
                + drift² × exp(−|s − t| / drift time)   what only frames close in time share
+               + jump² × the checks before both    what may have changed at once, and led someone to run a check
                + offset²
 
 Some looks were never made: people click without looking. Each example is therefore predicted from all the others, and
@@ -28,6 +29,8 @@ CAUTION = 3
 """A look's weight is its belief to this power, since a stray one does more harm than a real one does good."""
 MIN_WEIGHT = 1e-5
 LONG_AGO_MS = -1e18
+WITHIN_CHECK_MS = 6000.0
+"""Dots that follow each other this closely belong to one check."""
 DEGREES_OF_FREEDOM = 4.0
 """Of Student's t for the errors of real looks, which have heavier tails than a Gaussian."""
 MEDIAN_SQUARED_ERROR = 1.66
@@ -49,6 +52,7 @@ class Example(NamedTuple):
     """How often one of its kind is wrong."""
     time_ms: float = np.nan
     """NaN for the calibration's own, against which drift is measured."""
+    is_of_check: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ class Refinement:
     @classmethod
     def fit(cls, examples: Sequence[Example], screen_area: float, settings: RefinementSettings) -> Refinement:
         """Fit to examples on a screen whose area is `screen_area` times the square of the eyes' distance."""
-        traits, targets, noises, stray_shares, times_ms = (np.array(field) for field in zip(*examples, strict=True))
+        traits, targets, noises, stray_shares, times_ms, are_of_checks = map(np.array, zip(*examples, strict=True))
         residuals = targets - traits[:, layout.POINT]
         slope_variances = _slope_spreads(settings) ** 2
         per_reach = _per_reach(settings)
@@ -85,6 +89,8 @@ class Refinement:
         squared_lengths = (places * places).sum(axis=0)
         local = settings.local_spread**2 * _nearness(places.T, places, squared_lengths)
         drift = settings.drift_spread**2 * _nearness_in_time(times_ms, settings.drift_time_ms)
+        checks_before = _count_checks_before(times_ms, are_of_checks)
+        drift += settings.jump_spread**2 * np.minimum.outer(checks_before, checks_before)
         covariance = (traits * slope_variances) @ traits.T + local + drift + settings.offset_spread**2
 
         beliefs, noise_variances = _doubt(covariance, residuals, noises, stray_shares, screen_area)
@@ -143,6 +149,13 @@ def _nearness(rows: Array, columns: Array, squared_lengths: Array) -> Array:
 def _nearness_in_time(times_ms: Array, reach_ms: float) -> Array:
     """(n, n). An example with no time has no drift."""
     return np.nan_to_num(np.exp(-np.abs(times_ms[:, None] - times_ms) / reach_ms))
+
+
+def _count_checks_before(times_ms: Array, are_of_checks: Array) -> Array:
+    """How many checks had begun by each example's time (n,). An example with no time comes before them all."""
+    dot_times_ms = np.sort(times_ms[are_of_checks])
+    starts_ms = dot_times_ms[np.diff(dot_times_ms, prepend=-np.inf) > WITHIN_CHECK_MS]
+    return (starts_ms <= times_ms[:, None]).sum(axis=1)
 
 
 def _doubt(

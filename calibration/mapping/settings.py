@@ -27,6 +27,7 @@ class RefinementSettings:
     """Frames whose traits differ by one of these three share about a third of their local residual."""
     drift_spread: float = 0.02
     drift_time_ms: float = 120_000.0
+    jump_spread: float = 0.06
     target_noise: float = 0.014
     """Of one calibration target, with all its frames."""
     feature_weight: float = 0.3

@@ -1,5 +1,6 @@
 import re
 import resource
+import shutil
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
@@ -92,7 +93,10 @@ class Sitting:
 
 
 class RenderedCamera:
-    """Films a person at 10 Hz who looks wherever they are told, off by `slip_px`."""
+    """Films a person at 10 Hz who looks wherever they are told, off by `slip_px`.
+
+    They blink whenever the target moves, which spares rendering each frame of a glide.
+    """
 
     def __init__(self, film, screen):
         self.screen = screen
@@ -104,15 +108,20 @@ class RenderedCamera:
         self._film = film
         self._number = 0
         self._target = None
+        self._blinks = False
 
     def show_target(self, target):
         self._target = target
+        self._blinks = target is not None
 
     def expect_calibration(self):
         pass
 
     def read(self):
         self._number += 1
+        if self._blinks:
+            self._blinks = False
+            return Frame(self._number, 100.0 * self._number, self._film(960, 540, self.turn, shut=1))
         place = self.idle if self._target is None else self._target
         x_px, y_px = place * self.screen.size_px + self.slip_px
         return Frame(self._number, 100.0 * self._number, self._film(round(x_px), round(y_px), self.turn))
@@ -122,8 +131,8 @@ def filming(desk):
     """Gives the picture of a gaze and a turn of the head. Each is rendered only once."""
 
     @cache
-    def film(x_px, y_px, turn):
-        return desk.film(desk.scene((x_px, y_px), turn=np.array([0, turn, 0])), np.random.default_rng(0))
+    def film(x_px, y_px, turn, shut=0):
+        return desk.film(desk.scene((x_px, y_px), turn=np.array([0, turn, 0]), shut=shut), np.random.default_rng(0))
 
     return film
 
@@ -161,9 +170,10 @@ def rendered(sit_down):
 
 
 @pytest.fixture
-def calibrated(rendered, profile_path, screen):
-    """The same, with their saved profile loaded."""
-    rendered.handle(commands.LoadProfile(profile_path, screen))
+def calibrated(rendered, profile_path, screen, tmp_path_factory):
+    """The same, with a copy of their saved profile loaded, since it keeps what it learns."""
+    copy = shutil.copy(profile_path, tmp_path_factory.mktemp("profile"))
+    rendered.handle(commands.LoadProfile(Path(copy), screen))
     return rendered
 
 

@@ -1,17 +1,17 @@
 from contextlib import closing
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
-from app.sources.demo import DemoCamera
 from models.face_box import FaceBox
 from models.face_mesh import EYE_REGIONS, IRISES, FaceMesh
 from models.landmarks import RIGID
 
 BOX = FaceBox(x_px=320, y_px=264, side_px=290, roll=0.2)
 REFERENCE = Path(__file__).parent.parent / "fixtures/demo-landmarks.csv"
-"""What MediaPipe 0.10.21's own graph gives for that box in the demo's first frame. Saved profiles were made with it."""
+"""What MediaPipe 0.10.21's own graph gives for that box in the frame beside it. Saved profiles were made with it."""
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def mesh():
 
 
 def test_the_landmarks_are_those_that_saved_profiles_hold(mesh):
-    found_px = mesh.fit(DemoCamera(paced=False).read().image, BOX)
+    found_px = mesh.fit(cv2.imread(REFERENCE.with_name("demo-frame.jpg")), BOX)
     expected_px = np.loadtxt(REFERENCE, delimiter=",", skiprows=1)
     used = np.concatenate([RIGID, EYE_REGIONS.ravel(), IRISES.ravel()])
     assert found_px[used] == pytest.approx(expected_px[used], abs=0.2)

@@ -61,7 +61,7 @@ def test_mirrored_footage_is_as_good_as_any_other(calibrate, error_px):
 def test_a_real_sitting_gets_the_same_accuracy_when_it_is_mirrored(real_data, network):
     case = real_data / "cases/dim-1"
     screen = describe_screen((1680, 1050), (470, 300))
-    frames = list(islice(open_footage(case / "calibration"), 0, None, 10))
+    frames = list(islice(open_footage(case / "calibration"), 7, None, 10))
     mirrored_frames = [frame._replace(image=cv2.flip(frame.image, 1)) for frame in frames]
     all_targets_px = read_targets(case / "calibration.csv", screen)
     targets_px = {frame.number: all_targets_px[frame.number] for frame in frames}
@@ -124,6 +124,8 @@ def test_targets_by_time_calibrate_as_those_by_frame_do(screen, network):
     starts_ms = 200.0 * np.arange(9)
     targets = TimedTargets(starts_ms, starts_ms + 200, CALIBRATION_TARGETS * screen.size_px)
     profile = calibrate_footage(frames, targets, screen, network)
-    assert np.array([sample.target_px for sample in profile.samples]) == pytest.approx(targets.places_px.repeat(2, 0))
+    assert len(profile.samples) >= 9
+    for sample in profile.samples:
+        assert sample.target_px == pytest.approx(targets.places_px[int(sample.time_ms // 200)])
     with pytest.raises(UserError, match="past the end of the source"):
         calibrate_footage(frames[:2], targets, screen, network)

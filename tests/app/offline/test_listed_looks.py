@@ -19,7 +19,7 @@ from training.evaluate.clicks import read_sittings
 from training.evaluate.variants import Variant
 
 pytestmark = pytest.mark.slow
-PLACES = np.vstack([CLOSING_TARGETS[0], QUICK_CHECK_TARGETS, CLOSING_TARGETS[1:3]])
+PLACES = np.vstack([CLOSING_TARGETS[4], QUICK_CHECK_TARGETS, CLOSING_TARGETS[[1, 3]]])
 FRAMES_EACH = 4
 VIDEO = CameraInfo(clock="video")
 POINTS = ["raw_x_px", "raw_y_px"]

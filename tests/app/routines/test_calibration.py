@@ -42,7 +42,12 @@ def test_a_target_missed_is_asked_again(rendered):
 @pytest.mark.parametrize("looks_at", [CALIBRATION_TARGETS[1], CALIBRATION_TARGETS[6]], ids=["stays", "elsewhere"])
 def test_a_target_not_looked_at_is_asked_again(sitting, looks_at):
     obey = sitting.camera.show_target
-    sitting.camera.show_target = lambda target: obey(looks_at if len(sitting.shown) == 2 else target)
+
+    def ignore_third_target(target):
+        is_third = len(sitting.shown) == 3 and sitting.state.prompt.target is not None
+        obey(looks_at if is_third else target)
+
+    sitting.camera.show_target = ignore_third_target
     assert sitting.calibrate().validation.verdict == "good"
     assert sitting.shown[9] == pytest.approx(sitting.shown[2])
 

@@ -32,4 +32,4 @@ def test_a_look_far_from_the_dot_is_not_taken_for_drift(calibrated):
     calibrated.handle(commands.RunCheck(DRIFT_CHECK))
     with pytest.raises(UserError, match="too far"):
         calibrated.wait_for(events.Checked)
-    assert not calibrated.state.can_undo
+    assert calibrated.run(5) and not calibrated.state.can_undo

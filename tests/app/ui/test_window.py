@@ -199,7 +199,8 @@ def test_a_new_check_gets_a_button_and_its_result_is_shown(example, launch, clic
     window = launch(DEMO)
     click(window.setup.use_profile)
     until(lambda: window.page is window.recorder)
+    results = []
+    monkeypatch.setattr(window.recorder, "show_check", results.append)
     click(window.recorder.checks["Check corners"])
-    until(lambda: window.surfaces.stage.scene.caption == "Corner 2")
-    until(window.recorder.check_result.isVisible)
-    assert re.match(r"Accuracy now: [01]\.\d°", window.recorder.check_result.text())
+    until(lambda: results)
+    assert re.match(r"Accuracy now: [01]\.\d°", results[0])
