@@ -86,8 +86,9 @@ def lacks_summary(folder: Path) -> bool:
 
 
 def summarize_if_cut_off(recording: Recording) -> None:
-    """Give a recording that never finished the files that it lacks, unless its folder cannot be written to."""
-    if not recording.info.is_cut_off:
+    """Give a recording that was cut off before its summary the files that it lacks, if its folder can be written to."""
+    was_never_summarized = not any((recording.folder / name).exists() for name in SUMMARY_FILES)
+    if not (recording.info.is_cut_off or was_never_summarized):
         return
     unchanged_s = time.time() - (recording.folder / GAZE_FILE).stat().st_mtime
     if unchanged_s > STILL_RECORDING_S:

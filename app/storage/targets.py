@@ -58,7 +58,7 @@ def check_within_source(targets: Targets, last_frame: Frame) -> None:
 def read_targets(path: Path, screen: Screen, covers_screen: bool = True) -> Targets:
     """A row with neither coordinate has no target. Unless they should cover the screen, they may lie anywhere on it."""
     targets: Targets
-    if has_columns(path, BY_TIME) and not has_columns(path, BY_FRAME):
+    if has_columns(path, ["time_ms"]) and not has_columns(path, BY_FRAME):
         targets = _by_time(read_columns(path, BY_TIME), path, screen)
         places_px = targets.places_px
     else:

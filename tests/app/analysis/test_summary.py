@@ -20,10 +20,13 @@ def test_a_file_that_is_there_is_replaced_only_on_request(save_recording, afresh
     assert (path.read_text() != "edited") == afresh
 
 
-def test_a_recording_that_was_cut_off_is_summarised_once_nothing_writes_to_it(start_recording):
+@pytest.mark.parametrize("while_mapping_again", [False, True])
+def test_a_recording_that_was_cut_off_is_summarised_once_nothing_writes_to_it(start_recording, while_mapping_again):
     recorder = start_recording([(5, 5)] * 9)
     unfinished = read_recording(recorder.folder)
     recorder.finish()
+    if while_mapping_again:
+        unfinished = read_recording(recorder.folder)
 
     summarize_if_cut_off(unfinished)
     assert lacks_summary(recorder.folder)
