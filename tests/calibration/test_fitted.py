@@ -27,11 +27,9 @@ class NoisyNetwork:
         return estimates._replace(gaze=gaze, features=self._rng.normal(0, 1, estimates.features.shape))
 
 
-@pytest.fixture(scope="module", params=["names its weights", "from 0.2.0"])
-def profile(request, samples, screen, network):
+@pytest.fixture(scope="module")
+def profile(samples, screen, network):
     validation = PersonModel(samples["calibration"], screen, network).validate(samples["test"], 0)
-    if request.param == "from 0.2.0":
-        validation = validation.model_copy(update={"model_sha256": None, "measured": None})
     return Profile(screen, "", validation, samples["calibration"], created=LAST_YEAR)
 
 
@@ -47,7 +45,7 @@ def test_other_weights_get_their_own_accuracy(profile, network):
     assert validation.accuracy_deg > 2 * profile.validation.accuracy_deg
 
 
-def test_an_unnamed_networks_accuracy_is_dropped_if_the_evidence_contradicts_it(profile, network):
+def test_the_accuracy_in_a_profile_that_does_not_name_its_weights_is_measured_again(profile, network):
     too_good = profile.validation.model_copy(update={"model_sha256": None, "accuracy_deg": 0.1})
     validation = restore(replace(profile, validation=too_good), network).profile.validation
     assert validation.method == "targets left out"

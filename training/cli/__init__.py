@@ -16,7 +16,7 @@ from training.cli import build, evaluate, papers
 TRAIN_EXTRA = "torch", "numba", "anny", "onnx", "sklearn"
 
 cli = typer.Typer(
-    help="Build and evaluate Gaze Tracker's models. The defaults made the shipped ones.",
+    help="Build and evaluate Gaze Tracker's models.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

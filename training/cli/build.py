@@ -36,6 +36,9 @@ def train(
     fine_tune: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Start from this checkpoint or ONNX file, and keep its shape.")
     ] = None,
+    fine_tune_rate: Annotated[
+        float, typer.Option(min=0, max=1, help="When fine-tuning, this share of the usual rate.")
+    ] = DEFAULT.fine_tuning_rate,
 ) -> None:
     """Train ARE-Net. The curves are written beside the checkpoint."""
     from training.datasets.read import read_people
@@ -46,7 +49,8 @@ def train(
         shape = load_arenet(fine_tune).recipe
     else:
         shape = Recipe(preset=preset, variant=variant, width=width or WIDTHS[preset])
-    recipe = shape.model_copy(update={"steps": steps, "groups": groups, "seed": seed, "fine_tuning": bool(fine_tune)})
+    run = {"steps": steps, "groups": groups, "seed": seed}
+    recipe = shape.model_copy(update=run | {"fine_tuning": bool(fine_tune), "fine_tuning_rate": fine_tune_rate})
     datasets = [list(read_people(folder).values()) for folder in folders]
 
     is_first_process = os.environ.get("RANK", "0") == "0"  # torchrun numbers those that it starts.

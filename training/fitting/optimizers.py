@@ -10,8 +10,6 @@ from training.network.recipe import Preset, Recipe
 MUON_WEIGHT_DECAY = 0.05
 
 PEAK_RATES = {Preset.LEAN: 3e-3, Preset.PAPER: 3e-4}
-FINE_TUNING_SHARE = 0.1
-"""Of the peak rate."""
 MAX_WARM_UP_STEPS = 100
 """A short run warms up for a tenth of its length instead."""
 DECAY_SLOPE = 1.5
@@ -33,7 +31,7 @@ def learning_rate(step: int, recipe: Recipe) -> float:
     """The rate at a step, counted from 1: a short warm-up, a plateau, and a long fall."""
     peak = PEAK_RATES[recipe.preset]
     if recipe.fine_tuning:
-        peak *= FINE_TUNING_SHARE
+        peak *= recipe.fine_tuning_rate
     warm_up = step / min(MAX_WARM_UP_STEPS, recipe.steps / 10)
     decay = DECAY_SLOPE * (1 - step / recipe.steps) + FINAL_SHARE
     return peak * min(warm_up, 1, decay)

@@ -31,7 +31,7 @@ WIDTHS = {Preset.LEAN: 24, Preset.PAPER: 64}
 
 
 class Recipe(BaseModel, frozen=True):
-    """One training run. The defaults made the shipped weights."""
+    """One training run."""
 
     preset: Preset = Preset.LEAN
     variant: Variant = Variant.ARE_NET
@@ -45,6 +45,8 @@ class Recipe(BaseModel, frozen=True):
     """Whether to use the paper's losses alone."""
     fine_tuning: bool = False
     """Whether the run starts from trained weights, which it then changes gently."""
+    fine_tuning_rate: float = 0.1
+    """As a share of the usual rate."""
 
 
 DEFAULT = Recipe()
