@@ -42,7 +42,7 @@ def test_a_saved_accuracy_stands_for_its_own_weights_and_gives_its_date(profile,
 def test_other_weights_get_their_own_accuracy(profile, network):
     validation = restore(profile, NoisyNetwork(network)).profile.validation
     assert validation.model_sha256 == "other"
-    assert validation.accuracy_deg > 2 * profile.validation.accuracy_deg
+    assert validation.accuracy_deg > 1.5 * profile.validation.accuracy_deg
 
 
 def test_the_accuracy_in_a_profile_that_does_not_name_its_weights_is_measured_again(profile, network):

@@ -47,7 +47,7 @@ def test_a_quick_check_brings_the_accuracy_back_and_earlier_gaze_gains_too(user,
     user.camera.shift_in_seat()
     user.run_until(lambda: user.state.check_reason == "moved")
     folder = user.record(Plan(tmp_path))
-    place = (0.2, 0.3)
+    place = (0.55, 0.42)  # The shift costs most here.
     user.camera.show_target(place)
     user.run(30)
     user.handle(commands.RunCheck(QUICK_CHECK))

@@ -76,10 +76,15 @@ def test_a_stream_with_no_timestamps_is_timed_by_its_rate(track, clean, expected
 
 
 @pytest.mark.parametrize("change", ["format=gray", "scale=3840:2880"], ids=["grey", "4K"])
-def test_other_pixels_stay_within_a_degree(track, clean, expected, screen, tmp_path, change):
+def test_other_pixels_cost_under_half_a_degree(track, clean, expected, footage, screen, tmp_path, change):
     found = track(ffmpeg("-i", clean, "-vf", change, *PHONE, tmp_path / "other.mp4"))
-    for pair in zip(found.points_px[5::6], expected.points_px[5::6], strict=True):
-        assert separation_deg(*pair, screen, screen.distance_mm) < 1
+    targets_px = np.loadtxt(footage / "test.csv", delimiter=",", skiprows=1)[:4, 1:]
+
+    def error_deg(recording):
+        pairs = zip(recording.points_px[5::6], targets_px, strict=True)
+        return np.mean([separation_deg(*pair, screen, screen.distance_mm) for pair in pairs])
+
+    assert error_deg(found) < error_deg(expected) + 0.5
 
 
 def test_default_compression_moves_raw_points_no_more_than_the_docs_say(track, clean, expected, screen, tmp_path):
