@@ -18,7 +18,8 @@ from training.evaluate.cases import LAYOUT, Case, read_case, read_frames
 from training.evaluate.frames import Frames
 from training.evaluate.variants import Variant, as_scored, predict
 
-COLUMNS = "nine points, %", "as live, %", "mapped again, %", "running, °", "real as live, °", "mapped again, °"
+WAYS = "nine points", "as live", "mapped again"
+COLUMNS = *(f"{way}, {unit}" for unit in "%°" for way in WAYS), "running, °"
 
 
 class ClickResult(NamedTuple):
@@ -27,10 +28,11 @@ class ClickResult(NamedTuple):
     nine_points_percent: float
     as_live_percent: float
     mapped_again_percent: float
-    running_deg: float
-    """The mean of the accuracy that was on show."""
+    nine_points_deg: float
     as_live_deg: float
     mapped_again_deg: float
+    running_deg: float
+    """The mean of the accuracy that was on show."""
 
 
 class ClickSitting(NamedTuple):
@@ -70,9 +72,10 @@ class ClickSitting(NamedTuple):
             nine_points_percent=case.errors_percent(alone.points_px).mean(),
             as_live_percent=case.errors_percent(live_px).mean(),
             mapped_again_percent=case.errors_percent(again_px).mean(),
-            running_deg=float(np.nanmean(running_deg)),
+            nine_points_deg=mean_deg(alone.points_px),
             as_live_deg=mean_deg(live_px),
             mapped_again_deg=mean_deg(again_px),
+            running_deg=float(np.nanmean(running_deg)),
         )
 
 
