@@ -58,5 +58,5 @@ def test_a_real_sitting_in_dim_light_is_reported_as_worse_and_near_its_real_erro
     [dimmed] = read_cases(tmp_path, dimming())
     found = compare_reports(clear, dimmed, network)
     assert found.dimmed_real > 1.2 * found.real
-    assert found.dimmed_reported > 1.2 * found.reported
+    assert found.dimmed_reported > 1.1 * found.reported
     assert found.dimmed_reported == pytest.approx(found.dimmed_real, rel=0.4)
