@@ -8,6 +8,7 @@ from typing import NamedTuple
 from app.analysis.catalogue import Catalogue
 from app.analysis.participants import describe_namesakes, describe_sittings, find_copies
 from app.analysis.results import Results
+from app.analysis.summary import summarize_if_cut_off
 from app.analysis.viewings import analyse_recordings
 from app.storage.finding import find_recordings, holds_recording
 from app.storage.recording import AREAS_FILE, INFO_FILE, Log, read_log, read_recording
@@ -31,7 +32,10 @@ def study_folder(named: Path) -> Path:
 
 
 def open_study(folders: Sequence[Path], progress: Callable[[Sequence[Path]], Iterable[Path]] = iter) -> OpenedStudy:
-    """Read the recordings in `folders`, as `progress` gives them. Raises `UserError` only if none can be read."""
+    """Read the recordings in `folders`, as `progress` gives them. Raises `UserError` only if none can be read.
+
+    One that was cut off is given the heatmap, fixations and blinks that it lacks.
+    """
     found = find_recordings(folders)
     problems = list(found.problems)
     notes = list(found.problems)
@@ -49,6 +53,10 @@ def open_study(folders: Sequence[Path], progress: Callable[[Sequence[Path]], Ite
     notes += [f"Left out {copy.recording.folder}, which is a copy of {copy.original.folder}." for copy in copies]
     copied = {copy.recording.folder for copy in copies}
     originals = [recording for recording in recordings if recording.folder not in copied]
+    for recording in originals:
+        summarize_if_cut_off(recording)
+        if recording.looks_problem:
+            notes.append(f"{recording.folder.resolve().name} has no running accuracy. {recording.looks_problem}")
     analysed = analyse_recordings(originals, copies)
     names = [each.participant for each in analysed]
     notes += describe_namesakes(originals, names)

@@ -15,7 +15,7 @@ from app.storage.table_reader import Columns, read_columns
 from calibration.files import check_version, write_atomic
 from calibration.screen import Screen
 from calibration.validation.result import Validation
-from models.errors import UserError
+from models.errors import UserError, explain
 from models.geometry import Array
 
 VERSION = 2
@@ -92,6 +92,8 @@ class Recording(NamedTuple):
     lacks_images: bool = False
     """Whether the log of events ends before its last image did: it was stopped early, or the log is cut."""
     looks: Sequence[LoggedLook] = ()
+    looks_problem: str = ""
+    """Why the known looks could not be read. The gaze does not depend on them."""
 
     @property
     def missing_samples(self) -> int:
@@ -141,6 +143,7 @@ def read_recording(folder: Path) -> Recording:
     raw_points_px = np.where(lacks_either, points_px, raw_points_px)
     blinking = np.array([state.lower() == "blink" for state in columns.texts["state"]], bool)
 
+    looks, looks_problem = _read_any_looks(folder / LOOKS_FILE)
     order = times_ms.argsort(kind="stable")
     return Recording(
         folder=folder,
@@ -151,8 +154,17 @@ def read_recording(folder: Path) -> Recording:
         blinking=blinking[order],
         events=log.events,
         lacks_images=_lacks_images(log),
-        looks=read_looks(folder / LOOKS_FILE) if (folder / LOOKS_FILE).exists() else (),
+        looks=looks,
+        looks_problem=looks_problem,
     )
+
+
+def _read_any_looks(path: Path) -> tuple[list[LoggedLook], str]:
+    """The looks, if the file is there and can be read, and otherwise what is wrong with it."""
+    try:
+        return read_looks(path) if path.exists() else [], ""
+    except (UserError, OSError) as error:
+        return [], explain(error)
 
 
 def _read_whole_rows(path: Path, info: RecordingInfo) -> Columns:

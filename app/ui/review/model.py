@@ -13,7 +13,6 @@ from app.analysis.areas_file import change_areas, read_areas
 from app.analysis.flags import describe_flagged, describe_flags
 from app.analysis.opening import open_study, study_folder
 from app.analysis.replay import Replay
-from app.analysis.summary import summarize_if_cut_off
 from app.analysis.viewings import AnalysedRecording, flag_viewings, whole_screen
 from app.storage.names import comparable, unique
 from app.storage.recording import AREAS_FILE
@@ -33,8 +32,6 @@ class ReviewModel:
     def __init__(self, folder: Path) -> None:
         study = open_study([folder])
         self._analysed = study.results.analysed
-        for each in self._analysed:
-            summarize_if_cut_off(each.recording)
         self._new_areas_file = study_folder(folder) / AREAS_FILE
         self._areas_by_file: dict[Path, list[Area]] = {path: [] for path in study.areas_files}
         self.results = study.results

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -60,3 +61,19 @@ def test_the_areas_of_every_study_and_subfolder_are_found(record, tmp_path):
         path.touch()
     shutil.copy(paths[0], tmp_path)  # Above what is opened, so it is another study's.
     assert set(open_study([tmp_path / "pilot", tmp_path / "main"]).areas_files) == set(paths)
+
+
+def test_damaged_known_looks_cost_a_recording_only_its_running_accuracy(record, results_of, tmp_path):
+    (record(tmp_path / "study/1", "Ann") / "known_looks.csv").write_text("time_ms,kind\nsoon,click\n")
+    results = results_of(tmp_path / "study")
+    assert results.participants == ["Ann"]
+    (note,) = results.notes()
+    assert note.startswith("1 has no running accuracy.")
+    assert "known_looks.csv" in note
+
+
+def test_opening_a_study_completes_a_recording_that_was_cut_off(start_recording):
+    folder = start_recording([(5, 5)] * 9).folder
+    os.utime(folder / "gaze.csv", (0, 0))
+    open_study([folder])
+    assert (folder / "fixations.csv").exists()
