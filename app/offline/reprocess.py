@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.analysis.summary import RecordingSummary, summarize
 from app.storage.eye_data import EyeData
-from app.storage.look_log import append_lesson
+from app.storage.look_log import LookLog
 from app.storage.recorder import remove_recording
 from app.storage.recording import EVENTS_FILE, GAZE_FILE, LOOKS_FILE, STIMULI_FOLDER, read_recording
 from app.storage.remapper import Remapper
@@ -32,10 +32,11 @@ def reprocess(
                     remapper.add_frame(frame.row, frame.time_ms, traits, frame.repeated)
                 if path == eye_data.frame_files[0] and frames[0].row < len(recording.times_ms):
                     origin_ms = frames[0].time_ms - recording.times_ms[frames[0].row]
-            for looks in eye_data.lessons():
-                lesson = learner.learn(looks)
-                remapper.add_lesson(lesson)
-                append_lesson(out / LOOKS_FILE, lesson, origin_ms)
+            with closing(LookLog(out / LOOKS_FILE)) as look_log:
+                for looks in eye_data.lessons():
+                    lesson = learner.learn(looks)
+                    remapper.add_lesson(lesson)
+                    look_log.append(lesson, origin_ms)
             _copy_files(folder, out)
             remapper.rewrite(out / GAZE_FILE)
 

@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from app.storage.journal import Journal
 from app.storage.table_reader import read_columns
 from app.storage.table_writer import encode_rows
 
@@ -30,18 +31,30 @@ DECIMALS = 2, None, 1, 1, 1, 1, 2, 2, 2
 NUMBER_COLUMNS = [name for name in LoggedLook._fields if name != "kind"]
 
 
-def append_lesson(path: Path, lesson: Lesson, origin_ms: float) -> None:
-    """Add a row for each of a lesson's looks, timed from `origin_ms`. The first lesson makes the file."""
-    accuracy_deg = lesson.accuracy.deg if lesson.accuracy else math.nan
-    rows = [
-        (look.time_ms - origin_ms, look.kind, *look.target_px, *gaze_px, error.deg, belief, accuracy_deg)
-        for look, _, gaze_px, error, belief in lesson.measured
-    ]
-    if not rows:
-        return
-    with path.open("ab") as file:
-        header = encode_rows([LoggedLook._fields]) if file.tell() == 0 else b""
-        file.write(header + encode_rows(rows, DECIMALS))
+class LookLog:
+    """The file, open for writing. It is made by the first look, so a recording that has none has no such file."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._journal: Journal | None = None
+
+    def append(self, lesson: Lesson, origin_ms: float) -> None:
+        """Add a row for each of a lesson's looks, timed from `origin_ms`."""
+        accuracy_deg = lesson.accuracy.deg if lesson.accuracy else math.nan
+        rows = [
+            (look.time_ms - origin_ms, look.kind, *look.target_px, *gaze_px, error.deg, belief, accuracy_deg)
+            for look, _, gaze_px, error, belief in lesson.measured
+        ]
+        if not rows:
+            return
+        if self._journal is None:
+            self._journal = Journal(self._path, encode_rows([LoggedLook._fields]))
+        self._journal.append(encode_rows(rows, DECIMALS))
+
+    def close(self) -> None:
+        """Wait until the disk has every row."""
+        if self._journal:
+            self._journal.close()
 
 
 def read_looks(path: Path) -> list[LoggedLook]:

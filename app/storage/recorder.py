@@ -3,7 +3,7 @@
 import errno
 import os
 from collections import deque
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -15,7 +15,7 @@ from app.storage.event_log import LoggedEvent
 from app.storage.eye_data import EyeDataWriter, remove_eye_data
 from app.storage.gaps import MIN_GAP_MS, gap_threshold_ms
 from app.storage.journal import Journal
-from app.storage.look_log import append_lesson
+from app.storage.look_log import LookLog
 from app.storage.recording import (
     EVENTS_FILE,
     GAZE_FILE,
@@ -118,6 +118,7 @@ class Recorder:
             device=network.device,
             validation=profile.validation,
         )
+        self._looks = LookLog(folder / LOOKS_FILE)
         with ExitStack() as undo:  # A recording that cannot start leaves nothing in the way of the next try.
             self._gaze = Journal(folder / GAZE_FILE, encode_rows([GAZE_COLUMNS]))
             undo.callback(self._gaze.discard)
@@ -153,7 +154,7 @@ class Recorder:
             for event in self._early_events:
                 self.log(event)
             for lesson in self._early_lessons:
-                append_lesson(self.folder / LOOKS_FILE, lesson, sample.time_ms)
+                self.log_lesson(lesson)
         if self._is_live:
             self._log_any_gap(sample.time_ms)
         frame = sample.frame - self._origin.frame
@@ -183,7 +184,7 @@ class Recorder:
         if self._origin is None:
             self._early_lessons.append(lesson)
         else:
-            append_lesson(self.folder / LOOKS_FILE, lesson, self._origin.time_ms)
+            self._looks.append(lesson, self._origin.time_ms)
 
     def learn(self, lesson: Lesson) -> None:
         """Log a new lesson, and keep its looks for mapping the recording again."""
@@ -226,7 +227,9 @@ class Recorder:
             self._info.save(self.folder)
 
     def release(self) -> None:
-        """Let go of what was kept for `map_again`."""
+        """Close the log of looks, which may grow after `finish`, and let go of what was kept for `map_again`."""
+        with suppress(OSError):  # The system already has every row.
+            self._looks.close()
         if self._remapper:
             self._remapper.close()
 
