@@ -64,10 +64,10 @@ class ListedLearning:
         if glimpse := Glimpse.of(result, target_px):
             self._glimpses.append(glimpse)
 
-    def finish(self) -> None:
+    def finish(self, was_stopped: bool) -> None:
         """Learn from the last look. Raises `UserError` if the targets cannot be right for this source."""
         self._learn()
-        if not self._outcomes:
+        if not self._outcomes and not was_stopped:
             raise UserError("No frame with open eyes has a target. Frames and times count from 0.")
         targets_px = np.array([outcome.target_px for outcome in self._outcomes])
         gaze_px = np.array([outcome.unlearned_gaze_px for outcome in self._outcomes])

@@ -95,6 +95,7 @@ def process_frames(
 def _record(
     results: Iterable[FrameResult], recorder: Recorder, changes: ChangeTally, listed: ListedLearning | None
 ) -> RecordingSummary:
+    was_stopped = False
     try:
         for result in results:
             assert result.sample, "A tracker with a person gives a sample for every frame."
@@ -103,10 +104,10 @@ def _record(
             if listed:
                 listed.take(result)
     except Stopped:
-        return finish_recording(recorder)._replace(was_stopped=True)
+        was_stopped = True
     if listed:
-        listed.finish()
-    return finish_recording(recorder)
+        listed.finish(was_stopped)
+    return finish_recording(recorder)._replace(was_stopped=was_stopped)
 
 
 def _track(frames: Iterable[Frame], gate: FrameGate, profile: Profile, any_face: bool) -> Iterator[FrameResult]:
