@@ -49,6 +49,10 @@ class RecordPage(Page):
         canvas = QWidget()
         self._plots_layout = QVBoxLayout(canvas)
         self._plots_layout.setContentsMargins(0, 0, 0, 0)
+        self._why_no_plots = label("The live heatmap is hidden while recording, since it draws the eyes.")
+        self._why_no_plots.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._why_no_plots.hide()
+        self._plots_layout.addWidget(self._why_no_plots)
 
         self.title = label(role="title")
         self._profile_summary = label()
@@ -66,8 +70,7 @@ class RecordPage(Page):
         self.dot = QCheckBox("Show the &gaze dot while recording")
         self.dot.setEnabled(not on_wayland())
         self._options = self._build_options()
-        self.live = QCheckBox("Show the &live heatmap and traces")
-        self.live.setChecked(True)
+        self.live = QCheckBox("Show the &live heatmap while recording")
 
         self.checks: dict[str, QPushButton] = {}
         """Each check's button, by its title."""
@@ -143,6 +146,9 @@ class RecordPage(Page):
         is_recording = self.state.mode is Mode.RECORDING
         if self.plots and is_recording != (before.mode is Mode.RECORDING):
             self.plots.restart()
+        if self.state.is_simulated != before.is_simulated:  # Nothing distracts the demo's person.
+            self.live.setChecked(self.state.is_simulated)
+        self._show_or_hide_plots()
         self._options.setEnabled(not is_recording)
         for widget in (self.back, self.undo, self.try_out, self.record):
             widget.setVisible(not is_recording)
@@ -175,8 +181,10 @@ class RecordPage(Page):
         self.checks[check.title] = starter
 
     def _show_or_hide_plots(self) -> None:
+        are_hidden = self.state.mode is Mode.RECORDING and not self.live.isChecked()
+        self._why_no_plots.setVisible(are_hidden)
         if self.plots:
-            self.plots.setVisible(self.live.isChecked())
+            self.plots.setVisible(not are_hidden)
 
     def _refresh(self) -> None:
         if self.plots:

@@ -1,11 +1,14 @@
 """Checks and clicks, as the window's user meets them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from app.live import commands
 from app.live.engine import Engine
+from app.live.state import Mode
 from app.sources.names import DEMO
 from app.storage import paths
 from app.storage.recording import read_recording
@@ -78,3 +81,14 @@ def test_clicks_in_other_programs_are_heard_only_when_asked(clicks, ready, qtbot
     ready.recorder.other_clicks.setChecked(True)
     until(lambda: click_at(outside) or len(clicks) > 1)
     assert clicks[1] == pytest.approx((0.95, 0.95))
+
+
+def test_the_live_heatmap_is_hidden_while_a_real_person_is_recorded(ready, click):
+    page = ready.recorder
+    assert page.live.isChecked()
+    real_camera = replace(ready.state.camera, simulated_screen=None)
+    for state in (replace(ready.state, camera=real_camera, mode=mode) for mode in (Mode.IDLE, Mode.RECORDING)):
+        page.show_state(state)
+        assert page.plots.isVisible() == (state.mode is Mode.IDLE)
+    click(page.live)
+    assert page.plots.isVisible()
