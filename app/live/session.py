@@ -15,7 +15,7 @@ from app.live.frame_rate import FrameCounter
 from app.live.modes import Activity, RoutineRun
 from app.live.publisher import Publisher
 from app.live.recording import LiveRecording
-from app.live.state import Candidate, Prompt, SessionState
+from app.live.state import URGENT_REASONS, Candidate, Prompt, SessionState
 from app.live.teaching import Teaching
 from app.routines.calibration import calibrate, validate
 from app.routines.check import Check, Findings
@@ -165,6 +165,8 @@ class Session:
         self._report_frame(result)
         if self._calibrations.learning:
             self._calibrations.learning.take_frame(result)
+        if frame.click:
+            self._teaching.take_click(commands.Clicked(frame.time_ms, frame.click), self._activity.recording)
 
         recording = self._activity.recording
         if recording:
@@ -236,7 +238,7 @@ class Session:
         if learning and recording.is_cross_over(time_ms):
             if self._activity.run:
                 return
-            if learning.check_reason in ("fallen", "moved") and recording.allow_check(time_ms):
+            if learning.check_reason in URGENT_REASONS and recording.allow_check(time_ms):
                 self._run_check(QUICK_CHECK, then=recording.repeat_cross, on_abort=recording.repeat_cross)
                 return
             learning.take_cross(time_ms, CROSS_PLACE)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 CheckReason = Literal["fallen", "moved", "new sitting"]
 """Why a quick check is offered: the accuracy has fallen, the head has moved, or a saved profile has been loaded."""
+URGENT_REASONS: tuple[CheckReason, ...] = "fallen", "moved"
+"""Those that are worth interrupting a study for."""
 
 
 class Mode(Enum):

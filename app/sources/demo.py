@@ -23,6 +23,8 @@ REACTION_FRAMES = 7
 """How long the person takes to look at a new target."""
 SHIFT_AFTER_FRAMES = 750
 """They shift in their seat once they have had this long with no target."""
+CLICK_AFTER_FRAMES = SHIFT_AFTER_FRAMES + 300
+"""From then on they click whatever they have been looking at, as their eyes leave it."""
 
 
 class _Change(NamedTuple):
@@ -33,7 +35,10 @@ class _Change(NamedTuple):
 
 
 class DemoCamera(LiveSource):
-    """A simulated person who looks at each target, otherwise follows a fixed scanpath, and soon shifts their seat."""
+    """A simulated person who looks at each target, and otherwise follows a fixed scanpath.
+
+    They soon shift in their seat, and later start to click.
+    """
 
     name = DEMO
 
@@ -79,21 +84,18 @@ class DemoCamera(LiveSource):
         with self._lock:
             while self._changes and number >= self._changes[0].from_frame:
                 self._loop = self._changes.popleft().loop
-            if self._loop is self.scanpath and not self._changes:
+            if self._loop is self._usual_loop and not self._changes:
                 self._frames_at_ease += 1
         if self._frames_at_ease == SHIFT_AFTER_FRAMES and not self.has_shifted:
             self.shift_in_seat()
         jpeg = self._jpegs[self._loop[number % len(self._loop)]]
         image = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
         assert image is not None
-        return Frame(number, self._start_ms + number * INTERVAL_MS, image)
+        return Frame(number, self._start_ms + number * INTERVAL_MS, image, click=self._click_in(number))
 
     def show_target(self, target: tuple[float, float] | None) -> None:
         with self._lock:
-            if target is not None:
-                loop = self._looking_at(self.screen.size_px * target)
-            else:
-                loop = self._shifted_scanpath if self.has_shifted else self.scanpath
+            loop = self._usual_loop if target is None else self._looking_at(self.screen.size_px * target)
             self._changes.append(_Change(self._next_number + REACTION_FRAMES, loop))
 
     def expect_calibration(self) -> None:
@@ -107,6 +109,19 @@ class DemoCamera(LiveSource):
             self.has_shifted = True
             loops = [*self._shifting[:, None], self._shifted_scanpath]
             self._changes = deque(_Change(self._next_number + step, loop) for step, loop in enumerate(loops))
+
+    @property
+    def _usual_loop(self) -> Array:
+        """The scanpath in the present posture."""
+        return self._shifted_scanpath if self.has_shifted else self.scanpath
+
+    def _click_in(self, number: int) -> tuple[float, float] | None:
+        """The place that the person clicks in this frame, if they do."""
+        loop = self._loop
+        if loop is not self._shifted_scanpath or self._frames_at_ease < CLICK_AFTER_FRAMES:
+            return None
+        gaze_px, next_gaze_px = self.gazes_px[loop.take([number, number + 1], mode="wrap")]
+        return None if np.array_equal(gaze_px, next_gaze_px) else tuple(gaze_px / self.screen.size_px)
 
     def _looking_at(self, target_px: Array) -> Array:
         """The frames that look nearest to a target, forward and then back, so that the head's sway never jumps."""

@@ -26,6 +26,8 @@ class Frame(NamedTuple):
     """Whether it is unrelated to the frame before."""
     unreadable: bool = False
     """Such a frame keeps its number and its time. Its picture is black, so that no gaze can be read from it."""
+    click: tuple[float, float] | None = None
+    """Where a simulated person has just clicked, in shares of the screen."""
 
     def as_unreadable(self) -> Frame:
         """A frame that stands in for a damaged one of this number, time and size."""

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QScreen
 from PySide6.QtWidgets import QHBoxLayout
 
-from app.live.state import SessionState
+from app.live.state import URGENT_REASONS, SessionState
 from app.sources.clock import now_ms
 from app.ui.screen.screenshots import Screenshots
 from app.ui.screen.surface import Surface
@@ -77,7 +77,7 @@ class DesktopBar(Surface):
         status = f"● {describe_elapsed(recording.started_ms)}"
         if recording.plan.screenshots:
             status += ", keeping screenshots"
-        if self._state.check_reason in ("fallen", "moved"):
+        if self._state.check_reason in URGENT_REASONS:
             status += ", a check would help"
         self.status.setText("No picture from the camera" if self._state.camera_problem else status)
         right = self.geometry().right()
