@@ -17,11 +17,17 @@ _ACROSS = np.linspace(-1, 1, PATCH_WIDTH, dtype=np.float32)
 _DOWN = np.linspace(-0.6, 0.6, PATCH_HEIGHT, dtype=np.float32)[:, None]
 
 
-def relight(patch: Array, rng: np.random.Generator) -> Array:
-    """The patch under uneven light, now and then with a stray hair or a speck of glare."""
+def sample_uneven_light(rng: np.random.Generator) -> Array:
+    """By what share (36, 60) each pixel is lighter than under even light."""
+    unevenness = np.zeros((PATCH_HEIGHT, PATCH_WIDTH), np.float32)
     for cells, max_spread in UNEVEN_LIGHT.items():
-        gains = 1 + rng.standard_normal(cells, np.float32) * (max_spread * rng.random())
-        patch = patch * cv2.resize(gains, PATCH_SIZE, interpolation=cv2.INTER_CUBIC)
+        shares = rng.standard_normal(cells, np.float32) * (max_spread * rng.random())
+        unevenness += cv2.resize(shares, PATCH_SIZE, interpolation=cv2.INTER_CUBIC)
+    return unevenness
+
+
+def blemish(patch: Array, rng: np.random.Generator) -> Array:
+    """The patch, now and then with a stray hair or a speck of glare."""
     if rng.random() < HAIR_SHARE:
         start_px, end_px = rng.integers(PATCH_SIZE, size=(2, 2)).tolist()
         gain = rng.uniform(0.4, 1.3)

@@ -14,13 +14,22 @@ Out = Annotated[Path, typer.Option(metavar="FILE")]
 CORES = os.cpu_count() or 1
 
 
-def render(folder: Path, people: Count = 12000, workers: Count = CORES) -> None:
+def render(
+    folder: Path,
+    people: Count = 12000,
+    workers: Count = CORES,
+    whole_frames: Annotated[
+        bool, typer.Option("--whole-frames", help="Cut the eyes out with MediaPipe, which is ten times slower.")
+    ] = False,
+) -> None:
     """Render the training set. Run it again to resume or to add people."""
-    from training.datasets.rendered import render_set
+    from training.datasets.rendered import render_person
+    from training.datasets.shards import write_set
+    from training.datasets.whole_frames import film_whole_person
 
     with Progress() as bar:
         task = bar.add_task("Rendering", total=people)
-        for done in render_set(folder, people, workers):
+        for done in write_set(folder, film_whole_person if whole_frames else render_person, people, workers):
             bar.update(task, completed=done)
 
 

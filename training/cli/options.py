@@ -11,4 +11,4 @@ PresetOption = Annotated[Preset, typer.Option(help="The shipped network, or the 
 Width = Annotated[
     int | None, typer.Option(min=4, help="Channels of the first convolution.", show_default="the preset's")
 ]
-Groups = Annotated[int, typer.Option(min=1, help="Groups of four frames of one person in each batch.")]
+Groups = Annotated[int, typer.Option(min=1, help="Groups of eight frames of one person in each batch.")]

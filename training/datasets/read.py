@@ -10,7 +10,7 @@ from training.terminal.progress import progress
 PUBLISHED = mpiigaze, ut, eyediap
 """Each module has a `LAYOUT`, `find_people(folder)` and `read_person(path)`. A new dataset is one more of them."""
 MIN_PAIRS = 4
-"""Training draws this many different frames of a person at a time."""
+"""With fewer frames of a person, training could not tell their constant error from the rest."""
 
 
 def read_people(folder: Path) -> dict[str, Pairs]:

@@ -1,8 +1,11 @@
 """A rendered set on disk. Each shard is a `.npy` file of pairs (people, frames), named after its first person."""
 
 import io
+from collections.abc import Callable, Iterator
+from multiprocessing import get_context
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from calibration.files import write_atomic
@@ -28,6 +31,18 @@ def write_shard(shard: Path, people: list[Pairs]) -> None:
     content = io.BytesIO()
     np.save(content, np.stack(people))
     write_atomic(shard, content.getvalue())
+
+
+def write_set(folder: Path, make_person: Callable[[int], Pairs], people: int, workers: int) -> Iterator[int]:
+    """Fill `folder` with shards, keeping those already there. Yields the number of people done so far."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with get_context("spawn").Pool(workers, initializer=cv2.setNumThreads, initargs=(1,)) as pool:
+        for start in range(0, people, PEOPLE_PER_SHARD):
+            end = min(start + PEOPLE_PER_SHARD, people)
+            shard = shard_path(folder, start)
+            if count_people(shard) < end - start:
+                write_shard(shard, pool.map(make_person, range(start, end), chunksize=5))
+            yield end
 
 
 def read_shards(folder: Path) -> dict[str, Pairs]:

@@ -12,13 +12,13 @@ from training.augment.film import film_person
 from training.datasets.pairs import FILMED, Pairs
 from training.network.recipe import Recipe
 
-FRAMES_PER_GROUP = 4
+FRAMES_PER_GROUP = 8
 SPOILED_SHARE = 0.1
 """The share of rendered pairs in which one eye is made hard to read."""
 MISMATCHED_SHARE = 0.2
 """The share of groups whose right eyes come from other frames, so that one eye's estimate never copies the other's."""
 STEADYING_FROM = 19 / 24
-"""From this share of the run, half the groups repeat one frame, so the within-person loss punishes jitter alone."""
+"""From this share of the run, half the groups hold each of their frames twice, so that the loss punishes jitter."""
 
 
 class Batch(NamedTuple):
@@ -55,11 +55,11 @@ class Batches(Dataset[Batch]):
     def _draw_group(self, rng: np.random.Generator, may_repeat: bool) -> Pairs:
         people = self.datasets[rng.integers(len(self.datasets))]
         person = people[rng.integers(len(people))]
-        pairs = person[rng.choice(len(person), FRAMES_PER_GROUP, replace=False)]
+        pairs = person[rng.choice(len(person), FRAMES_PER_GROUP, replace=len(person) < FRAMES_PER_GROUP)]
         # Copies of a rendered frame are each filmed differently. Copies of a real one would be identical.
         repeats = may_repeat and pairs.dtype != FILMED
         if repeats:
-            pairs = np.repeat(pairs[:1], FRAMES_PER_GROUP)
+            pairs = np.tile(pairs[: FRAMES_PER_GROUP // 2], 2)
         if rng.random() < MISMATCHED_SHARE and not self.recipe.plain:
             for field in Batch._fields:
                 right_eyes = pairs[field][:, 1]

@@ -1,4 +1,4 @@
-"""ARE-Net's coupled losses (Cheng, Lu and Zhang, ECCV 2018), and one for what calibration cannot remove.
+"""ARE-Net's coupled losses (Cheng, Lu and Zhang, ECCV 2018).
 
 With e for each eye's angular error, and ω for the probability that E-Net gives to the eye whose error is the smaller,
 
@@ -43,7 +43,8 @@ def angular_error(first: Tensor, second: Tensor) -> Tensor:
 
 def asymmetric_loss(errors: Tensor) -> Tensor:
     """The harmonic mean (batch,) of both eyes' errors (batch, 2), which the smaller one dominates: Eq. 7."""
-    return 2 * errors.prod(1) / errors.sum(1)
+    left, right = errors.unbind(1)
+    return 2 * left * right / (left + right)
 
 
 def coupled_losses(gaze: Tensor, reliability: Tensor, truth: Tensor) -> CoupledLosses:
@@ -61,15 +62,3 @@ def coupled_losses(gaze: Tensor, reliability: Tensor, truth: Tensor) -> CoupledL
     weight = agreement.detach()
     regression = weight * asymmetric_loss(errors) + (1 - weight) * SYMMETRIC_WEIGHT * errors.mean(1)
     return CoupledLosses(regression, evaluation)
-
-
-def within_person_loss(residuals: Tensor, weights: Tensor) -> Tensor:
-    """The mean distance of residuals (people, frames, 2 eyes, 2 angles) from their own person's and eye's mean.
-
-    It is not in the paper. Calibration removes a person's constant offset, so this is the error that users are left
-    with. `weights` (people, frames) are 0 for frames with shut eyes and otherwise 1.
-    """
-    weights = weights[..., None, None]
-    offsets = (residuals * weights).sum(1, keepdim=True) / weights.sum(1, keepdim=True).clamp(min=EPSILON)
-    squared_distances = (residuals - offsets).square().sum(-1, keepdim=True)
-    return ((squared_distances + EPSILON).sqrt() * weights).mean()

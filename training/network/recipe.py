@@ -38,8 +38,8 @@ class Recipe(BaseModel, frozen=True):
     width: int = WIDTHS[Preset.LEAN]
     """The channels of the first convolution. Every other layer scales with it."""
     steps: int = 10000
-    groups: int = 32
-    """How many groups, each of four frames of one person, are in each process's batch."""
+    groups: int = 16
+    """How many groups, each of eight frames of one person, are in each process's batch."""
     seed: int = 0
     plain: bool = False
     """Whether to use the paper's losses alone."""

@@ -49,6 +49,11 @@ class Scene:
         toward_temple = -SIDES[eye] * yaw
         return pose_lids(self.person.lids[eye], pitch, toward_temple, self.widen_mm, self.squint_mm, self.shut)
 
+    def opening_mm(self, eye: int) -> float:
+        """The distance between the lids."""
+        lids = self.lid_pose(eye)
+        return max(lids.upper_mm - lids.lower_mm, 0)
+
     def eye_centre_mm(self, eye: int) -> Array:
         """The point (3,) midway between the eye's corners, in the camera's frame."""
         lids = self.person.lids[eye]

@@ -8,6 +8,7 @@ import torch
 
 from models.network import SHIPPED_WEIGHTS, load_network
 from training.augment.film import filmed
+from training.datasets.read import read_people
 from training.fitting.checkpoint import load_arenet
 
 pytestmark = pytest.mark.slow
@@ -21,6 +22,14 @@ def test_the_commands_go_from_nothing_to_one_onnx_file(gaze_train, tmp_path):
     network = load_network(tmp_path / "out/model.onnx")
     estimates = network.infer(np.zeros((1, 2, 36, 60), np.uint8), np.zeros((1, 2, 2)))
     assert estimates.reliability.sum() == pytest.approx(1)
+
+
+def test_whole_frames_give_patches_whose_labels_agree_with_the_network(gaze_train, network, tmp_path):
+    gaze_train("render", tmp_path, "--whole-frames", "--people", 2, "--workers", 1)
+    pairs = filmed(list(read_people(tmp_path).values()))
+    found = network.infer(pairs["patches"], pairs["head"]).gaze
+    assert np.degrees(np.abs(found - pairs["gaze"]).mean()) < 6
+    assert np.corrcoef(found.ravel(), pairs["gaze"].ravel())[0, 1] > 0.8
 
 
 def test_the_papers_full_size_trains_exports_and_runs_in_the_app(
@@ -44,7 +53,7 @@ def test_the_papers_full_size_trains_exports_and_runs_in_the_app(
 def test_the_shipped_weights_are_fine_tuned_on_a_mix_of_datasets(
     gaze_train, people, write_mpiigaze, rendered_set, tmp_path
 ):
-    filmed_people = [filmed([person])[:8] for person in people[:2]]
+    filmed_people = [filmed([person, person])[:8] for person in people[:2]]
     datasets = write_mpiigaze(filmed_people), rendered_set
     tuned = tmp_path / "run.pt"
     gaze_train("train", *datasets, "--fine-tune", SHIPPED_WEIGHTS, "--checkpoint", tuned, "--steps", 20, "--groups", 4)

@@ -26,18 +26,18 @@ def count_frames(numbers):
 def test_a_group_holds_different_frames_of_one_person_and_some_mismatch_their_eyes():
     numbers = draw_numbers(step=1)
     assert all(len(np.unique(group // 100)) == 1 for group in numbers)
-    assert count_frames(numbers) == [4] * 16
+    assert count_frames(numbers) == [8] * 16
     is_mismatched = (numbers[..., 0] != numbers[..., 1]).all(axis=1)
     assert 0 < is_mismatched.sum() < 8
 
 
-def test_late_in_a_run_half_the_groups_repeat_one_frame():
-    assert count_frames(draw_numbers(step=20)) == [1] * 8 + [4] * 8
+def test_late_in_a_run_half_the_groups_hold_each_frame_twice():
+    assert count_frames(draw_numbers(step=20)) == [4] * 8 + [8] * 8
 
 
 def test_a_plain_recipe_neither_repeats_frames_nor_mismatches_eyes():
     numbers = draw_numbers(step=20, plain=True)
-    assert count_frames(numbers) == [4] * 16
+    assert count_frames(numbers) == [8] * 16
     assert np.array_equal(numbers[..., 0], numbers[..., 1])
 
 

@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from training.fitting.losses import coupled_losses, within_person_loss
+from training.fitting.losses import coupled_losses
 
 STRAIGHT_AHEAD = torch.zeros(1, 2, 2, dtype=torch.float64)
 
@@ -50,23 +50,3 @@ def test_the_gradients_are_those_worked_out_by_hand():
 
     assert gaze_gradient[0, :, 1].tolist() == pytest.approx([slope(0.3), -slope(0.1)])
     assert reliability_gradient[0].tolist() == pytest.approx([-0.4 / 0.8, 0])
-
-
-@pytest.fixture
-def offsets():
-    """Residuals of three people, each the same in four frames."""
-    torch.manual_seed(0)
-    return torch.randn(3, 1, 2, 2).repeat(1, 4, 1, 1)
-
-
-def test_a_persons_constant_offset_costs_nothing(offsets):
-    all_open = torch.ones(3, 4)
-    growing = offsets * torch.arange(4.0)[:, None, None]
-    assert within_person_loss(offsets, all_open) < 0.002
-    assert within_person_loss(growing, all_open) > 0.1
-
-
-def test_a_frame_with_shut_eyes_costs_nothing_however_wrong(offsets):
-    offsets[:, 0] += 10
-    first_is_shut = torch.tensor([0.0, 1, 1, 1]).repeat(3, 1)
-    assert within_person_loss(offsets, first_is_shut) < 0.002

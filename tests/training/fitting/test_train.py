@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 def test_a_run_learns_resumes_exactly_and_writes_its_curves(people, tmp_path, monkeypatch):
     monkeypatch.setattr("training.fitting.train.CHECKPOINT_STEPS", 20)
-    recipe = Recipe(width=8, steps=50, groups=8)
+    recipe = Recipe(width=8, steps=50, groups=4)
     whole = list(train([people], tmp_path / "whole.pt", recipe))
     assert whole[-1].error_deg < 0.8 * whole[0].error_deg
 
@@ -34,7 +34,7 @@ def test_a_run_learns_resumes_exactly_and_writes_its_curves(people, tmp_path, mo
 
 def test_the_papers_shape_learns(people, tmp_path, monkeypatch):
     monkeypatch.setitem(PEAK_RATES, Preset.PAPER, 3e-3)
-    recipe = Recipe(preset=Preset.PAPER, width=4, steps=120, groups=2, plain=True)
+    recipe = Recipe(preset=Preset.PAPER, width=4, steps=120, groups=1, plain=True)
     one_person = [filmed(people[:1])]
     errors_deg = [point.error_deg for point in train([one_person], tmp_path / "run.pt", recipe)]
     assert np.mean(errors_deg[-10:]) < 0.8 * np.mean(errors_deg[:10])
