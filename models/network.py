@@ -24,6 +24,16 @@ class EyeEstimates(NamedTuple):
     """(batch, 2, any length): a description of the eye's appearance."""
 
 
+class LabelledEyes(NamedTuple):
+    """Pairs of one person's eyes whose gaze is known. The shapes are those of `GazeNetwork.infer`."""
+
+    patches: Image
+    head: Array
+    gaze: Array
+    shares: Array
+    """(batch,): how much each pair counts."""
+
+
 class GazeNetwork(Protocol):
     """Anything that estimates gaze from eye patches."""
 
@@ -38,10 +48,13 @@ class GazeNetwork(Protocol):
     def infer(self, patches: Image, head: Array) -> EyeEstimates:
         """Read `patches` (batch, 2, 36, 60), given the head's pitch and yaw in each eye's view (batch, 2, 2)."""
 
+    def adapted_to(self, eyes: LabelledEyes) -> GazeNetwork:
+        """A copy that has learned from these eyes, or this network if it is of a kind that cannot."""
+
 
 def load_network(path: Path | None = None) -> GazeNetwork:
     """The network in a file, or the shipped one. Raises `UserError` if it cannot run."""
     # Imported here so that reading recordings does not load ONNX Runtime.
     from models.onnx_network import OnnxNetwork
 
-    return OnnxNetwork(path or SHIPPED_WEIGHTS)
+    return OnnxNetwork.read(path or SHIPPED_WEIGHTS)
