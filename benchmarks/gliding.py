@@ -20,6 +20,7 @@ from calibration.layout import CALIBRATION_TARGETS
 from calibration.learning.glide import LOOKS_PER_GLIDE
 from calibration.learning.learner import Learner
 from calibration.learning.look import KnownLook
+from calibration.mapping.mapper import Prediction
 from calibration.person import PersonModel
 from calibration.sample import CalibrationSample
 from models.network import load_network
@@ -48,15 +49,21 @@ def main(video: str, targets: str, pixels: str, millimetres: str) -> None:
     nine = [np.linalg.norm(path_px - target * screen.size_px, axis=1).argmin() for target in CALIBRATION_TARGETS]
     look_count = LOOKS_PER_GLIDE * (len(nine) - 1)
     along = np.linspace(0, len(samples) - 1, look_count + 2)[1:-1].astype(int).tolist()
-    person = PersonModel([sample for row in nine for sample in around(row)], screen, network)
-    gliding = Learner(person, [KnownLook.of("glide", around(row)) for row in along]).mapper
+    still_samples = [sample for row in nine for sample in around(row)]
 
+    def track(looks: list[KnownLook]) -> Prediction:
+        person = PersonModel(still_samples, screen, network)
+        person.adapt_network(looks)
+        person.mapper = Learner(person, looks).mapper
+        return person.predict([sample.face for sample in samples])
+
+    still = track([])
+    gliding = track([KnownLook.of("glide", around(row)) for row in along])
     frames_away = np.abs(np.arange(len(samples))[:, None] - (nine + along)).min(axis=1)
-    prediction = person.predict([sample.face for sample in samples])
-    is_tested = (frames_away >= MIN_FRAMES_AWAY) & ~prediction.blinking
+    is_tested = (frames_away >= MIN_FRAMES_AWAY) & ~still.blinking
     print(f"Errors at {is_tested.sum()} frames, as a percentage of the screen's diagonal:")
-    for name, mapper in (("Nine still targets", person.mapper), ("With the looks along the path", gliding)):
-        errors_px = np.linalg.norm(mapper.map_traits(prediction.traits) - path_px, axis=1)[is_tested]
+    for name, prediction in (("Nine still targets", still), ("With the looks along the path", gliding)):
+        errors_px = np.linalg.norm(prediction.points_px - path_px, axis=1)[is_tested]
         errors_percent = 100 * errors_px / np.linalg.norm(screen.size_px)
         print(f"{name}: mean {errors_percent.mean():.2f}, median {np.median(errors_percent):.2f}")
 

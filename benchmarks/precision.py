@@ -22,7 +22,7 @@ from app.storage.targets import read_targets
 from app.tracking.sample import GazeSample
 from app.tracking.smoothing import GazeFilter
 from app.tracking.tracker import Tracker
-from calibration.person import PersonModel
+from calibration.fitted import restore
 from calibration.profile import Profile
 from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
@@ -44,7 +44,7 @@ def rms_step(points_deg: Array) -> float:
 
 def track(frames: Iterable[Frame], profile: Profile, network: GazeNetwork) -> list[GazeSample]:
     with closing(Tracker(network)) as tracker:
-        tracker.use(PersonModel(profile.samples, profile.screen, network))
+        tracker.use(restore(profile, network).person)
         return [sample for frame in frames if (sample := tracker.track(frame).sample)]
 
 

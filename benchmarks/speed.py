@@ -75,7 +75,9 @@ def calibrate(video: Path, targets_px: dict[int, Array], screen: Screen, size: t
         if face:
             samples.append(CalibrationSample(frame.time_ms, targets_px[frame.number], face))
     start_s = time.perf_counter()
-    tracker.use(PersonModel(samples, screen, tracker.network))
+    person = PersonModel(samples, screen, tracker.network)
+    person.adapt_network()
+    tracker.use(person)
     return Calibrated(tracker, time.perf_counter() - start_s)
 
 

@@ -31,5 +31,6 @@ def restore(profile: Profile, network: GazeNetwork) -> Calibration:
     validation = profile.validation
     if validation.model_sha256 != network.sha256:
         validation = person.cross_validate(consecutive=validation.precision_deg is not None)
+    person.adapt_network(profile.looks)
     dated = validation.model_copy(update={"measured": profile.created})
     return Calibration.of(replace(profile, validation=dated), person)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 
 from calibration.following import measure_following
+from calibration.learning.look import KnownLook
 from calibration.mapping.mapper import GazeMapper, Prediction
 from calibration.mapping.settings import DEFAULT_SETTINGS, MapperSettings
 from calibration.sample import CalibrationSample
@@ -17,8 +19,15 @@ from models.face_crop import FaceCrop
 from models.face_matcher import FaceMatcher
 from models.geometry import Array
 from models.head import fit_face_shape, generic_face
-from models.network import GazeNetwork
+from models.network import GazeNetwork, LabelledEyes
 from models.observe import Observation, measure_monocular_offsets, mirror_angles, observe
+
+
+class _Fit(NamedTuple):
+    """A mapping, and the calibration's frames as the network that it is for saw them."""
+
+    mapper: GazeMapper
+    observed: Observation
 
 
 class PersonModel:
@@ -37,30 +46,48 @@ class PersonModel:
             raise UserError("No face was found in any frame that has a target.")
         if len({face.frame_size for face in faces}) > 1:
             raise UserError("The frames changed size during the calibration.")
+        self._samples = samples
+        self._model_sha256 = network.sha256
         self._network = network
         self.frame_size = faces[0].frame_size
         self.face_matcher = FaceMatcher(faces)
         self.shape_mm = fit_face_shape(faces) if settings.fits_face_shape else generic_face()
 
-        self._targets_px = _targets_px(samples)
-        as_filmed = [self._observe_as_filmed(face) for face in faces]
-        self._observed = Observation.stack(as_filmed)
-        offsets = np.zeros((2, 2))
-        if settings.fits_monocular_offsets:
-            offsets = measure_monocular_offsets(self._observed, network)
-
-        self.following = measure_following(self._observed, self._targets_px)
+        as_filmed = self._observe_all_as_filmed(faces)
+        self.following = measure_following(as_filmed, _targets_px(samples))
         """In the frames as they were filmed. If those were mirrored, later frames must be too."""
-        if self.following.is_mirrored:
-            self._observed = Observation.stack([observation.mirrored() for observation in as_filmed])
-            offsets = mirror_angles(offsets)
-        self.mapper = GazeMapper.fit(self._observed, self._targets_px, screen, settings, offsets)
+        self._unadapted = self._fit(as_filmed, screen, settings)
+        self._fitted = self._unadapted
+        self.mapper = self._fitted.mapper
         """Replace it with a `Learner`'s to track with what that has learned."""
+
+    def adapt_network(self, looks: Sequence[KnownLook] = ()) -> None:
+        """Train the network on the calibration's frames and on any glides among `looks`, and fit again.
+
+        It takes a couple of seconds, and is done once, before tracking or learning starts.
+        """
+        mapper, observed = self._unadapted
+        gliding = [sample for look in looks if look.kind == "glide" for sample in look.samples]
+        # Frames that the geometry rejected count too. They are often the hard ones, with a laugh or glare.
+        shares = mapper.frame_shares
+        if gliding:
+            observed = observed.followed_by(self._observe_all([sample.face for sample in gliding]))
+            shares = np.append(shares / shares.sum(), np.full(len(gliding), 1 / len(gliding)))
+
+        gaze, _ = mapper.rays.gaze_toward(observed, mapper.screen.to_mm(_targets_px([*self._samples, *gliding])))
+        # The network keeps its own mean for each eye, since the geometry takes out a constant bias anyway.
+        gaze += np.average(observed.network_gaze - gaze, axis=0, weights=shares)
+        as_filmed = self._flip_if_mirrored(observed._replace(network_gaze=gaze))
+        eyes = LabelledEyes(as_filmed.patches, as_filmed.head, as_filmed.network_gaze, shares)
+        self._network = self._network.adapted_to(eyes)
+
+        as_filmed = self._observe_all_as_filmed([sample.face for sample in self._samples])
+        self._fitted = self._fit(as_filmed, mapper.screen, mapper.settings)
+        self.mapper = self._fitted.mapper
 
     def observe(self, face: FaceCrop) -> Observation:
         """Measure one frame against this person's own face shape, with any mirroring undone."""
-        observation = self._observe_as_filmed(face)
-        return observation.mirrored() if self.following.is_mirrored else observation
+        return self._flip_if_mirrored(self._observe_as_filmed(face))
 
     def predict(self, faces: Sequence[FaceCrop]) -> Prediction:
         """Where on the screen the person looks in each of these frames."""
@@ -72,21 +99,40 @@ class PersonModel:
             raise UserError("Your open eyes were not seen at any target.")
         observed = self._observe_all([sample.face for sample in samples])
         targets_px = _targets_px(samples)
-        return self._stamp(judge.validate(self.mapper, self._observed, observed, targets_px, targets_shown))
+        return self._stamp(judge.validate(self.mapper, self._fitted.observed, observed, targets_px, targets_shown))
 
     def cross_validate(self, consecutive: bool) -> Validation:
-        """Judge the calibration by leaving out each of its targets. Only `consecutive` frames have a precision."""
-        return self._stamp(judge.cross_validate(self.mapper, self._observed, self._targets_px, consecutive))
+        """Judge the calibration by leaving out each of its targets. Only `consecutive` frames have a precision.
+
+        It is judged without `adapt_network`, after which no target would be new to the network.
+        """
+        mapper, observed = self._unadapted
+        return self._stamp(judge.cross_validate(mapper, observed, _targets_px(self._samples), consecutive))
+
+    def _fit(self, as_filmed: Observation, screen: Screen, settings: MapperSettings) -> _Fit:
+        offsets = np.zeros((2, 2))
+        if settings.fits_monocular_offsets:
+            offsets = measure_monocular_offsets(as_filmed, self._network)
+        if self.following.is_mirrored:
+            offsets = mirror_angles(offsets)
+        observed = self._flip_if_mirrored(as_filmed)
+        return _Fit(GazeMapper.fit(observed, _targets_px(self._samples), screen, settings, offsets), observed)
+
+    def _flip_if_mirrored(self, observed: Observation) -> Observation:
+        return observed.mirrored() if self.following.is_mirrored else observed
 
     def _observe_as_filmed(self, face: FaceCrop) -> Observation:
         return observe(face, self.shape_mm, self._network)
 
-    def _stamp(self, validation: Validation) -> Validation:
-        now = datetime.now().astimezone()
-        return validation.model_copy(update={"measured": now, "model_sha256": self._network.sha256})
+    def _observe_all_as_filmed(self, faces: Sequence[FaceCrop]) -> Observation:
+        return Observation.stack([self._observe_as_filmed(face) for face in faces])
 
     def _observe_all(self, faces: Sequence[FaceCrop]) -> Observation:
-        return Observation.stack([self.observe(face) for face in faces])
+        return self._flip_if_mirrored(self._observe_all_as_filmed(faces))
+
+    def _stamp(self, validation: Validation) -> Validation:
+        now = datetime.now().astimezone()
+        return validation.model_copy(update={"measured": now, "model_sha256": self._model_sha256})
 
 
 def _targets_px(samples: Sequence[CalibrationSample]) -> Array:

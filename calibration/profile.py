@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from calibration.learning.look import KnownLook
+from calibration.learning.look import KnownLook, last_sitting_of
 from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from calibration.validation.result import Validation
@@ -28,7 +28,7 @@ class Profile:
     @property
     def last_sitting(self) -> int:
         """The latest sitting that has been learned from. The calibration's own is 0."""
-        return max((look.sitting for look in self.looks), default=0)
+        return last_sitting_of(self.looks)
 
     def without_last_sitting(self) -> Profile:
         """The profile as it was before that sitting. Raises `UserError` if there has been none."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from models.face_crop import FaceCrop
@@ -41,6 +42,8 @@ class Observation(NamedTuple):
     """(2, 2): how far each eye's upper and lower lid lie above its corners, by the landmarks."""
     pixels_per_mm: Array
     """(2,): the frame's resolution at each eye."""
+    contrast: Array
+    """(2,): the standard deviation of the grey levels round each eye, before they were equalised."""
     patches: Image
     """(2, 36, 60): what the network was shown."""
     network_gaze: Array
@@ -66,23 +69,28 @@ class Observation(NamedTuple):
         return (each_eyes_gaze * self.reliability[..., None]).sum(axis=-2)
 
     def mirrored(self) -> Observation:
-        """This single frame as a mirror would show it: the eyes change places, and all that points sideways turns."""
+        """As a mirror would show it: the eyes change places, and all that points sideways turns."""
         return Observation(
             head_rotation=_mirror_rotations(self.head_rotation),
             misfit_mm=self.misfit_mm,
-            origins_camera_mm=self.origins_camera_mm[::-1] * MIRROR,
-            view_rotations=_mirror_rotations(self.view_rotations[::-1]),
+            origins_camera_mm=self.origins_camera_mm[..., ::-1, :] * MIRROR,
+            view_rotations=_mirror_rotations(self.view_rotations[..., ::-1, :, :]),
             head=mirror_angles(self.head),
             iris_gaze=mirror_angles(self.iris_gaze),
-            lids_mm=self.lids_mm[::-1],
-            pixels_per_mm=self.pixels_per_mm[::-1],
-            patches=self.patches[::-1, :, ::-1],
+            lids_mm=self.lids_mm[..., ::-1, :],
+            pixels_per_mm=self.pixels_per_mm[..., ::-1],
+            contrast=self.contrast[..., ::-1],
+            patches=self.patches[..., ::-1, :, ::-1],
             network_gaze=mirror_angles(self.network_gaze),
-            reliability=self.reliability[::-1],
-            expected_error_deg=self.expected_error_deg[::-1],
-            opening_mm=self.opening_mm[::-1],
-            features=self.features[::-1],
+            reliability=self.reliability[..., ::-1],
+            expected_error_deg=self.expected_error_deg[..., ::-1],
+            opening_mm=self.opening_mm[..., ::-1],
+            features=self.features[..., ::-1, :],
         )
+
+    def followed_by(self, later: Observation) -> Observation:
+        """Two stacks as one."""
+        return Observation._make(np.concatenate(fields) for fields in zip(self, later, strict=True))
 
     def as_stack(self) -> Observation:
         """This single frame as a stack of one, without copying it."""
@@ -116,6 +124,7 @@ def observe(face: FaceCrop, shape_mm: Array, network: GazeNetwork) -> Observatio
         iris_gaze=cues.iris_gaze,
         lids_mm=cues.lids_mm,
         pixels_per_mm=camera.focal_px / origins_mm[:, 2],
+        contrast=np.array([cv2.meanStdDev(crop)[1].item() for crop in face.crops]),
         patches=patches,
         network_gaze=estimates.gaze[0],
         reliability=estimates.reliability[0],
@@ -143,8 +152,8 @@ def measure_monocular_offsets(observed: Observation, network: GazeNetwork) -> Ar
 
 
 def mirror_angles(each_eyes_angles: Array) -> Array:
-    """Both eyes' pitch and yaw (2, 2) as a mirror would show them."""
-    return each_eyes_angles[::-1] * (1, -1)
+    """Both eyes' pitch and yaw (..., 2, 2) as a mirror would show them."""
+    return each_eyes_angles[..., ::-1, :] * (1, -1)
 
 
 def _mirror_rotations(rotations: Array) -> Array:

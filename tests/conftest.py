@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from app.sources.demo import DemoCamera
 from app.sources.kinds import open_footage
@@ -17,6 +18,7 @@ from app.storage.targets import read_targets
 from app.tracking.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt
 from calibration.layout import CALIBRATION_TARGETS
+from calibration.person import PersonModel
 from calibration.sample import CalibrationSample
 from models.network import load_network
 from training.render.desk import Desk
@@ -38,6 +40,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    """The arrays here are small, so further threads only spin, and crawl when another program holds a core."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -134,6 +143,14 @@ def samples(footage, shared_tracker, screen):
         ]
 
     return {name: read(name) for name in ("calibration", "test")}
+
+
+@pytest.fixture(scope="session")
+def adapted_person(samples, screen, network):
+    """The person in `footage`, as the app would track them."""
+    person = PersonModel(samples["calibration"], screen, network)
+    person.adapt_network()
+    return person
 
 
 @pytest.fixture(scope="session")

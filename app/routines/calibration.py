@@ -1,5 +1,7 @@
 """A live calibration, from its first target to its verdict."""
 
+import numpy as np
+
 from app.routines.check import Findings
 from app.routines.glimpse import looks_at_dots
 from app.routines.routine import Context, Routine
@@ -47,6 +49,7 @@ def calibrate(context: Context, screen: Screen, points: int, moving_head: bool) 
         person = PersonModel(samples, screen, context.network)
 
     glide_looks = looks_along(followed.glides, person)
+    person.adapt_network(glide_looks)
     person.mapper = Learner(person, glide_looks).mapper
     dot_looks, validation = yield from validate(context, person, VALIDATION_TARGETS)
     assert validation, "Validating gives a validation or raises."
@@ -74,4 +77,4 @@ def _collect_while_head_moves(context: Context, screen: Screen) -> Routine[list[
 
 
 def _is_among(target_px: Array, others_px: Array) -> bool:
-    return bool((abs(others_px - target_px) <= SAME_PLACE_PX).all(axis=1).any())
+    return bool(np.linalg.norm(others_px - target_px, axis=1).min() <= SAME_PLACE_PX)

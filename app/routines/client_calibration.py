@@ -31,6 +31,7 @@ def calibrate_for_client(context: Context, request: CalibrationRequest, server: 
             server.announce_target("CALIB_RESULT_PT", number, target)
         context.ask_to_wait()
         person = PersonModel(samples, screen, context.network)
+        person.adapt_network()
         validation = person.cross_validate(consecutive=True)
         return Calibration.of(Profile(screen, context.camera_name, validation, samples), person)
     finally:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calibration.learning.learner import Learner
 from calibration.learning.look import KnownLook
+from calibration.mapping.mapper import BELIEVED
 from calibration.person import PersonModel
 from calibration.sample import CalibrationSample
 from models.geometry import Array
@@ -36,7 +38,10 @@ def share_of_way(share_of_time: Array | float) -> Array:
 
 
 def looks_along(glides: Sequence[Glide], person: PersonModel) -> list[KnownLook]:
-    """A few looks from each glide, with the lag allowed for. `person` has been fitted to the still targets."""
+    """A few looks from each glide, with the lag allowed for. `person` has been fitted to the still targets.
+
+    Those in which the eyes were shut or elsewhere are left out, since the network will learn from all the rest.
+    """
     glides = [glide for glide in glides if len(glide.samples) >= LOOKS_PER_GLIDE]
     if not glides:
         return []
@@ -47,7 +52,8 @@ def looks_along(glides: Sequence[Glide], person: PersonModel) -> list[KnownLook]
         samples = [each._replace(target_px=place_px) for each, place_px in zip(glide.samples, places_px, strict=True)]
         for rows in np.array_split(np.arange(len(samples)), LOOKS_PER_GLIDE):
             looks.append(KnownLook.of("glide", [samples[row] for row in rows]))
-    return looks
+    lesson = Learner(person).learn(looks)
+    return [each.look._replace(sitting=0) for each in lesson.measured if each.belief > BELIEVED]
 
 
 def measure_lag_ms(glides: Sequence[Glide], person: PersonModel) -> float:

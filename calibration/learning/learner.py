@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration.learning.accuracy import MIN_LOOKS, RunningAccuracy
-from calibration.learning.look import TRUST, KnownLook
+from calibration.learning.look import TRUST, KnownLook, last_sitting_of
 from calibration.learning.selection import select_looks
 from calibration.mapping.mapper import GazeMapper
 from calibration.mapping.refinement import Example
@@ -56,7 +56,7 @@ class Learner:
     def __init__(self, person: PersonModel, earlier: Sequence[KnownLook] = ()) -> None:
         """Start from the looks of earlier sittings, oldest first."""
         self._person = person
-        self._sitting = max((look.sitting for look in earlier), default=0) + 1
+        self._sitting = last_sitting_of(earlier) + 1
         self._accuracy = RunningAccuracy()
         self._evidence = _newest(self._examine_all(earlier))
         self._earlier = [look for look, _ in self._evidence]
@@ -86,13 +86,10 @@ class Learner:
         if len(new) >= MIN_LOOKS:
             # What went before says nothing of a fit that has just had a whole check, so the figure starts afresh.
             self._accuracy.restart()
-            counted = [self._measure(evidence, self._fit_without(evidence)) for evidence in new]
+            counted = [self._measure(each, self.mapper.without_looks_at(each.look.target_px)) for each in new]
         for each in counted:
             self._accuracy.add(each.error, each.example.stray_share)
         return Lesson(measured, self._accuracy.error, self.mapper)
-
-    def _fit_without(self, left_out: _Evidence) -> GazeMapper:
-        return self.mapper.with_looks([example for example in self.examples if example is not left_out.example])
 
     def _measure(self, evidence: _Evidence, mapper: GazeMapper) -> MeasuredLook:
         """The look's error under `mapper`, and its belief under the latest fit."""

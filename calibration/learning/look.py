@@ -1,5 +1,6 @@
 """A known look: a moment at which the person is thought to have been looking at a known place."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -53,3 +54,8 @@ class KnownLook(NamedTuple):
     def target_px(self) -> Array:
         """(2,): the mean place, if the target was moving."""
         return np.mean([sample.target_px for sample in self.samples], axis=0)
+
+
+def last_sitting_of(looks: Iterable[KnownLook]) -> int:
+    """The latest sitting that any of these looks is from, or 0 if there are none."""
+    return max((look.sitting for look in looks), default=0)

@@ -10,7 +10,14 @@ from calibration.mapping.appearance import AppearanceCorrection, pose_familiarit
 from calibration.mapping.exemplars import Exemplars
 from calibration.mapping.eyelids import eye_opening_mm, find_open_eyes, narrowest_opening_mm
 from calibration.mapping.fit import GeometryFit, fit_geometry
-from calibration.mapping.groups import Groups, count_groups, group_medians, group_targets, split_by_head_pose
+from calibration.mapping.groups import (
+    Groups,
+    count_groups,
+    equal_shares,
+    group_medians,
+    group_targets,
+    split_by_head_pose,
+)
 from calibration.mapping.priors import SCREEN_SCALE_SPREADS, USUAL_EXPECTED_ERROR_DEG
 from calibration.mapping.rays import RayModel, fuse_eyes
 from calibration.mapping.refinement import Example, Refinement
@@ -33,6 +40,8 @@ OUTLIER_FACTOR = 3.0
 MIN_OUTLIER_DEG = 4.0
 BELIEVED = 0.5
 """A known look is taken to have been real if its belief is above this."""
+SAME_PLACE = 0.002
+"""Two targets that are within this many radians are one dot, shown twice."""
 
 Change = Literal["none", "face", "picture", "posture"]
 """What is no longer as it was in the calibration, so that the accuracy which was measured then does not hold."""
@@ -77,17 +86,23 @@ class GazeMapper:
     settings: MapperSettings
     rays: RayModel
     """The fitted geometry, paired with its copy whose eyes stay still."""
+    frame_shares: Array
+    """Each calibration frame's share of its target. It is 0 for a blink."""
     appearance: AppearanceCorrection
     trait_reader: TraitReader
     calibration_examples: list[Example]
+    looks: Sequence[Example]
+    """The known looks that it has learned since."""
     refinement: Refinement
-    """Fitted to those examples, and to any known looks."""
+    """Fitted to both."""
     known_poses: Array
     """(n, 5): the head's traits in all the examples that are believed."""
     monocular_offsets: Array
     """(2, 2): how each eye's gaze shifts when the other cannot be seen."""
     usual_expected_errors_deg: Array
     """(2,): what the network expected of each eye during the calibration."""
+    usual_contrasts: Array
+    """(2,): of each eye during the calibration."""
     usual_misfit_mm: float
     """Of the landmarks during the calibration."""
     narrowest_opening_mm: float
@@ -124,17 +139,23 @@ class GazeMapper:
         reader = TraitReader.fit(observed, eye_parts_mm, geometry.weights, distance_mm, feature_weight)
         traits = _read_traits(observed, np.zeros_like(points_mm), rays, appearance, reader, settings)
         examples = _examples_of(exemplars, traits, targets_mm / distance_mm, settings)
+
+        frame_shares = np.zeros(len(is_open))
+        frame_shares[is_open] = equal_shares(groups)
         return cls(
             screen=screen,
             settings=settings,
             rays=rays,
+            frame_shares=frame_shares,
             appearance=appearance,
             trait_reader=reader,
             calibration_examples=examples,
+            looks=(),
             refinement=_refine(examples, screen, distance_mm, settings),
             known_poses=exemplars.average(traits)[:, POSE],
             monocular_offsets=np.zeros((2, 2)) if monocular_offsets is None else monocular_offsets,
             usual_expected_errors_deg=np.median(observed.expected_error_deg, axis=0),
+            usual_contrasts=np.median(observed.contrast, axis=0),
             usual_misfit_mm=float(np.median(observed.misfit_mm)),
             narrowest_opening_mm=narrowest_opening_mm(observed, groups, geometry.weights),
             distance_mm=distance_mm,
@@ -146,7 +167,13 @@ class GazeMapper:
         examples = [*self.calibration_examples, *looks]
         refinement = _refine(examples, self.screen, self.distance_mm, self.settings)
         poses = np.array([example.traits[POSE] for example in examples])
-        return replace(self, refinement=refinement, known_poses=poses[refinement.beliefs > BELIEVED])
+        return replace(self, looks=looks, refinement=refinement, known_poses=poses[refinement.beliefs > BELIEVED])
+
+    def without_looks_at(self, target_px: Array) -> GazeMapper:
+        """This mapper as if it had learned no look at this very place, so that the place is new to it."""
+        target = self.screen.to_mm(target_px) / self.distance_mm
+        others = [look for look in self.looks if np.linalg.norm(look.target - target) > SAME_PLACE]
+        return self if len(others) == len(self.looks) else self.with_looks(others)
 
     def map_traits(self, traits: Array, times_ms: Array | None = None) -> Array:
         """The points (frames, 2) in pixels of frames with these traits. Without times, they follow every known look."""
@@ -182,7 +209,9 @@ class GazeMapper:
         """Each frame's `Change`. A covered face comes last and so wins, since it can cause the other two."""
         growth = observed.expected_error_deg / self.usual_expected_errors_deg
         change = np.full(len(growth), "none", object)
-        change[growth.min(axis=1) > self.settings.harder_to_read_ratio] = "picture"
+        is_harder = growth > self.settings.harder_to_read_ratio
+        is_dimmer = observed.contrast < self.settings.dimmer_ratio * self.usual_contrasts
+        change[(is_harder | is_dimmer).all(axis=1)] = "picture"
         change[familiarity <= self.settings.min_familiarity] = "posture"
         change[coveredness > 1] = "face"
         return change

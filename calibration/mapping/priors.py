@@ -41,11 +41,11 @@ class PriorVectors(NamedTuple):
 # Each cue's gain into (pitch, yaw), in radians of gaze for each radian of cue. Every cue understates the eye's turn,
 # so the means for one axis add up to more than one. A cue has next to no say in the other axis.
 CUE_PRIORS = {
-    "network pitch": Prior(mean=(0.95, 0.0), spread=(0.25, 0.08)),
-    "network yaw": Prior(mean=(0.0, 0.95), spread=(0.06, 0.2)),
+    "network pitch": Prior(mean=(0.7, 0.0), spread=(0.15, 0.08)),
+    "network yaw": Prior(mean=(0.0, 0.7), spread=(0.06, 0.15)),
     # The lids hide the top and bottom of the iris, so its height is less sure than its place across.
     "iris pitch": Prior(mean=(0.5, 0.0), spread=(0.5, 0.05)),
-    "iris yaw": Prior(mean=(0.0, 0.4), spread=(0.05, 0.3)),
+    "iris yaw": Prior(mean=(0.0, 0.5), spread=(0.05, 0.3)),
     # The upper lid follows the gaze up and down. The lower one does so in some people only.
     "upper lid": Prior(mean=(0.3, 0.0), spread=(0.3, 0.02)),
     "lower lid": Prior(mean=(0.0, 0.0), spread=(0.3, 0.02)),

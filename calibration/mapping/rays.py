@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from models.geometry import Array, to_direction
+from models.geometry import Array, to_angles, to_direction, unit
 from models.observe import Observation
 
 EYE_CUES = "network pitch", "network yaw", "iris pitch", "iris yaw", "upper lid", "lower lid"
@@ -146,6 +146,16 @@ class RayModel:
         approach = np.maximum(-rays[..., 2:], MIN_APPROACH)
         points_mm = eyes_mm[..., :2] + rays[..., :2] * eyes_mm[..., 2:] / approach
         return points_mm * TO_PERSONS_VIEW
+
+    def gaze_toward(self, observed: Observation, points_mm: Array) -> Array:
+        """The pitch and yaw (models, frames, 2 eyes, 2) in its own view with which each eye's ray would meet a point.
+
+        The points (frames, 2) are as `Screen.to_mm` measures.
+        """
+        on_screen_mm = np.insert(points_mm * TO_PERSONS_VIEW, 2, 0, axis=1)
+        rays = unit(on_screen_mm[:, None] - self.eye_positions_mm(observed)) @ self._to_screen.swapaxes(-1, -2)
+        rays[..., :2] += observed.view_rotations[..., 2, :2] * self._view_error
+        return to_angles((observed.view_rotations @ rays[..., None])[..., 0])
 
     def _ray_directions(self, observed: Observation) -> Array:
         """Each eye's ray (models, frames, 2, 3) in the camera's frame."""

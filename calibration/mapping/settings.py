@@ -101,8 +101,10 @@ class MapperSettings:
     """Talking and turning leave the landmarks' misfit within this many times the calibration's."""
     covered_misfit_mm: float = 0.8
     """A misfit this far beyond that allowance halves the confidence, and marks a face that is partly covered."""
-    harder_to_read_ratio: float = 1.2
-    """The picture has got worse if both eyes' expected errors have grown by this factor, as at a third of the light."""
+    harder_to_read_ratio: float = 1.15
+    """The picture has got worse if both eyes' expected errors have grown by this factor."""
+    dimmer_ratio: float = 0.45
+    """So it has if their contrast has fallen to this share, which an adapted network may not notice."""
     hidden_ratio: float = 1.4
     """An eye is half hidden when its expected error has grown this many times more than the other's."""
     hidden_sharpness: float = 12.0

@@ -38,8 +38,14 @@ def validate(
     targets_px: Array,
     targets_shown: int,
 ) -> Validation:
-    """Judge by consecutive frames at new targets. `calibrated` are the calibration's frames, to tell what changed."""
+    """Judge by consecutive frames at new targets. `calibrated` are the calibration's frames, to tell what changed.
+
+    An earlier validation may have shown the same targets. Each is judged without what was learned at its place.
+    """
     prediction = mapper.predict(observed)
+    for members in group_masks(group_targets(targets_px)):
+        unaware = mapper.without_looks_at(targets_px[members].mean(axis=0))
+        prediction.points_px[members] = unaware.map_traits(prediction.traits[members])
     trial = _Trial(
         method="new targets",
         observed=observed,

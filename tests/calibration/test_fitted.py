@@ -26,6 +26,9 @@ class NoisyNetwork:
         gaze = estimates.gaze + self._rng.normal(0, 0.3, estimates.gaze.shape)
         return estimates._replace(gaze=gaze, features=self._rng.normal(0, 1, estimates.features.shape))
 
+    def adapted_to(self, eyes):
+        return self
+
 
 @pytest.fixture(scope="module")
 def profile(samples, screen, network):

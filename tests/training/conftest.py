@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 from scipy.spatial.transform import Rotation
-from threadpoolctl import threadpool_limits
 from typer.testing import CliRunner
 
 from models.geometry import to_direction, unit
@@ -21,13 +20,6 @@ from training.render.scene import head_rotation
 
 EYE_DISTANCES_MM = 450.0, 460.0
 """In the MPIIGaze files. They are far from 600, so that the 2015 normalisation's scaling matters."""
-
-
-@pytest.fixture(scope="module", autouse=True)
-def one_thread():
-    """The arrays here are small, so further threads only spin, and crawl when another program holds a core."""
-    with threadpool_limits(1):
-        yield
 
 
 @pytest.fixture(scope="session")

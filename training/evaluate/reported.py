@@ -37,6 +37,8 @@ def compare_reports(clear: Case, dimmed: Case, network: GazeNetwork) -> Comparis
     """Calibrate on one case in both lights. Both real errors take the clear one's distance, since nobody moved."""
     clear_person = PersonModel(clear.calibration.calibration_samples(), clear.screen, network)
     dimmed_person = PersonModel(dimmed.calibration.calibration_samples(), dimmed.screen, network)
+    clear_person.adapt_network()
+    dimmed_person.adapt_network()
     distance_mm = clear_person.mapper.distance_mm
     return Comparison(
         reported=_reported_deg(clear_person),

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibration.learning.glide import looks_along
 from calibration.learning.learner import Learner
 from calibration.learning.look import KnownLook
 from calibration.person import PersonModel
@@ -51,8 +50,7 @@ def measure_person(sitting: Sitting, variants: dict[str, Variant], network: Gaze
     """Track with each variant after a gliding calibration, and with the whole tracker after other evidence."""
 
     def calibrate(variant: Variant, frames: Frames) -> tuple[PersonModel, list[KnownLook]]:
-        person = variant.calibrate(frames, sitting.screen, network)
-        return person, looks_along(sitting.glides, person)
+        return variant.calibrate_with_glides(frames, sitting.glides, sitting.screen, network)
 
     def score(person: PersonModel, looks: list[KnownLook], check: Sequence[KnownLook] = ()) -> list[Scores]:
         learner = Learner(person, looks)
@@ -60,8 +58,8 @@ def measure_person(sitting: Sitting, variants: dict[str, Variant], network: Gaze
         return [_score(sitting, person, frames) for frames in sitting.tests.values()]
 
     scores = {name: score(*calibrate(variant, sitting.calibration)) for name, variant in variants.items()}
+    scores[WITHOUT_GLIDES] = score(variants[WHOLE].calibrate(sitting.calibration, sitting.screen, network), looks=[])
     person, glide_looks = calibrate(variants[WHOLE], sitting.calibration)
-    scores[WITHOUT_GLIDES] = score(person, looks=[])
     scores[AFTER_QUICK_CHECK] = score(person, glide_looks, _looks_at_dots(sitting.quick_check))
     scores[WITH_HEAD_STEP] = score(*calibrate(variants[WHOLE], sitting.calibration.then(sitting.head_step)))
     return PersonResult(_traits(sitting.desk), scores)

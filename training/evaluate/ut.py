@@ -66,6 +66,7 @@ def _observe_fixed_head(patches: Image, head: Array, network: GazeNetwork) -> Ob
         iris_gaze=estimates.gaze,
         lids_mm=in_every_frame([USUAL_LIDS_MM, USUAL_LIDS_MM]),
         pixels_per_mm=in_every_frame(np.ones(2)),
+        contrast=in_every_frame(np.ones(2)),
         patches=patches,
         network_gaze=estimates.gaze,
         reliability=estimates.reliability,

@@ -1,10 +1,12 @@
 """The calibration with one part taken out at a time, to show what each part is worth."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from calibration.learning.glide import Glide, looks_along
+from calibration.learning.look import KnownLook
 from calibration.mapping.mapper import Prediction
 from calibration.mapping.settings import DEFAULT_SETTINGS, MapperSettings
 from calibration.person import PersonModel
@@ -38,10 +40,22 @@ class Variant:
     settings: MapperSettings = DEFAULT_SETTINGS
     conceal: Callable[[Observation], Observation] = lambda observation: observation
     """Takes some of what was measured out of a frame."""
+    adapts_network: bool = True
 
     def calibrate(self, frames: Frames, screen: Screen, network: GazeNetwork) -> PersonModel:
         """Fit to a calibration's frames."""
-        return _AblatedPerson(self, frames, screen, network)
+        person, _ = self.calibrate_with_glides(frames, [], screen, network)
+        return person
+
+    def calibrate_with_glides(
+        self, frames: Frames, glides: Sequence[Glide], screen: Screen, network: GazeNetwork
+    ) -> tuple[PersonModel, list[KnownLook]]:
+        """Fit to a calibration's frames, and give the looks along its glides, which a `Learner` has yet to learn."""
+        person = _AblatedPerson(self, frames, screen, network)
+        looks = looks_along(glides, person)
+        if self.adapts_network:
+            person.adapt_network(looks)
+        return person, looks
 
 
 def predict(person: PersonModel, tested: Frames) -> Prediction:
@@ -66,8 +80,9 @@ def variants(ablate: bool) -> dict[str, Variant]:
     return {
         WHOLE: Variant(),
         "Without the network's gaze and features": Variant(
-            MapperSettings(fits_monocular_offsets=False), _without_network
+            MapperSettings(fits_monocular_offsets=False), _without_network, adapts_network=False
         ),
+        "Without adapting the network": Variant(adapts_network=False),
         "Without the iris and lid landmarks": Variant(conceal=_without_landmark_cues),
         "Without E-Net's weights": Variant(conceal=_with_equal_eyes),
         "With the generic face": Variant(MapperSettings(fits_face_shape=False)),

@@ -47,7 +47,7 @@ def test_a_quick_check_brings_the_accuracy_back_and_earlier_gaze_gains_too(user,
     user.camera.shift_in_seat()
     user.run_until(lambda: user.state.check_reason == "moved")
     folder = user.record(Plan(tmp_path))
-    place = (0.55, 0.42)  # The shift costs most here.
+    place = (0.2, 0.3)  # The shift costs most here.
     user.camera.show_target(place)
     user.run(30)
     user.handle(commands.RunCheck(QUICK_CHECK))
@@ -153,3 +153,22 @@ def test_a_study_learns_from_its_crosses_and_checks_someone_who_has_moved(user, 
     assert [look.kind for look in recording.looks] == ["cross", *["dot"] * 5, "cross", "cross"]
     expected = "cross stimulus cross cross stimulus cross stimulus stimulus_end"
     assert [event.event for event in recording.events] == expected.split()
+
+
+def test_the_demos_person_clicks_after_shifting_and_the_accuracy_comes_back(sit_down, own_profile, monkeypatch):
+    monkeypatch.setattr("app.sources.demo.SHIFT_AFTER_FRAMES", 1)
+    monkeypatch.setattr("app.sources.demo.CLICK_AFTER_FRAMES", 2)
+    demo = sit_down(DemoCamera(paced=False))
+    demo.handle(commands.LoadProfile(own_profile))
+    place = (0.2, 0.3)
+
+    def error_px():
+        demo.camera.show_target(place)
+        error_px = np.linalg.norm(demo.run(25)[-1].point_px - demo.camera.screen.size_px * place)
+        demo.camera.show_target(None)
+        return error_px
+
+    demo.run(10)
+    shifted_px = error_px()
+    demo.run_until(lambda: demo.state.accuracy)
+    assert error_px() < 0.5 * shifted_px

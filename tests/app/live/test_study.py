@@ -104,5 +104,6 @@ def test_the_second_validation_shows_drift(rendered, tmp_path):
         np.mean([np.mean(target.gaze_px, axis=0) - target.target_px for target in validation.targets], axis=0)
         for validation in (info.validation, info.validation_after)
     )
-    assert after_px - before_px == pytest.approx([100, 0], abs=25)
+    assert before_px == pytest.approx([0, 0], abs=25)
+    assert after_px == pytest.approx([100, 0], abs=25)
     assert info.validation_after.accuracy_px > info.validation.accuracy_px

@@ -1,5 +1,6 @@
 """`process --targets`, and processing a recording again from its eye data."""
 
+import signal
 from functools import cache
 from itertools import islice
 
@@ -11,6 +12,7 @@ from app.offline.process import ProcessOptions, process_frames
 from app.offline.reprocess import reprocess
 from app.sources.demo import DemoCamera
 from app.sources.frame import CameraInfo
+from app.sources.stopped import Stopped
 from app.storage.recording import read_recording
 from app.storage.targets import TimedTargets
 from calibration.layout import CLOSING_TARGETS, QUICK_CHECK_TARGETS
@@ -19,7 +21,8 @@ from training.evaluate.clicks import read_sittings
 from training.evaluate.variants import Variant
 
 pytestmark = pytest.mark.slow
-PLACES = np.vstack([CLOSING_TARGETS[4], QUICK_CHECK_TARGETS, CLOSING_TARGETS[[1, 3]]])
+PLACES = np.vstack([CLOSING_TARGETS[0], QUICK_CHECK_TARGETS, CLOSING_TARGETS[1], (0.2, 0.3)])
+"""The first and the last are on the left, where the demo's shift costs most."""
 FRAMES_EACH = 4
 VIDEO = CameraInfo(clock="video")
 POINTS = ["raw_x_px", "raw_y_px"]
@@ -81,6 +84,16 @@ def test_looks_in_other_units_are_refused_and_leave_no_recording(process, target
     with pytest.raises(UserError, match=message):
         process("out", targets=change(targets))
     assert not list((tmp_path / "out").iterdir())
+
+
+def test_looks_in_other_units_are_refused_when_the_run_is_stopped_too(demo_profile, network, targets, tmp_path):
+    def frames():
+        yield from shifted_frames()
+        raise Stopped(signal.SIGINT)
+
+    options = ProcessOptions(targets=targets._replace(places_px=targets.places_px / 2))
+    with pytest.raises(UserError, match="times as far"):
+        process_frames(frames(), VIDEO, demo_profile, network, tmp_path, options)
 
 
 def test_kept_eye_data_gives_the_same_points_again(process, targets, network, tmp_path):

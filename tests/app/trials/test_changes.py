@@ -21,9 +21,9 @@ MASK_OUTLINE = [234, 132, 172, 150, 152, 379, 397, 361, 454, 346, 6, 117]
 
 
 @pytest.fixture
-def stills(tracker, samples, screen, footage):
+def stills(tracker, adapted_person, footage):
     """Twelve of the calibrated person."""
-    tracker.use(PersonModel(samples["calibration"], screen, tracker.network))
+    tracker.use(adapted_person)
     return list(open_footage(footage / "test"))
 
 
@@ -87,6 +87,7 @@ def test_real_blinks_are_still_blinks_in_dim_light_and_after_compression(real_da
         elif frame.number >= 990:
             clean.append(frame)
     person = PersonModel(samples, describe_screen((2560, 1440), (613, 366)), tracker.network)
+    person.adapt_network()
     encode = "-vf", "trim=start_frame=990,setpts=PTS-STARTPTS", "-c:v", "libx264", "-crf", "28"
     subprocess.run(["ffmpeg", "-loglevel", "error", "-i", video, *encode, tmp_path / "compressed.mp4"], check=True)
     dim = dimming()

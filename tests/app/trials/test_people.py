@@ -23,9 +23,9 @@ OWN_PX, OTHERS_PX = np.array([400, 300]), np.array([1600, 900])
 
 
 @pytest.fixture
-def play(tracker, samples, screen):
+def play(tracker, adapted_person):
     """The last sample of each stretch of video, and all the samples."""
-    tracker.use(PersonModel(samples["calibration"], screen, tracker.network))
+    tracker.use(adapted_person)
 
     def run(*images):
         frames = (Frame(n, 33.0 * n, image) for n, image in enumerate(np.repeat(images, 4, axis=0)))

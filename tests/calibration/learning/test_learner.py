@@ -85,3 +85,29 @@ def test_the_lag_of_eyes_that_follow_a_glide_is_found(person, desk):
         samples.append(CalibrationSample(time_ms, end_px, FaceCrop.cut(image, landmarker.find(image))))
     landmarker.close()
     assert measure_lag_ms([Glide(start_px, end_px, 0, samples)], person) == pytest.approx(180, abs=40)
+
+
+def slipped_dots(samples, time_ms):
+    """A check of five dots, at each of which the eyes miss by 60 px in a way of their own."""
+    misses_px = 60 * np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1)])
+    return [
+        sample._replace(time_ms=time_ms, target_px=sample.target_px + miss_px)
+        for sample, miss_px in zip(samples["test"], misses_px, strict=False)
+    ]
+
+
+def test_a_validation_gains_nothing_at_a_place_from_having_been_shown_there_before(samples, screen, network):
+    person = PersonModel(samples["calibration"], screen, network)
+    dot = slipped_dots(samples, 0.0)[0]
+    first = person.validate([dot], targets_shown=1)
+    person.mapper = Learner(person).learn([KnownLook.of("dot", [dot])]).mapper
+    assert np.linalg.norm(errors_px(person, person.mapper, [dot])) < 0.7 * first.accuracy_px
+    assert person.validate([dot], targets_shown=1).accuracy_px == pytest.approx(first.accuracy_px, abs=0.2)
+
+
+def test_repeating_a_check_does_not_flatter_the_running_accuracy(person, samples):
+    learner = Learner(person)
+    first, second = (
+        learner.learn([KnownLook.of("dot", [dot]) for dot in slipped_dots(samples, time_ms)]) for time_ms in (0.0, 1e4)
+    )
+    assert second.accuracy.deg > 0.9 * first.accuracy.deg

@@ -36,6 +36,7 @@ def ideal_observations(targets_px, screen, centre_mm, seats_mm, turns):
                 iris_gaze=gaze,
                 lids_mm=np.array([[6.0, -3.0]] * 2),
                 pixels_per_mm=np.ones(2),
+                contrast=np.ones(2),
                 patches=np.zeros((2, 36, 60), np.uint8),
                 network_gaze=gaze,
                 reliability=np.full(2, 0.5),
@@ -134,14 +135,13 @@ def test_two_targets_are_nothing_to_fit(samples, judge):
         judge(samples["calibration"][:6])
 
 
-def test_a_covered_eye_gives_way_to_the_other(samples, screen, tracker):
+def test_a_covered_eye_gives_way_to_the_other(samples, adapted_person):
     def cover(sample):
         left, right = sample.face.crops
         skin = np.random.default_rng(0).normal(left.mean(), 2, left.shape).astype(np.uint8)
         return sample._replace(face=replace(sample.face, crops=(skin, right)))
 
-    person = PersonModel(samples["calibration"], screen, tracker.network)
-    validation = person.validate(list(map(cover, samples["test"])), 0)
+    validation = adapted_person.validate(list(map(cover, samples["test"])), 0)
     assert validation.tracked == 1 and validation.accuracy_deg < 3
 
 

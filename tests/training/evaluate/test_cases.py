@@ -32,7 +32,7 @@ def test_frames_are_counted_in_the_order_of_their_numbers(simulated_case_output,
 
 def test_every_ablation_gets_a_row(simulated_case_output, cells):
     errors_percent = {name: cells(simulated_case_output, name)[0] for name in variants(ablate=True)}
-    assert len(errors_percent) == 10
+    assert len(errors_percent) == 11
     assert errors_percent["Without the network's gaze and features"] > errors_percent[WHOLE]
 
 
