@@ -7,7 +7,6 @@ import numpy as np
 
 from calibration.learning.learner import Learner
 from calibration.learning.look import KnownLook
-from calibration.mapping.mapper import BELIEVED
 from calibration.person import PersonModel
 from calibration.sample import CalibrationSample
 from models.geometry import Array
@@ -52,8 +51,7 @@ def looks_along(glides: Sequence[Glide], person: PersonModel) -> list[KnownLook]
         samples = [each._replace(target_px=place_px) for each, place_px in zip(glide.samples, places_px, strict=True)]
         for rows in np.array_split(np.arange(len(samples)), LOOKS_PER_GLIDE):
             looks.append(KnownLook.of("glide", [samples[row] for row in rows]))
-    lesson = Learner(person).learn(looks)
-    return [each.look._replace(sitting=0) for each in lesson.measured if each.belief > BELIEVED]
+    return Learner(person, looks).believed_looks
 
 
 def measure_lag_ms(glides: Sequence[Glide], person: PersonModel) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from calibration.learning.accuracy import MIN_LOOKS, RunningAccuracy
 from calibration.learning.look import TRUST, KnownLook, last_sitting_of
 from calibration.learning.selection import select_looks
-from calibration.mapping.mapper import GazeMapper
+from calibration.mapping.mapper import BELIEVED, GazeMapper
 from calibration.mapping.refinement import Example
 from calibration.person import PersonModel
 from calibration.validation.quality import GazeError, separation_deg
@@ -71,6 +71,12 @@ class Learner:
     def looks_to_keep(self) -> list[KnownLook]:
         """This sitting's looks in use, after all that it started from, so that it can be undone."""
         return self._earlier + [look for look, _ in self._evidence if look.sitting == self._sitting]
+
+    @property
+    def believed_looks(self) -> list[KnownLook]:
+        """Those of the looks in use that were probably really made."""
+        beliefs = self.mapper.refinement.beliefs[len(self.mapper.calibration_examples) :]
+        return [look for (look, _), belief in zip(self._evidence, beliefs, strict=True) if belief > BELIEVED]
 
     def learn(self, looks: Sequence[KnownLook]) -> Lesson:
         """Measure these looks, and then fit again with them."""

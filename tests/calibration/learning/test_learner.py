@@ -87,6 +87,13 @@ def test_the_lag_of_eyes_that_follow_a_glide_is_found(person, desk):
     assert measure_lag_ms([Glide(start_px, end_px, 0, samples)], person) == pytest.approx(180, abs=40)
 
 
+def test_a_look_that_was_made_elsewhere_is_not_among_those_believed(person, samples):
+    looks = [click(sample, 3000.0 * number) for number, sample in enumerate(samples["test"])]
+    stray = click(samples["test"][0]._replace(target_px=samples["test"][0].target_px + 700), 1e5)
+    believed = Learner(person, [*looks, stray]).believed_looks
+    assert [look.time_ms for look in believed] == [look.time_ms for look in looks]
+
+
 def slipped_dots(samples, time_ms):
     """A check of five dots, at each of which the eyes miss by 60 px in a way of their own."""
     misses_px = 60 * np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1)])
