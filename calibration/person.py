@@ -77,9 +77,10 @@ class PersonModel:
         gaze, _ = mapper.rays.gaze_toward(observed, mapper.screen.to_mm(_targets_px([*self._samples, *gliding])))
         # The network keeps its own mean for each eye, since the geometry takes out a constant bias anyway.
         gaze += np.average(observed.network_gaze - gaze, axis=0, weights=shares)
-        as_filmed = self._flip_if_mirrored(observed._replace(network_gaze=gaze))
-        eyes = LabelledEyes(as_filmed.patches, as_filmed.head, as_filmed.network_gaze, shares)
-        self._network = self._network.adapted_to(eyes)
+        if self.following.is_mirrored:  # The network is shown the frames as they were filmed.
+            observed = observed.mirrored()
+            gaze = mirror_angles(gaze)
+        self._network = self._network.adapted_to(LabelledEyes(observed.patches, observed.head, gaze, shares))
 
         as_filmed = self._observe_all_as_filmed([sample.face for sample in self._samples])
         self._fitted = self._fit(as_filmed, mapper.screen, mapper.settings)

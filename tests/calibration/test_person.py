@@ -1,8 +1,10 @@
 """Adapting the network to one person."""
 
+import cv2
 import numpy as np
 import pytest
 
+from app.sources.kinds import open_footage
 from calibration.person import PersonModel
 from training.evaluate.cases import read_cases
 from training.evaluate.variants import Variant, predict
@@ -42,3 +44,16 @@ def test_real_people_are_tracked_better_for_it(real_data, network, tmp_path):
         return np.linalg.norm(predict(person, case.test).points_px - case.test.targets_px, axis=1).mean()
 
     assert np.mean([error_px(case, True) / error_px(case, False) for case in read_cases(tmp_path)]) < 0.97
+
+
+def test_mirrored_footage_is_adapted_to_as_well_as_plain(adapted_person, footage, tracker, samples, screen):
+    def mirrored(name):
+        frames = (frame._replace(image=cv2.flip(frame.image, 1)) for frame in open_footage(footage / name))
+        faces = map(tracker.find_face, frames)
+        return [sample._replace(face=face) for sample, face in zip(samples[name], faces, strict=True)]
+
+    person = PersonModel(mirrored("calibration"), screen, tracker.network)
+    person.adapt_network()
+    assert person.following.is_mirrored
+    plain_deg = adapted_person.validate(samples["test"], 0).accuracy_deg
+    assert person.validate(mirrored("test"), 0).accuracy_deg < plain_deg + 0.4
