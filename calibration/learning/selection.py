@@ -1,6 +1,7 @@
 """Which known looks a fit uses, when there are too many."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from models.geometry import Array
 
@@ -15,10 +16,11 @@ def select_looks(targets: Array) -> list[int]:
     """The rows to use of `targets` (looks, 2), which are in radians and in order of preference."""
     neighbours = np.zeros(len(targets), int)
     chosen: list[int] = []
-    for row, target in enumerate(targets):
+    are_near = cdist(targets, targets) < PLACE_RADIUS if len(targets) else []
+    for row, is_near in enumerate(are_near):
         if neighbours[row] < MAX_LOOKS_AT_A_PLACE:
             chosen.append(row)
-            neighbours += np.hypot(*(targets - target).T) < PLACE_RADIUS
+            neighbours += is_near
         if len(chosen) == MAX_LOOKS:
             break
     return chosen
