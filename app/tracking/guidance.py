@@ -85,14 +85,14 @@ def advise(result: FrameResult) -> str:
 
 
 def _about_light(face: FaceCrop) -> str | None:
-    bright_level = max(np.quantile(crop[::3, ::3], 0.9) for crop in face.crops)
+    bright_level = max(_level_at(_sorted_levels(crop[::3, ::3]), 0.9) for crop in face.crops)
     return TOO_DARK if bright_level < DARK_EYES_LEVEL else None
 
 
 def _about_contrast(face: FaceCrop) -> str | None:
     for crop in face.crops:
-        levels = np.sort(_middle(crop), axis=None, kind="stable")  # For bytes, this is quicker than quantiles.
-        if levels[int(DARKEST_QUANTILE * levels.size)] > WASHED_OUT_SHARE * levels[levels.size // 2]:
+        levels = _sorted_levels(_middle(crop))
+        if _level_at(levels, DARKEST_QUANTILE) > WASHED_OUT_SHARE * _level_at(levels, 0.5):
             return WASHED_OUT
     return None
 
@@ -127,6 +127,15 @@ def _about_glare(face: FaceCrop) -> str | None:
 
 def _has_glare(crop: Image) -> bool:
     return bool((_middle(crop) >= SATURATED_LEVEL).mean() > GLARE_SHARE)
+
+
+def _sorted_levels(crop: Image) -> Image:
+    """For bytes, sorting is several times quicker than NumPy's quantiles."""
+    return np.sort(crop, axis=None, kind="stable")
+
+
+def _level_at(sorted_levels: Image, quantile: float) -> int:
+    return int(sorted_levels[int(quantile * sorted_levels.size)])
 
 
 def _middle(crop: Image) -> Image:
