@@ -60,9 +60,12 @@ def run_part(session: Session, camera: DemoCamera, frames: int) -> Cost:
         frame = camera.read()
         start_s = time.perf_counter()
         session.step(frame)
-        if number % CLICK_EVERY_FRAMES == CLICK_EVERY_FRAMES - 1:
+        is_click = number % CLICK_EVERY_FRAMES == CLICK_EVERY_FRAMES - 1
+        if is_click:
             session.handle(Clicked(frame.time_ms, place))
         times_ms[number] = 1000 * (time.perf_counter() - start_s)
+        if is_click:  # Its fit starts in the pause before a camera's next frame, so that one pause is kept.
+            time.sleep(max(INTERVAL_MS - times_ms[number], 0) / 1000)
     resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
     return Cost(
         median_ms=float(np.median(times_ms)),
