@@ -1,8 +1,8 @@
 """Gaze on Lab Streaming Layer."""
 
 import math
+import socket
 import sys
-import uuid
 from types import ModuleType
 from typing import ClassVar, NamedTuple
 from xml.etree import ElementTree
@@ -58,7 +58,7 @@ class LslOutlet:
             channel_count=len(CHANNELS),
             nominal_srate=pylsl.IRREGULAR_RATE,
             channel_format="float32",
-            source_id=f"gaze-tracker-{uuid.uuid4().hex}",
+            source_id=f"gaze-tracker-{socket.gethostname()}",  # By this, inlets find it again after a restart.
         )
         info.set_channel_labels([channel.label for channel in CHANNELS])
         info.set_channel_types([channel.kind for channel in CHANNELS])

@@ -40,6 +40,21 @@ def test_an_inlet_gets_labelled_samples_stamped_at_capture(screen):
         del inlet
 
 
+def test_an_inlet_goes_on_after_the_stream_has_been_started_again(screen):
+    with closing(LslOutlet(open_to_network=False)):
+        (info,) = pylsl.resolve_byprop("type", "Gaze", timeout=60)
+        inlet = pylsl.StreamInlet(info, recover=True)
+        inlet.open_stream(30)
+    with closing(LslOutlet(open_to_network=False)) as outlet:
+        for _ in range(300):
+            outlet.publish(GazeSample(now_ms(), 0, "blink"), screen)
+            values, _ = inlet.pull_sample(0.1)
+            if values:
+                break
+        del inlet
+    assert values
+
+
 def test_every_socket_of_the_outlet_is_tied_to_this_machine():
     with closing(LslOutlet(open_to_network=False)) as outlet:
         port, exposed = int(ElementTree.fromstring(outlet._outlet.get_info().as_xml()).findtext("v4data_port")), {}
