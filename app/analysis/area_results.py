@@ -44,6 +44,7 @@ class AreaResult(NamedTuple):
     left_over_ms: float | None = None
     """The part of `dwell_ms` for which the eyes only stayed where they were before the onset."""
     flags: str = ""
+    condition: str = ""
 
     @property
     def has_looked(self) -> bool:
@@ -55,6 +56,7 @@ class AreaSummary(NamedTuple):
     """How everyone who was shown a stimulus looked at one of its areas."""
 
     area: str
+    condition: str
     participants: int
     """Those who could be measured, whom the means are over."""
     participants_left_out: int
@@ -67,7 +69,7 @@ class AreaSummary(NamedTuple):
 
 
 def measure_areas(stimulus: Stimulus, areas: Iterable[Area], viewings: Sequence[Viewing]) -> list[AreaResult]:
-    """Measure one participant's viewings of a stimulus, joined end to end, in each of its areas."""
+    """Measure one participant's viewings of a stimulus in one condition, joined end to end, in each of its areas."""
     flags = flag_viewings(viewings)
     has_fixations = any(len(viewing.fixations) for viewing in viewings)
     is_measurable = has_fixations and tracked_share(viewings) >= MIN_TRACKED_SHARE
@@ -83,6 +85,7 @@ def measure_areas(stimulus: Stimulus, areas: Iterable[Area], viewings: Sequence[
         tracked_ms=round(sum(viewing.tracked_ms for viewing in viewings), 1),
         resolved=None,
         flags=describe_flags(flags),
+        condition=viewings[0].trial.condition,
     )
     results = []
     for area in areas:
@@ -94,17 +97,22 @@ def measure_areas(stimulus: Stimulus, areas: Iterable[Area], viewings: Sequence[
 
 
 def summarize_areas(results: Iterable[AreaResult]) -> list[AreaSummary]:
-    """A summary of each area, from every participant's results on one stimulus."""
+    """A summary of each area in each condition, from every participant's results on one stimulus."""
     by_area = defaultdict(list)
     for result in results:
-        by_area[result.area].append(result)
-    return [_summarize_area(area, own_results) for area, own_results in by_area.items()]
+        by_area[result.area, result.condition].append(result)
+    return [_summarize_area(own_results) for own_results in by_area.values()]
 
 
 def size_warnings(results: Sequence[AreaResult]) -> list[str]:
     """A sentence for each of one stimulus's areas that is too narrow for someone's accuracy."""
     participants = len({result.participant for result in results})
-    unresolved = Counter(result.area for result in results if result.resolved == "no" and result.dwell_ms is not None)
+    too_narrow = dict.fromkeys(
+        (result.area, result.participant)
+        for result in results
+        if result.resolved == "no" and result.dwell_ms is not None
+    )
+    unresolved = Counter(area for area, _ in too_narrow)
     return [
         f"“{area}” is narrower than twice the accuracy for {count} of {participants} participants, "
         "so looks at it may miss."
@@ -164,10 +172,11 @@ def _judge_size(
     return "yes" if is_known else None
 
 
-def _summarize_area(area: str, results: Sequence[AreaResult]) -> AreaSummary:
+def _summarize_area(results: Sequence[AreaResult]) -> AreaSummary:
     measured = sum(result.dwell_ms is not None for result in results)
     return AreaSummary(
-        area=area,
+        area=results[0].area,
+        condition=results[0].condition,
         participants=measured,
         participants_left_out=len(results) - measured,
         participants_who_looked=sum(result.has_looked for result in results),

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from app.analysis.likeness import look_alike, read_thumbnail
-from app.analysis.timeline import SCREEN_CHANGES
+from app.analysis.timeline import ENDED_BY, SCREEN_CHANGES, VIEWED_EVENTS
 from app.storage.event_log import LoggedEvent
 from app.storage.names import comparable, unique
 from app.storage.recording import STIMULI_FOLDER, Log, Recording, order_made
@@ -108,6 +108,8 @@ class Catalogue:
             f"From {self._first_shown_in(edition)} on, “{stimulus.name}” was shown from {other_file}. "
             "It looks the same, so they count as one."
         )
+        if not edition.file:
+            note = f"The trial “{edition.name}” of {self._first_shown_in(edition)} counts as “{stimulus.name}”."
         if (edition.size_px != stimulus.size_px).any():
             note += f" Results and areas are in the first one's {stimulus.width_px}×{stimulus.height_px} pixels."
         self._notes[stimulus].append(note)
@@ -130,22 +132,22 @@ def bare_screen(screen: Screen) -> Stimulus:
 
 
 def changes_screen(events: Iterable[LoggedEvent]) -> bool:
-    """Whether a recording logged any cross or image."""
-    return any(event.event in SCREEN_CHANGES for event in events)
+    """Whether a recording logged any cross, image or trial."""
+    return any(event.event in (*SCREEN_CHANGES, *ENDED_BY) for event in events)
 
 
 def edition_shown(onset: LoggedEvent, recording_folder: Path) -> Stimulus:
-    """The image of a `stimulus` event, as that recording has it."""
+    """The image of a `stimulus` event as that recording has it, or the screen under the name of a `trial`."""
     return Stimulus(
         name=onset.label,
         width_px=int(onset.image_width_px),
         height_px=int(onset.image_height_px),
         file=onset.file,
-        picture=recording_folder.joinpath(STIMULI_FOLDER, onset.file),
+        picture=recording_folder.joinpath(STIMULI_FOLDER, onset.file) if onset.file else None,
     )
 
 
 def _editions_shown(log: Log | Recording) -> list[Stimulus]:
     if not changes_screen(log.events):
         return [bare_screen(log.info.screen)]
-    return [edition_shown(event, log.folder) for event in log.events if event.event == "stimulus"]
+    return [edition_shown(event, log.folder) for event in log.events if event.event in VIEWED_EVENTS]

@@ -27,6 +27,7 @@ def _describe_date(iso_8601: str) -> str:
 _AREA_COLUMNS = (
     _Column("participant", "Participant"),
     _Column("area", "Area"),
+    _Column("condition", "Condition", is_optional=True),
     _Column("dwell_ms", "Dwell, ms"),
     _Column("fixation_count", "Fixations"),
     _Column("time_to_first_fixation_ms", "First fixation, ms"),
@@ -103,7 +104,7 @@ def _cell(record: AreaResult | Quality, column: _Column) -> Cell:
 
 def _summary_row(summary: AreaSummary) -> list[Cell]:
     return [
-        summary.area,
+        f"{summary.area} ({summary.condition})" if summary.condition else summary.area,
         f"{summary.participants_who_looked} of {summary.participants}",
         format_cell(summary.mean_dwell_ms, decimals=0),
         format_cell(summary.mean_fixation_count, decimals=1),

@@ -10,7 +10,15 @@ from app.analysis.area_results import AreaResult, measure_areas
 from app.analysis.catalogue import Catalogue
 from app.analysis.flags import MEANINGS, Flag, first_few
 from app.analysis.quality import Quality, measure_quality
-from app.analysis.viewings import AnalysedRecording, Viewing, by_participant, by_stimulus, flag_viewings, whole_screen
+from app.analysis.viewings import (
+    AnalysedRecording,
+    Viewing,
+    by_participant,
+    by_participant_and_condition,
+    by_stimulus,
+    flag_viewings,
+    whole_screen,
+)
 from app.study.stimulus import Stimulus
 
 if TYPE_CHECKING:  # These load shapely, which most export formats do not need.
@@ -88,10 +96,10 @@ class Results:
         return [placed.area for placed in self.placed_on(stimulus)]
 
     def area_results(self, stimulus: Stimulus) -> list[AreaResult]:
-        """A result for each participant who was shown a stimulus, and each of its areas."""
+        """A result for each participant who was shown a stimulus, in each condition and each of its areas."""
         if stimulus not in self._area_results:
             areas = self.areas_on(stimulus)
-            everyones = by_participant(self.viewings[stimulus]).values() if areas else []
+            everyones = by_participant_and_condition(self.viewings[stimulus]) if areas else []
             self._area_results[stimulus] = [
                 result for own_viewings in everyones for result in measure_areas(stimulus, areas, own_viewings)
             ]

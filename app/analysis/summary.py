@@ -43,6 +43,10 @@ class RecordingSummary(NamedTuple):
     was_stopped: bool = False
     """Whether a signal ended it before its source did."""
 
+    def describe(self) -> str:
+        """How much of it has gaze, and where it is."""
+        return f"Gaze in {self.tracked:.0%} of the frames, over {self.seconds:.1f} s. Recording: {self.folder}"
+
 
 def finish_recording(recorder: Recorder) -> RecordingSummary:
     """Close a recording, map it again, and summarise it. Raises `OSError` if the disk fails."""

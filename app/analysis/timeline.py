@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 from app.storage.event_log import LoggedEvent
 
-LASTING_EVENTS = "stimulus", "cross"
-"""These put something on the screen, which stays until the next of the `SCREEN_CHANGES`."""
 SCREEN_CHANGES = "stimulus", "cross", "stimulus_end"
+TRIAL_CHANGES = "trial", "trial_end"
+ENDED_BY = {"stimulus": SCREEN_CHANGES, "cross": SCREEN_CHANGES, "trial": TRIAL_CHANGES}
+"""The events that last, and those whose next ends them. A script's trials may run beside our own screenshots."""
+VIEWED_EVENTS = "stimulus", "trial"
+"""Each of these is one viewing."""
 
 
 class TimedEvent(NamedTuple):
@@ -25,10 +28,12 @@ class TimedEvent(NamedTuple):
 def time_events(events: Sequence[LoggedEvent], recording_end_ms: float) -> list[TimedEvent]:
     """Give each of `events`, which are in order of time, its end."""
     latest_first = []
-    next_change_ms = recording_end_ms
+    next_times_ms: dict[str, float] = {}
     for event in reversed(events):
-        end_ms = next_change_ms if event.event in LASTING_EVENTS else event.time_ms
+        end_ms = event.time_ms
+        if event.event in ENDED_BY:
+            ends_ms = [next_times_ms[kind] for kind in ENDED_BY[event.event] if kind in next_times_ms]
+            end_ms = min(ends_ms, default=recording_end_ms)
         latest_first.append(TimedEvent(event, end_ms))
-        if event.event in SCREEN_CHANGES:
-            next_change_ms = event.time_ms
+        next_times_ms[event.event] = event.time_ms
     return latest_first[::-1]

@@ -15,7 +15,7 @@ from app.analysis.flags import Flag, flag_loss, flag_recording, in_order
 from app.analysis.left_over import count_left_over
 from app.analysis.participants import Copy, name_participants
 from app.analysis.timed_points import TimedPoints
-from app.analysis.timeline import time_events
+from app.analysis.timeline import VIEWED_EVENTS, time_events
 from app.storage.event_log import LoggedEvent
 from app.storage.gaps import durations_ms
 from app.storage.recording import Recording, order_made, read_recording
@@ -30,6 +30,16 @@ class AnalysedRecording(NamedTuple):
     participant: str
     recording: Recording
     fixations: Fixations
+
+
+class Trial(NamedTuple):
+    """Where in which recording a viewing belongs."""
+
+    recording: str = ""
+    """The name of its folder."""
+    number: int = 1
+    start_ms: float = 0.0
+    condition: str = ""
 
 
 class Viewing(NamedTuple):
@@ -47,6 +57,7 @@ class Viewing(NamedTuple):
     recording_flags: tuple[Flag, ...] = ()
     left_over: int = 0
     """How many of the first fixations only go on where the eyes rested before the onset, such as on the cross."""
+    trial: Trial = Trial()
 
     @property
     def tracked_ms(self) -> float:
@@ -93,6 +104,15 @@ def by_participant(viewings: Iterable[Viewing]) -> dict[str, list[Viewing]]:
     return {name: own_viewings[name] for name in natsorted(own_viewings, key=str.casefold)}
 
 
+def by_participant_and_condition(viewings: Iterable[Viewing]) -> Iterator[list[Viewing]]:
+    """Each participant's own viewings, apart for each condition."""
+    for own_viewings in by_participant(viewings).values():
+        by_condition = defaultdict(list)
+        for viewing in own_viewings:
+            by_condition[viewing.trial.condition].append(viewing)
+        yield from by_condition.values()
+
+
 def tracked_share(viewings: Sequence[Viewing]) -> float:
     """The share of the viewings' time that has gaze."""
     shown_ms = sum(viewing.length_ms for viewing in viewings)
@@ -117,6 +137,7 @@ def whole_screen(analysed: AnalysedRecording) -> Viewing:
         pixels_per_degree=pixels_per_degree(recording.info.screen, recording.info.validation.distance_mm),
         accuracy_deg=accuracy_of(recording.info).worst_deg,
         recording_flags=flag_recording(recording),
+        trial=Trial(recording.folder.resolve().name),
     )
 
 
@@ -132,16 +153,18 @@ def _length_ms(recording: Recording, samples: TimedPoints) -> float:
 
 
 def _cut_into_viewings(analysed: AnalysedRecording, catalogue: Catalogue) -> Iterator[tuple[Stimulus, Viewing]]:
-    """A viewing for each image that was shown. A recording that had no images is one of the bare screen."""
+    """A viewing for each image or trial. A recording that had none is one of the bare screen."""
     recording = analysed.recording
     whole = whole_screen(analysed)
     if not changes_screen(recording.events) and not recording.lacks_images:
         yield catalogue.stimulus_of(bare_screen(recording.info.screen)), whole
         return
-    for event, end_ms in time_events(recording.events, whole.length_ms):
-        if event.event == "stimulus" and end_ms > event.time_ms:
-            stimulus = catalogue.stimulus_of(edition_shown(event, recording.folder))
-            yield stimulus, _cut(whole, stimulus, event, end_ms)
+    timed = time_events(recording.events, whole.length_ms)
+    viewed = [each for each in timed if each.event.event in VIEWED_EVENTS and each.duration_ms > 0]
+    for number, (event, end_ms) in enumerate(viewed, start=1):
+        stimulus = catalogue.stimulus_of(edition_shown(event, recording.folder))
+        trial = Trial(whole.trial.recording, number, event.time_ms, event.condition)
+        yield stimulus, _cut(whole, stimulus, event, end_ms)._replace(trial=trial)
 
 
 def _cut(whole: Viewing, stimulus: Stimulus, onset: LoggedEvent, offset_ms: float) -> Viewing:

@@ -1,7 +1,8 @@
-"""The `heatmaps` format: a table and a picture of the whole screen, and of each image that was shown."""
+"""The `heatmaps` format: a table and a picture of the whole screen, and of each image or trial."""
 
 from collections.abc import Iterator
 
+from app.analysis.catalogue import bare_screen
 from app.analysis.heatmap import Heatmap
 from app.analysis.pictures import backdrop, encode_png
 from app.analysis.results import Results
@@ -23,7 +24,8 @@ def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
     """Screens of different resolutions have no heatmap in common, so they get only those of the images."""
     screens = [each.recording.info.screen for each in results.analysed]
     resolutions = list(dict.fromkeys(screen.resolution for screen in screens))
-    images = [stimulus for stimulus in results.viewings if stimulus.file]
+    bare_screens = set(map(bare_screen, screens))
+    images = [stimulus for stimulus in results.viewings if stimulus not in bare_screens]
     if len(resolutions) == 1:
         yield from _screen_files(results, screens[0])
     elif not images:

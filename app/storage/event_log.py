@@ -1,4 +1,4 @@
-"""A recording's events.csv: stimuli, markers and gaps."""
+"""A recording's events.csv: stimuli, trials, markers and gaps."""
 
 import math
 import re
@@ -9,8 +9,8 @@ from app.storage.table_reader import read_columns
 from models.errors import UserError
 
 NUMBER_COLUMNS = "time_ms", "x_px", "y_px", "width_px", "height_px", "image_width_px", "image_height_px"
-TEXT_COLUMNS = "event", "file", "label"
-ADDED_IN_FORMAT_2 = "width_px", "height_px", "image_width_px", "image_height_px", "file", "label"
+TEXT_COLUMNS = "event", "file", "label", "condition"
+NOT_IN_FORMAT_1 = "width_px", "height_px", "image_width_px", "image_height_px", "file", "label", "condition"
 PICTURE_FILE = re.compile(r"\w+\.(png|jpg)")
 """A bare name, so that a log cannot point outside its recording."""
 
@@ -28,26 +28,34 @@ class LoggedEvent(NamedTuple):
     image_height_px: float = math.nan
     file: str = ""
     label: str = ""
+    condition: str = ""
 
 
 def read_events(path: Path, cut_off: bool) -> list[LoggedEvent]:
     """The events in order of time. If the file was `cut_off`, an unfinished last line is left out."""
-    columns = read_columns(path, NUMBER_COLUMNS, TEXT_COLUMNS, optional=ADDED_IN_FORMAT_2, cut_off=cut_off)
+    columns = read_columns(path, NUMBER_COLUMNS, TEXT_COLUMNS, optional=NOT_IN_FORMAT_1, cut_off=cut_off)
     events = []
     for row, line in enumerate(columns.lines):
         event = LoggedEvent(
             event=columns.texts["event"][row].lower(),
             file=columns.texts["file"][row],
             label=columns.texts["label"][row],
+            condition=columns.texts["condition"][row],
             **{name: float(values[row]) for name, values in columns.numbers.items()},
         )
         if math.isnan(event.time_ms) or (event.event == "stimulus" and not _describes_an_image(event)):
             raise UserError(f"Line {line} of {path} lacks its time, or its image's place, size or file.")
+        if event.event == "trial" and not (event.label and _has_place_and_size(event)):
+            raise UserError(f"Line {line} of {path} lacks its trial's label, place or size.")
         events.append(event)
     return sorted(events, key=lambda event: event.time_ms)
 
 
 def _describes_an_image(event: LoggedEvent) -> bool:
+    return _has_place_and_size(event) and bool(PICTURE_FILE.fullmatch(event.file))
+
+
+def _has_place_and_size(event: LoggedEvent) -> bool:
     has_place = math.isfinite(event.x_px) and math.isfinite(event.y_px)
     sizes_px = event.width_px, event.height_px, event.image_width_px, event.image_height_px
-    return has_place and all(size_px >= 1 for size_px in sizes_px) and bool(PICTURE_FILE.fullmatch(event.file))
+    return has_place and all(size_px >= 1 for size_px in sizes_px)

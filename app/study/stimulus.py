@@ -15,7 +15,7 @@ HASH_LENGTH = 16
 
 @dataclass(frozen=True)
 class Stimulus:
-    """An image at its own upright size or, with no file, the bare screen."""
+    """An image at its own upright size or, with no file, the bare screen or a script's trial on it."""
 
     name: str
     width_px: int

@@ -1,6 +1,6 @@
 """The files of one run: three tables, each with a JSON sidecar that describes it.
 
-`physio` holds the gaze, `physioevents` the fixations and blinks, and `events` the stimuli and markers.
+`physio` holds the gaze, `physioevents` the fixations and blinks, and `events` the stimuli, trials and markers.
 """
 
 from collections.abc import Collection, Iterator
@@ -43,6 +43,7 @@ class _Event(NamedTuple):
     y_px: float | None = None
     width_px: float | None = None
     height_px: float | None = None
+    condition: str | None = None
 
 
 def run_files(run: str, analysed: AnalysedRecording, pictures: Collection[str]) -> Iterator[File]:
@@ -139,11 +140,12 @@ def _event_files(stem: str, analysed: AnalysedRecording, pictures: Collection[st
             "ScreenResolution": [info.screen.width_px, info.screen.height_px],
             "ScreenSize": (info.screen.size_mm / 1000).tolist(),
         },
-        "label": {"Description": f"A stimulus's name, or a marker's text. {ABOUT_FORMULAS}"},
+        "label": {"Description": f"A stimulus's or a trial's name, or a marker's text. {ABOUT_FORMULAS}"},
         "x_px": {"Description": "A stimulus's left edge, or an old recording's drift correction", "Units": "pixel"},
         "y_px": {"Description": "The same for its top edge", "Units": "pixel"},
         "width_px": {"Description": "A stimulus's width on the screen", "Units": "pixel"},
         "height_px": {"Description": "Its height", "Units": "pixel"},
+        "condition": {"Description": "A trial's condition"},
     }
     yield json_file(stem, sidecar)
 
@@ -160,4 +162,5 @@ def _event_row(timed: TimedEvent, pictures: Collection[str]) -> _Event:
         y_px=event.y_px,
         width_px=event.width_px,
         height_px=event.height_px,
+        condition=event.condition,
     )
