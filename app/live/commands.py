@@ -8,6 +8,7 @@ from app.study.plan import Plan
 
 if TYPE_CHECKING:
     from app.routines.check import Check
+    from calibration.profile import Profile
     from calibration.screen import Screen
 
 
@@ -36,6 +37,14 @@ class LoadProfile:
     path: Path
     screen: Screen | None = None
     """The screen in use, which must be the profile's. With None, the profile's own is assumed."""
+
+
+@dataclass(frozen=True)
+class UseProfile:
+    """Track with a profile whose file, if it has one, is to stay as it is."""
+
+    name: str
+    profile: Profile
 
 
 @dataclass(frozen=True)
@@ -93,6 +102,15 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class ChangeTrial:
+    """A script has ended its trial and, unless `name` is empty, begun another."""
+
+    time_ms: float
+    name: str
+    condition: str
+
+
+@dataclass(frozen=True)
 class SlideDrawn:
     """The slide in the session's state reached the screen at this time."""
 
@@ -114,12 +132,13 @@ class AddScreenshot:
     jpeg: bytes
 
 
-RecordingInput = Mark | SlideDrawn | KeyPressed | AddScreenshot
+RecordingInput = Mark | ChangeTrial | SlideDrawn | KeyPressed | AddScreenshot
 """These go to the recording under way, and are dropped if there is none."""
 SessionCommand = (
     Calibrate
     | AcceptCalibration
     | LoadProfile
+    | UseProfile
     | FollowScreen
     | RunCheck
     | Clicked
@@ -156,4 +175,11 @@ class SwitchOpenGaze:
     screen: Screen | None
 
 
-Command = SessionCommand | OpenCamera | SwitchLsl | SwitchOpenGaze
+@dataclass(frozen=True)
+class ChooseStudy:
+    """Scripts record into this folder from now on."""
+
+    folder: Path
+
+
+Command = SessionCommand | OpenCamera | SwitchLsl | SwitchOpenGaze | ChooseStudy

@@ -117,6 +117,13 @@ class StreamsChanged:
 
 
 @dataclass(frozen=True)
+class Notice:
+    """Something that the user should know, but that is no reason to disturb an experiment."""
+
+    message: str
+
+
+@dataclass(frozen=True)
 class Failed:
     """A command or a frame could not be dealt with. The session goes on."""
 
@@ -142,6 +149,7 @@ Event = (
     | Loaded
     | CameraChanged
     | StreamsChanged
+    | Notice
     | Failed
     | CouldNotStart
 )

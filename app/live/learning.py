@@ -84,9 +84,14 @@ class Learning:
         """Learn from a fixation cross that has just had its time."""
         self._learn_from_recent("cross", place, end_ms - CROSS_LOOK_MS, end_ms)
 
-    def learn(self, looks: list[KnownLook]) -> None:
-        """Start on looks that were made together. `lessons` gives the outcome."""
+    def take_report(self, place: tuple[float, float], from_ms: float, until_ms: float) -> Future[Lesson] | None:
+        """Learn from a look that a script has seen to. None if no recent frame of that time has open eyes."""
+        return self._learn_from_recent("reported", place, from_ms, until_ms)
+
+    def learn(self, looks: list[KnownLook]) -> Future[Lesson]:
+        """Start on looks that were made together. Their fit is tracked with once `lessons` has given it."""
         self._fits.append(self._fitter.submit(self._calibration.learner.learn, looks))
+        return self._fits[-1]
 
     def lessons(self, waits: bool = False) -> Iterator[Lesson]:
         """Each lesson that is ready or, if it `waits`, every one. Its fit is tracked with from then on."""
@@ -105,9 +110,10 @@ class Learning:
         """Finish the fits that are under way, and end their thread."""
         self._fitter.shutdown()
 
-    def _learn_from_recent(self, kind: LookKind, place: tuple[float, float], from_ms: float, until_ms: float) -> None:
+    def _learn_from_recent(
+        self, kind: LookKind, place: tuple[float, float], from_ms: float, until_ms: float
+    ) -> Future[Lesson] | None:
         target_px: Array = self._calibration.profile.screen.size_px * place
         glimpses = [each.glimpse for each in self._recent if from_ms <= each.glimpse.sample.time_ms <= until_ms]
         look = look_from(kind, [glimpse.at(target_px) for glimpse in glimpses])
-        if look:
-            self.learn([look])
+        return self.learn([look]) if look else None

@@ -16,6 +16,7 @@ from app.storage.recorder import Recorder
 from app.study.plan import Plan
 from app.study.slideshow import Slideshow
 from app.study.stimulus import HASH_LENGTH, Stimulus
+from app.study.trial import trial_event
 from calibration.fitted import Calibration
 from models.network import GazeNetwork
 
@@ -77,6 +78,8 @@ class LiveRecording:
         match command:
             case commands.Mark(time_ms, label):
                 self._mark(time_ms, label)
+            case commands.ChangeTrial(time_ms, name, condition):
+                self.recorder.log(trial_event(time_ms, name, condition, self._screen))
             case commands.SlideDrawn(time_ms) if self._slideshow:
                 self._slideshow.slide_drawn(time_ms)
             case commands.KeyPressed(time_ms) if self._slideshow:

@@ -2,6 +2,7 @@
 
 Frames go in through `step` and commands through `handle`, and events come out. The session decides what each means in
 its present mode. `modes.py` holds that mode, `calibrations.py` the calibration in use, and `teaching.py` feeds it.
+`clients.py` answers other programs.
 """
 
 import math
@@ -11,6 +12,7 @@ from functools import partial
 
 from app.live import commands, events
 from app.live.calibrations import Calibrations, Undecided
+from app.live.clients import Clients
 from app.live.frame_rate import FrameCounter
 from app.live.modes import Activity, RoutineRun
 from app.live.publisher import Publisher
@@ -26,7 +28,7 @@ from app.sources.feed import Silence
 from app.sources.frame import Frame
 from app.sources.source import Source
 from app.streams.hub import Streams
-from app.streams.requests import CalibrationRequest, Marker
+from app.streams.requests import CalibrationRequest
 from app.study.images import ImageStore
 from app.study.plan import Plan
 from app.study.slide import CROSS_PLACE, Share
@@ -35,7 +37,7 @@ from app.tracking.gate import FrameGate
 from app.tracking.guidance import READY, Adviser
 from app.tracking.sample import FrameResult, GazeSample
 from app.tracking.tracker import Tracker
-from calibration.fitted import Calibration
+from calibration.fitted import Calibration, restore
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.errors import UserError, explain
@@ -64,6 +66,9 @@ class Session:
         self._activity = Activity()
         self._calibrations = Calibrations(tracker, source.camera, self._publisher.add)
         self._teaching = Teaching(self._calibrations, tracker, self._publisher.add)
+        self._clients = Clients(
+            streams, self._activity, self._calibrations, self.handle, self._calibrate_for_client, self._publisher.add
+        )
         self._frame_size: tuple[int, int] | None = None
         self._shown_target: Share | None = None
         self._last_frame_ms = -math.inf
@@ -103,7 +108,7 @@ class Session:
                 self._take_frame(item)
             elif item.problem:
                 self._wait_for_camera(item)
-            self._answer_clients()
+            self._clients.answer()
 
     def handle(self, command: commands.SessionCommand) -> None:
         """Carry out a command."""
@@ -116,6 +121,10 @@ class Session:
                 case commands.LoadProfile(path, screen):
                     self._make_way_for_calibration()
                     self._calibrations.load(path, screen, self._frame_size)
+                case commands.UseProfile(name, profile):
+                    self._make_way_for_calibration()
+                    profile.check_camera(self._source.camera.name)
+                    self._calibrations.use(name, restore(profile, self._tracker.network))
                 case commands.FollowScreen(screen):
                     self._follow_screen(screen)
                 case commands.RunCheck(check):
@@ -316,7 +325,7 @@ class Session:
         if recording is None:
             return
         self._activity.end_recording()
-        if may_validate and recording.plan.is_study and not self._camera_problem:
+        if may_validate and recording.plan.ends_with_validation and not self._camera_problem:
             # Nothing is published until the first prompt, so the screen stays covered.
             recording.end_samples()
             self._validate_after(recording)
@@ -354,14 +363,6 @@ class Session:
             raise UserError(f"{explain(error)} What was recorded is kept. Choose another folder to go on.") from error
 
     # Open Gaze clients
-
-    def _answer_clients(self) -> None:
-        while self._streams.requests:
-            match self._streams.requests.popleft():
-                case Marker(time_ms, label):
-                    self._give_to_recording(commands.Mark(time_ms, label))
-                case CalibrationRequest() as request:
-                    self._calibrate_for_client(request)
 
     def _calibrate_for_client(self, request: CalibrationRequest) -> None:
         server = self._streams.open_gaze

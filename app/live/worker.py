@@ -46,6 +46,8 @@ class Worker:
                 self._open_camera(command)
             case commands.SwitchLsl() | commands.SwitchOpenGaze():
                 self._switch_stream(command)
+            case commands.ChooseStudy(folder):
+                self._streams.study_folder = folder
             case _:
                 self._require_camera().session.handle(command)
 

@@ -1,6 +1,7 @@
 """The streams that are switched on."""
 
 from collections import deque
+from pathlib import Path
 
 from app.streams.lsl import LslOutlet
 from app.streams.open_gaze.client import Facts
@@ -19,6 +20,8 @@ class Streams:
     def __init__(self) -> None:
         self.lsl: LslOutlet | None = None
         self.open_gaze: OpenGazeServer | None = None
+        self.study_folder: Path | None = None
+        """Where a script's recordings go. A client never names a folder itself."""
         self.requests: deque[Request] = deque(maxlen=MAX_WAITING_REQUESTS)
 
     def switch_lsl(self, on: bool, open_to_network: bool = False) -> None:

@@ -9,7 +9,7 @@ class Plan(NamedTuple):
 
     parent: Path
     """The recording gets a new folder in this one."""
-    over: Literal["window", "desktop", "images"] = "window"
+    over: Literal["window", "desktop", "images", "script"] = "window"
     seconds: float | None = None
     """For each image, or else for the whole recording. With None, a key ends it."""
     participant: str = ""
@@ -27,5 +27,10 @@ class Plan(NamedTuple):
 
     @property
     def is_study(self) -> bool:
-        """Whether it is a participant's recording, which ends with a second validation."""
+        """Whether it is a participant's recording."""
         return self.over != "window"
+
+    @property
+    def ends_with_validation(self) -> bool:
+        """A script's does not, since the screen is the script's."""
+        return self.over in ("desktop", "images")

@@ -90,6 +90,7 @@ class Controller:
         study.back.clicked.connect(lambda: self._go(self._shell.setup))
         study.next.clicked.connect(lambda: self._run_participant(study.typed_name, self._calibrate))
         study.again.clicked.connect(lambda: self._run_participant(self._state().profile_name, self._record))
+        study.folder.text.textChanged.connect(self._choose_study)
         study.stop.clicked.connect(self._stop_recording)
 
     def _connect_review(self) -> None:
@@ -198,6 +199,10 @@ class Controller:
     def _switch_lsl(self, on: bool) -> None:
         self._send(commands.SwitchLsl(on, self._shell.streams.lsl_network.isChecked()))
 
+    def _choose_study(self) -> None:
+        self._send(commands.ChooseStudy(self._shell.study.folder.path))
+
     def _switch_open_gaze(self, on: bool) -> None:
+        self._choose_study()
         port = stream_menu.OPEN_GAZE_PORT if on else None
         self._send(commands.SwitchOpenGaze(port, self._chosen_screen()))

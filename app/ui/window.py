@@ -95,9 +95,12 @@ class Window(Shell):
             case events.RecordingSaved():
                 self.saved.show_recording(event)
                 self.go(self.saved)
-                self._ask_for_attention()
+                if event.plan.over != "script":  # The script may still be using the screen.
+                    self._ask_for_attention()
             case events.StreamsChanged():
                 self.streams.show_streams(event)
+            case events.Notice(message):
+                self.warn(message)
             case events.Failed(message):
                 self.warn(message)
                 self._ask_for_attention()

@@ -11,7 +11,7 @@ from models.geometry import Array
 MAX_SAMPLES = 3
 """The frames that are kept of one look. Neighbouring frames share most of their error, so more add little."""
 
-LookKind = Literal["dot", "glide", "cross", "click", "listed"]
+LookKind = Literal["dot", "glide", "cross", "click", "listed", "reported"]
 
 
 class Trust(NamedTuple):
@@ -29,6 +29,7 @@ TRUST: dict[LookKind, Trust] = {
     "cross": Trust(noise=0.03, stray_share=0.2),
     "click": Trust(noise=0.03, stray_share=0.15),
     "listed": Trust(noise=0.03, stray_share=0.15),  # In a file, which may hold any of the others.
+    "reported": Trust(noise=0.03, stray_share=0.2),  # By a script, and most often at its fixation cross.
 }
 
 

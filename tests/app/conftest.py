@@ -17,7 +17,7 @@ from app.analysis.opening import open_study
 from app.analysis.summary import summarize
 from app.live import commands, events
 from app.live.session import Session
-from app.offline.calibrate import calibrate_footage
+from app.offline.demo import calibrate_demo
 from app.sources.demo import DemoCamera
 from app.sources.frame import CameraInfo, Frame
 from app.storage.event_log import LoggedEvent
@@ -26,7 +26,6 @@ from app.storage.recording import read_info
 from app.streams.hub import Streams
 from app.study.stimulus import Stimulus
 from app.tracking.sample import GazeSample
-from calibration.layout import CALIBRATION_TARGETS
 
 MAX_FRAMES = 5000
 
@@ -178,15 +177,8 @@ def calibrated(rendered, profile_path, screen, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def demo_profile(screen, network):
-    camera = DemoCamera(paced=False)
-    frames = []
-    targets_px = {}
-    for target in CALIBRATION_TARGETS:
-        camera.show_target(target)
-        frames += [camera.read() for _ in range(14)]
-        targets_px |= {frame.number: target * screen.size_px for frame in frames[-4:]}
-    return calibrate_footage(frames, targets_px, screen, network)
+def demo_profile(network):
+    return calibrate_demo(network)
 
 
 @pytest.fixture

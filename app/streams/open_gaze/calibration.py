@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from app.streams.open_gaze.messages import Fields
-from app.streams.requests import CalibrationRequest
+from app.streams.requests import CalibrationRequest, Fields
 from calibration.screen import Screen
 from calibration.validation.result import Validation
 from models.geometry import Array

@@ -1,17 +1,21 @@
 """One client's settings, and the answers to its commands."""
 
+import asyncio
+import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 
 from app.sources.clock import now_ms
-from app.streams.open_gaze.messages import ClientCommand, Fields, encode
+from app.streams.open_gaze.messages import ClientCommand, encode, number_up_to
+from app.streams.open_gaze.orders import ORDER_NAMES, read_order
 from app.streams.open_gaze.records import TICKS_PER_SECOND
-from app.streams.requests import CalibrationRequest, Marker, Request
+from app.streams.requests import CalibrationRequest, Fields, Marker, Order, Request
 from calibration.layout import CALIBRATION_TARGETS
-from calibration.screen import Screen
+from calibration.screen import Screen, describe_screen
 from calibration.validation.result import Validation
+from models.errors import UserError
 
 MAX_ID_LENGTH = 40
 MAX_SWITCHES = 64
@@ -19,6 +23,8 @@ MAX_TARGETS = 64
 MAX_TARGET_S = 30.0
 MAX_WAITING_MARKERS = 256
 NO_MARKER = "0"
+ORDER_PATIENCE_S = 20.0
+"""An order is refused if the session has not begun on it by then. Fitting a calibration takes a few seconds."""
 USUAL_TARGETS = [(float(x), float(y)) for x, y in CALIBRATION_TARGETS]
 USUAL_DISTANCE_MM = 600.0
 FIXED_ANSWERS: dict[str, Fields] = {
@@ -58,33 +64,64 @@ class Client:
         self._calibration: CalibrationRequest | None = None
         self._waiting_markers: deque[str] = deque(maxlen=MAX_WAITING_MARKERS)
         self._lasting_marker = NO_MARKER
+        self._last_marker = NO_MARKER
+        self._order: Order | None = None
+        self._is_gone = threading.Event()
 
     def wants(self, group: str) -> bool:
         """Whether the client is being sent records, with this group of fields in them."""
         return self._is_on("ENABLE_SEND_DATA") and self._is_on(f"ENABLE_SEND_{group}")
 
     def record(self, groups: dict[str, Fields]) -> bytes:
-        """The client's line for one sample. It is empty unless the client has asked for data."""
+        """The client's line for one sample. It is empty unless the client has asked for data.
+
+        A line holds one marker. If more are waiting, it is repeated with each, so that none comes late.
+        """
         if not self._is_on("ENABLE_SEND_DATA"):
             return b""
-        marker = self._waiting_markers.popleft() if self._waiting_markers else self._lasting_marker
+        markers = list(self._waiting_markers) or [self._lasting_marker]
+        self._waiting_markers.clear()
         wanted: Fields = {}
-        for group, fields in (groups | {"USER_DATA": {"USER": marker}}).items():
+        for group, fields in groups.items():
             if self.wants(group):
                 wanted |= fields
-        return encode("REC", wanted)
+        if not self.wants("USER_DATA"):
+            return encode("REC", wanted)
+        return b"".join(encode("REC", wanted | {"USER": marker}) for marker in markers)
 
-    def answer(self, command: ClientCommand) -> bytes:
+    async def answer(self, command: ClientCommand) -> bytes:
         """Carry out a command. The answer is an ACK with the setting's new value, or a NACK."""
         name = command.attributes.get("ID", "")[:MAX_ID_LENGTH]
         try:
+            if name in ORDER_NAMES:
+                return encode("ACK", {"ID": name} | await self._carry_out(read_order(command, self._is_gone)))
             if command.tag == "SET":
                 self._set(name, command.attributes)
             return encode("ACK", {"ID": name} | self._get(name))
+        except UserError as error:
+            return encode("NACK", {"ID": name, "REASON": error})
         except KeyError, ValueError:
             return encode("NACK", {"ID": name})
 
-    def withdraw_calibration(self) -> None:
+    def leave(self) -> None:
+        """The connection has ended, so take back whatever depends on it."""
+        self._is_gone.set()
+        self._withdraw_calibration()
+        if self._order:
+            self._order.outcome.cancel()
+
+    async def _carry_out(self, order: Order) -> Fields:
+        """Wait for the session. Raises `UserError` if it refuses, or if there is none."""
+        self._order = order
+        outcome = asyncio.wrap_future(order.outcome)
+        self._ask(order)
+        await asyncio.wait([outcome], timeout=ORDER_PATIENCE_S)
+        was_never_begun = order.outcome.cancel()
+        if was_never_begun:
+            raise UserError("Gaze Tracker has no camera open.")
+        return await outcome
+
+    def _withdraw_calibration(self) -> None:
         """End the calibration that this client started, if it is still to come or under way."""
         if self._calibration:
             self._calibration.withdrawn.set()
@@ -97,7 +134,7 @@ class Client:
         if _is_switch(name):
             self._set_switch(name, bool(int(given["STATE"])))
         elif name in self._times_s:
-            self._times_s[name] = _number_up_to(given["VALUE"], MAX_TARGET_S)
+            self._times_s[name] = number_up_to(given["VALUE"], MAX_TARGET_S)
         elif name == "CALIBRATE_CLEAR":
             self._targets = []
         elif name == "CALIBRATE_RESET":
@@ -105,7 +142,9 @@ class Client:
         elif name == "CALIBRATE_ADDPOINT":
             if len(self._targets) >= MAX_TARGETS:
                 raise ValueError("There are too many targets.")
-            self._targets.append((_number_up_to(given["X"], 1), _number_up_to(given["Y"], 1)))
+            self._targets.append((number_up_to(given["X"], 1), number_up_to(given["Y"], 1)))
+        elif name == "SCREEN_SIZE":
+            self._set_screen(given)
         elif name == "USER_DATA":
             self._set_marker(given["VALUE"], for_one_record=given.get("DUR") == "1")
 
@@ -114,14 +153,20 @@ class Client:
             raise ValueError("There are too many switches.")
         self._switches[name] = on
         if name == "CALIBRATE_START":
-            self.withdraw_calibration()
+            self._withdraw_calibration()
             if on:
                 self._start_calibration()
 
+    def _set_screen(self, given: dict[str, str]) -> None:
+        """Only while the size is a guess. The answer gives the size that holds."""
+        if self._facts.validation is None and self._facts.screen.size_source == "guess" and not self._facts.can_draw:
+            self._facts.screen = describe_screen((float(given["WIDTH"]), float(given["HEIGHT"])))
+
     def _set_marker(self, label: str, for_one_record: bool) -> None:
-        self._waiting_markers.append(label)
+        self._last_marker = label
         self._lasting_marker = NO_MARKER if for_one_record else label
         if label != NO_MARKER:
+            self._waiting_markers.append(label)
             self._ask(Marker(now_ms(), label))
 
     def _start_calibration(self) -> None:
@@ -150,7 +195,7 @@ class Client:
             case "CALIBRATE_RESULT_SUMMARY":
                 return _describe_validation(self._facts.validation)
             case "USER_DATA":
-                return {"VALUE": self._waiting_markers[-1] if self._waiting_markers else self._lasting_marker}
+                return {"VALUE": self._last_marker}
             case "SCREEN_SIZE":
                 screen = self._facts.screen
                 return {"X": 0, "Y": 0, "WIDTH": screen.width_px, "HEIGHT": screen.height_px}
@@ -169,13 +214,6 @@ class Client:
 
 def _is_switch(name: str) -> bool:
     return name.startswith("ENABLE_SEND_") or name in ("CALIBRATE_SHOW", "CALIBRATE_START", "TRACKER_DISPLAY")
-
-
-def _number_up_to(text: str, limit: float) -> float:
-    value = float(text)
-    if not 0 <= value <= limit:
-        raise ValueError("The number is out of range.")
-    return value
 
 
 def _describe_validation(validation: Validation | None) -> Fields:

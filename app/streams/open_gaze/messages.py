@@ -5,9 +5,6 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-Fields = dict[str, object]
-"""A tag's attributes, in their order."""
-
 _TAG = re.compile(r"\s*<(GET|SET)\s")
 _ATTRIBUTE = re.compile(r'\s(\w{1,40})="(.*?)"(?=\s+\w{1,40}="|\s*/>\s*$)')
 """A value ends at the quotation mark that is followed by another attribute, or by the end of the tag."""
@@ -33,6 +30,14 @@ def encode(tag: str, fields: Mapping[str, object]) -> bytes:
     """A whole line for a client."""
     attributes = "".join(f'{name}="{_attribute_text(value)}" ' for name, value in fields.items())
     return f"<{tag} {attributes}/>\r\n".encode("ascii", "xmlcharrefreplace")
+
+
+def number_up_to(text: str, limit: float) -> float:
+    """The number in an attribute. Raises `ValueError` unless it is one from 0 to `limit`."""
+    value = float(text)
+    if not 0 <= value <= limit:
+        raise ValueError("The number is out of range.")
+    return value
 
 
 def _unescaped(value: str) -> str:

@@ -1,7 +1,7 @@
 """The data records. Their fields come in groups, and a client asks for each group with an ENABLE_SEND switch."""
 
 from app.streams.live_fixations import LiveFixations
-from app.streams.open_gaze.messages import Fields
+from app.streams.requests import Fields
 from app.tracking.sample import GazeSample
 from calibration.screen import Screen
 
@@ -24,6 +24,7 @@ class Records:
         self._count = 0
         self._start_ms = 0.0
         self._fixations = LiveFixations()
+        self._last_place = 0.0, 0.0
         self._blink_count = 0
         self._blink_start_s: float | None = None
 
@@ -35,7 +36,9 @@ class Records:
         if self._count == 1:
             self._start_ms = sample.time_ms
         time_s = self._to_seconds(sample.time_ms)
-        x, y = (0.0, 0.0) if sample.point_px is None else sample.point_px / screen.size_px
+        if sample.point_px is not None:
+            self._last_place = tuple(sample.point_px / screen.size_px)
+        x, y = self._last_place  # As a Gazepoint does, since PyGaze would take a blink for a look at the corner.
         is_valid = int(sample.point_px is not None)
 
         groups: dict[str, Fields] = {

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from app.streams.open_gaze.calibration import result_fields, target_fields
 from app.streams.open_gaze.client import Client, Facts
-from app.streams.open_gaze.messages import Fields, encode, parse
+from app.streams.open_gaze.messages import encode, parse
 from app.streams.open_gaze.records import Records
-from app.streams.requests import CalibrationRequest, Request
+from app.streams.requests import CalibrationRequest, Fields, Request
 from app.tracking.sample import GazeSample
 from calibration.validation.result import Validation
 from models.errors import UserError
@@ -72,7 +72,8 @@ class OpenGazeServer:
     async def _stop(self) -> None:
         self._server.close()
         await asyncio.sleep(COMMAND_INTERVAL_S)  # Connections that were just accepted get their tasks.
-        for writer in self._clients:
+        for writer, client in self._clients.items():
+            client.leave()
             writer.transport.abort()
         other_tasks = asyncio.all_tasks() - {asyncio.current_task()}
         await asyncio.gather(*other_tasks, return_exceptions=True)
@@ -83,7 +84,7 @@ class OpenGazeServer:
             self._clients[writer] = client
             with suppress(OSError, ValueError):  # The second is a line over the limit.
                 await self._answer_commands(client, reader, writer)
-            client.withdraw_calibration()
+            client.leave()
             del self._clients[writer]
         writer.transport.abort()
 
@@ -97,7 +98,7 @@ class OpenGazeServer:
                 return
             if text:
                 command = parse(text)
-                self._send(writer, client.answer(command) if command else encode("NACK", {"ID": "UNKNOWN"}))
+                self._send(writer, await client.answer(command) if command else encode("NACK", {"ID": "UNKNOWN"}))
             await asyncio.sleep(COMMAND_INTERVAL_S)
 
     def _send_record(self, sample: GazeSample) -> None:

@@ -24,6 +24,7 @@ class StudyPage(Page):
 
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
+        self.title = label(role="title")
         self.view = CameraView()
         self.advice = label(role="banner")
         self.advice.setMinimumHeight(ADVICE_HEIGHT)
@@ -64,7 +65,7 @@ class StudyPage(Page):
         self.escape = self.stop
         self.arrange(
             self._build_picture(),
-            label("Run a study", "title"),
+            self.title,
             self.advice,
             self._options,
             None,
@@ -126,6 +127,8 @@ class StudyPage(Page):
 
     def state_changed(self, before: SessionState) -> None:
         is_recording = self.state.mode is Mode.RECORDING
+        recording = self.state.recording
+        self.title.setText(f"● Recording {recording.plan.participant}" if recording else "Run a study")
         self._options.setEnabled(not is_recording)
         for widget in (self.back, self.again, self.next):
             widget.setVisible(not is_recording)
@@ -134,8 +137,8 @@ class StudyPage(Page):
         self._offer_to_record_again(self.state.profile_name)
         if self.state.profile is not before.profile:
             self._last_recorded = None
-        if self.state.recording and self.state.recording.plan.is_study:
-            self._last_recorded = self.state.recording.plan
+        if recording and recording.plan.is_study:
+            self._last_recorded = recording.plan
 
     def focus(self) -> None:
         self._show_left_out()
