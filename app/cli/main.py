@@ -12,6 +12,7 @@ from app.cli import analysis, signals, tracking
 from app.cli.display import has_display, window_problem
 from app.cli.doctor import doctor
 from app.cli.options import Model
+from app.cli.stream import stream
 from app.cli.terminal import silence_native_logs
 from app.live.commands import OpenCamera
 from app.sources.names import DEMO, FIRST_WEBCAM
@@ -20,7 +21,7 @@ from models.errors import UserError, explain
 SUBCOMMANDS = (
     tracking.calibrate,
     tracking.process,
-    tracking.stream,
+    stream,
     analysis.heatmap,
     analysis.report,
     analysis.export,

@@ -49,3 +49,8 @@ def counted[Item](bar: Progress, items: Iterable[Item], label: str, total: int |
 def _send_nowhere(descriptor: int) -> None:
     with open(os.devnull, "w") as nowhere:
         os.dup2(nowhere.fileno(), descriptor)
+
+
+def warn(problem: str) -> None:
+    """Tell of a problem, apart from the command's own output."""
+    print(problem, file=sys.stderr)

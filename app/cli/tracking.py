@@ -1,19 +1,16 @@
 """Commands that run the tracker without a window."""
 
-import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing, nullcontext, suppress
-from functools import partial
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from app.cli import signals
-from app.cli.options import Mirrored, Model, Out, parse_screen
-from app.cli.terminal import counted, progress_bar
+from app.cli.options import AnyFace, Mirrored, Model, Out, ProfileFile, Seconds, parse_screen
+from app.cli.terminal import counted, progress_bar, warn
 from app.live.awake import screen_kept_awake
-from app.sources.stopped import Stopped
 from app.storage.paths import PROFILE_SUFFIX
 from models.errors import UserError
 
@@ -23,10 +20,7 @@ if TYPE_CHECKING:
     from calibration.validation.result import Validation
 
 TARGETS_HELP = "Columns frame (or time_ms), x_px, y_px. Frames and times count from 0."
-SourceName = Annotated[str, typer.Argument(help="A video, a folder of images, or a camera's number.")]
-ProfileFile = Annotated[Path, typer.Option(metavar="FILE", help="A profile of the person in the source.")]
-Seconds = Annotated[float | None, typer.Option(metavar="S", min=0, help="Stop after this long.")]
-AnyFace = Annotated[bool, typer.Option("--any-face", help="Track a face even if it is unlike the profile's.")]
+TRIALS_HELP = "Columns trial and start_ms, and if you wish end_ms and condition."
 
 
 def calibrate(
@@ -76,10 +70,12 @@ def calibrate(
 def process(
     source: Annotated[str, typer.Argument(help="A video, a folder of images, a camera's number, or a recording.")],
     out: Out,
-    profile: Annotated[Path | None, typer.Option(metavar="FILE", help="A profile of the person in the source.")] = None,
+    profile: ProfileFile = None,
     targets: Annotated[
         Path | None, typer.Option(metavar="CSV", help=f"Known looks, such as clicks. {TARGETS_HELP}")
     ] = None,
+    participant: Annotated[str, typer.Option(metavar="NAME", help="Their name or code in the results.")] = "",
+    trials: Annotated[Path | None, typer.Option(metavar="CSV", help=TRIALS_HELP)] = None,
     as_live: Annotated[bool, typer.Option("--as-live", help="Let each frame use only the looks before it.")] = False,
     keep_eye_data: Annotated[
         bool, typer.Option("--keep-eye-data", help="Keep pictures of the eyes, to process again.")
@@ -98,6 +94,7 @@ def process(
     from app.storage.recording import EYE_DATA_FOLDER, INFO_FILE
     from app.storage.targets import read_targets
     from app.storage.unfinished import marked_unfinished
+    from app.study.trials_file import read_trials
     from calibration.profile_file import load_profile
     from models.network import load_network
 
@@ -106,13 +103,16 @@ def process(
             raise UserError("Give a profile of the person in the source, with --profile FILE.")
         if targets or as_live:
             raise UserError("A recording brings its own known looks, so leave out --targets and --as-live.")
+        if participant or trials:
+            raise UserError("A recording keeps its participant and trials, so leave out --participant and --trials.")
         _process_again(Path(source), out, model)
         return
     if Path(source, EYE_DATA_FOLDER).is_dir():
         raise UserError("A recording brings its own profile, so leave out --profile.")
     loaded = load_profile(profile)
     listed = read_targets(targets, loaded.screen, covers_screen=False) if targets else None
-    options = ProcessOptions(any_face, listed, as_live, keep_eye_data)
+    listed_trials = read_trials(trials) if trials else []
+    options = ProcessOptions(any_face, listed, as_live, keep_eye_data, " ".join(participant.split()), listed_trials)
     if screen:
         loaded.check_screen(parse_screen(screen))
     opened = open_source(source)
@@ -121,9 +121,11 @@ def process(
     is_live = opened.camera.is_live
     if is_live and targets:
         raise UserError("A camera's frames have not happened yet, so --targets needs a video or a folder of images.")
+    if trials and opened.camera.clock != "video":
+        raise UserError("Trials are timed by a video's own clock, so --trials needs a video.")
     with screen_kept_awake() if is_live else marked_unfinished(out, Path(source)):
         check_free(out)
-        with closing(open_feed(opened, mirrored, seconds, on_lost=_warn)) as feed, progress_bar() as bar:
+        with closing(open_feed(opened, mirrored, seconds, on_lost=warn)) as feed, progress_bar() as bar:
             frames = counted(bar, only_frames(signals.until_stopped(feed)), "Tracking", opened.length)
             summary = process_frames(frames, opened.camera, loaded, network, out, options)
         _print_recording(summary)
@@ -132,38 +134,6 @@ def process(
         if summary.was_stopped and not is_live:
             print("It was stopped before the end of the source. Run the same command again to replace it.")
             signals.stop_if_asked()
-
-
-def stream(
-    source: SourceName,
-    profile: ProfileFile,
-    lsl: Annotated[bool, typer.Option("--lsl", help="Lab Streaming Layer, on this machine only.")] = False,
-    lsl_network: Annotated[bool, typer.Option("--lsl-network", help="The same, open to the network.")] = False,
-    open_gaze: Annotated[
-        int | None, typer.Option(metavar="PORT", min=0, max=65535, help="The Open Gaze API. Clients expect 4242.")
-    ] = None,
-    seconds: Seconds = None,
-    mirrored: Mirrored = False,
-    any_face: AnyFace = False,
-    model: Model = None,
-) -> None:
-    """Send live gaze to other programs until Ctrl+C. A file plays at its own speed."""
-    if not (lsl or lsl_network or open_gaze is not None):
-        raise UserError("Choose --lsl, --open-gaze PORT or both.")
-    from app.live.serve import Outlets, serve
-    from app.sources.feed import open_feed
-    from app.sources.kinds import open_source
-    from models.network import load_network
-
-    outlets = Outlets(lsl=lsl or lsl_network, lsl_open_to_network=lsl_network, open_gaze_port=open_gaze)
-    opened = open_source(source)
-    with (
-        screen_kept_awake() if opened.camera.is_live else nullcontext(),
-        closing(open_feed(opened, mirrored, seconds, real_time=True, on_lost=_warn)) as feed,
-        suppress(Stopped),
-    ):
-        say = partial(print, flush=True)
-        serve(opened, signals.until_stopped(feed), profile, load_network(model), outlets, any_face, say)
 
 
 def demo_without_window(model: Path | None) -> None:
@@ -212,10 +182,6 @@ def _noting_unreadable(frames: Iterable[Frame], numbers: set[int]) -> Iterator[F
         yield frame
 
 
-def _warn(problem: str) -> None:
-    print(problem, file=sys.stderr)
-
-
 def _print_validation(validation: Validation) -> None:
     print(f"Calibration: {validation.verdict}. {validation.cause}".strip())
     print(f"Accuracy at {validation.method}: {validation.describe_accuracy()}")
@@ -223,6 +189,6 @@ def _print_validation(validation: Validation) -> None:
 
 
 def _print_recording(summary: RecordingSummary) -> None:
-    print(f"Gaze in {summary.tracked:.0%} of the frames, over {summary.seconds:.1f} s. Recording: {summary.folder}")
+    print(summary.describe())
     for sentence in (*summary.losses, *summary.notes):
         print(sentence)

@@ -1,6 +1,6 @@
 """Tracks gaze through a source and saves a recording."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
@@ -12,6 +12,7 @@ from app.sources.frame import CameraInfo, Frame
 from app.sources.stopped import Stopped
 from app.storage.recorder import Recorder
 from app.storage.targets import Targets
+from app.study.trials_file import ListedTrial, trial_events
 from app.tracking.changes import ChangeTally
 from app.tracking.gate import FrameGate
 from app.tracking.sample import FrameResult, GazeSample, State
@@ -34,6 +35,8 @@ class ProcessOptions(NamedTuple):
     as_live: bool = False
     """Whether each frame uses only the looks before it."""
     keeps_eye_data: bool = False
+    participant: str = ""
+    trials: Sequence[ListedTrial] = ()
 
 
 USUAL_OPTIONS = ProcessOptions()
@@ -66,6 +69,7 @@ def process_frames(
             profile,
             network,
             camera,
+            participant=options.participant,
             learner=learner if maps_again else None,
             keeps_eye_data=options.keeps_eye_data,
         )
@@ -74,7 +78,10 @@ def process_frames(
         results = _track(all_frames, FrameGate(tracker, camera), profile, options.any_face)
         changes = ChangeTally()
         try:
+            for event in trial_events(options.trials, profile.screen):
+                recorder.log(event)
             summary = _record(results, recorder, changes, listed)
+            unfilmed = _check_trials(options.trials, summary)
         except BaseException as error:
             if not (camera.is_live and recorder.tally.rows):
                 recorder.discard()
@@ -84,12 +91,24 @@ def process_frames(
             if isinstance(error, OSError):
                 raise explain_unfinished(error, folder) from error
             raise
-        notes = [f"Profile: {profile.validation.describe()}", *changes.describe()]
+        notes = [f"Profile: {profile.validation.describe()}", *changes.describe(), *unfilmed]
         if listed:
             notes.append(listed.describe())
         if tracker.is_flipping:
             notes.append(FLIPPED)
         return summary._replace(notes=tuple(notes))
+
+
+def _check_trials(trials: Sequence[ListedTrial], summary: RecordingSummary) -> list[str]:
+    """A sentence if some trials start after the last frame. Raises `UserError` if all do, as on another clock."""
+    late = [trial for trial in trials if trial.start_ms > 1000 * summary.seconds]
+    if not late or summary.was_stopped:
+        return []
+    if len(late) == len(trials):
+        raise UserError(
+            f"Every trial starts after the video's {summary.seconds:.1f} s. Times count from its first frame."
+        )
+    return [f"{len(late)} of the {len(trials)} trials start after the last frame, from line {late[0].line} on."]
 
 
 def _record(

@@ -118,6 +118,9 @@ CALIBRATE = "calibrate --screen 1920x1080 --profile out.gazeprofile --targets"
         ("report kept --areas one.csv --out report.html", "columns x_px, y_px, stimulus, area"),
         ("export kept --format bids --out nobody", "not empty"),
         ("stream nobody --profile good.gazeprofile", "--lsl"),
+        ("stream --lsl", "--demo"),
+        ("stream nobody --lsl", "--open-gaze"),
+        ("stream --demo --open-gaze 0 --screen 800x600", "leave out --screen"),
         ("process nobody --profile good.gazeprofile --out out --model junk", "damaged"),
     ],
 )

@@ -15,6 +15,7 @@ from app.sources.frame import CameraInfo
 from app.sources.stopped import Stopped
 from app.storage.recording import read_recording
 from app.storage.targets import TimedTargets
+from app.study.trials_file import ListedTrial
 from calibration.layout import CLOSING_TARGETS, QUICK_CHECK_TARGETS
 from models.errors import UserError
 from training.evaluate.clicks import read_sittings
@@ -94,6 +95,15 @@ def test_looks_in_other_units_are_refused_when_the_run_is_stopped_too(demo_profi
     options = ProcessOptions(targets=targets._replace(places_px=targets.places_px / 2))
     with pytest.raises(UserError, match="times as far"):
         process_frames(frames(), VIDEO, demo_profile, network, tmp_path, options)
+
+
+def test_footage_gets_its_participant_and_trials(process, results_of, tmp_path):
+    process("out", participant="Ann", trials=[ListedTrial(1000, 3000, "a", "x", line=2)])
+    [[viewing]] = results_of(tmp_path / "out").viewings.values()
+    assert (viewing.participant, viewing.length_ms, viewing.trial.condition) == ("Ann", 2000, "x")
+    with pytest.raises(UserError, match="Every trial starts after"):
+        process("late", trials=[ListedTrial(1.7e12, np.nan, "a", "", line=2)])
+    assert not list((tmp_path / "late").iterdir())
 
 
 def test_kept_eye_data_gives_the_same_points_again(process, targets, network, tmp_path):
