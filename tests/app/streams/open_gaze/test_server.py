@@ -16,6 +16,8 @@ from app.streams.hub import Streams
 from app.streams.open_gaze import server
 from app.study.plan import Plan
 from app.tracking.sample import GazeSample
+from calibration.layout import CALIBRATION_TARGETS
+from calibration.screen import describe_screen
 from models.errors import UserError
 
 POINT = np.array([480.0, 810.0])
@@ -152,7 +154,36 @@ def test_records_hold_only_what_was_asked_for_and_mark_lost_gaze(streams, connec
     publish(streams, GazeSample(0, 0, "tracked", POINT, POINT))
     publish(streams, GazeSample(33, 1, "blink"))
     assert client.lines.readline() == b'<REC BPOGX="0.25000" BPOGY="0.75000" BPOGV="1" />\r\n'
-    assert b'BPOGV="0"' in client.lines.readline()
+    assert client.lines.readline() == b'<REC BPOGX="0.25000" BPOGY="0.75000" BPOGV="0" />\r\n'
+
+
+def test_a_burst_of_markers_all_come_back_with_the_next_sample(streams, connect):
+    client = connect("USER_DATA", "DATA")
+    for number in range(1, 62):
+        client.socket.sendall(b'<SET ID="USER_DATA" VALUE="%d" DUR="1" />\r\n' % number)
+        assert client.lines.readline().startswith(b"<ACK")
+    for frame in range(2):
+        publish(streams, GazeSample(33 * frame, frame, "blink"))
+    assert [int(etree.fromstring(client.lines.readline()).get("USER")) for _ in range(62)] == [*range(1, 62), 0]
+
+
+@pytest.mark.parametrize(("delay_s", "hold_s"), [(0.5, 1), (0.8, 1.25)])
+def test_a_client_that_keeps_its_own_time_is_calibrated_at_the_right_targets(serving, connect, delay_s, hold_s):
+    client = connect()
+    for name, value in (("CALIBRATE_DELAY", delay_s), ("CALIBRATE_TIMEOUT", hold_s)):
+        client.socket.sendall(f'<SET ID="{name}" VALUE="{value}" />\r\n'.encode())
+        client.lines.readline()
+    client.switch_on("CALIBRATE_START")
+    start_ms = serving.step().time_ms
+    serving.camera.show_target = lambda target: None
+
+    def move_on_and_see_if_done():
+        turn = int((serving.result.frame.time_ms - start_ms) / 1000 / (delay_s + hold_s))
+        serving.camera.idle = CALIBRATION_TARGETS[min(turn, 8)]
+        return serving.state.mode is Mode.IDLE
+
+    serving.run_until(move_on_and_see_if_done)
+    assert all(client.valid_targets()) and serving.state.profile.validation.verdict == "good"
 
 
 def test_records_number_and_time_each_fixation_and_blink(streams, connect):
@@ -215,3 +246,14 @@ def test_a_web_pages_request_cannot_carry_commands(streams, connect):
     with suppress(ConnectionResetError):
         assert page.lines.readline() == b""
     assert not streams.requests
+
+
+def test_a_client_sets_the_screen_only_while_it_is_a_guess(streams, connect, screen):
+    def width_after_setting():
+        client = connect()
+        client.socket.sendall(b'<SET ID="SCREEN_SIZE" X="0" Y="0" WIDTH="2560.0" HEIGHT="1600.0" />\r\n')
+        return etree.fromstring(client.lines.readline()).get("WIDTH")
+
+    assert width_after_setting() == "1920"
+    streams.open_gaze.facts.screen = describe_screen((1920, 1080))
+    assert width_after_setting() == "2560"
