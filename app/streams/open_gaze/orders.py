@@ -1,6 +1,7 @@
 """Our own additions to the API, with which a script records a study. docs/scripts.md describes them for users."""
 
 import threading
+import unicodedata
 
 from app.sources.clock import now_ms
 from app.streams.open_gaze.messages import ClientCommand, number_up_to
@@ -39,7 +40,8 @@ def read_order(command: ClientCommand, client_gone: threading.Event) -> Order:
 def _name(given: dict[str, str], attribute: str) -> str:
     """With single spaces, and empty if it is not given."""
     name = " ".join(given.get(attribute, "").split())
-    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
+    has_control_character = any(unicodedata.category(letter) == "Cc" for letter in name)
+    if len(name) > MAX_NAME_LENGTH or has_control_character:
         raise UserError(f"{attribute} must have at most {MAX_NAME_LENGTH} characters, and no control characters.")
     return name
 

@@ -64,6 +64,12 @@ def test_each_order_has_taken_effect_by_its_answer(script, streams):
     assert script.sitting.state.mode is Mode.IDLE
 
 
+def test_a_name_may_hold_the_joiners_that_persian_needs(script, streams):
+    name = "علی\u200cرضا"
+    script.start_recording(name)
+    assert read_recording(next(streams.study_folder.iterdir())).info.participant == name
+
+
 def test_a_name_cannot_lead_out_of_the_study(script, streams):
     script.start_recording("../../elsewhere")
     assert [path.name for path in streams.study_folder.parent.iterdir() if path.name != "home"] == ["study"]
