@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from models.adaptation.lids import LidCorrection
 from models.errors import UserError
 from models.geometry import Array, Image
 from models.network import EyeEstimates, LabelledEyes
@@ -26,6 +27,7 @@ class OnnxNetwork:
     def __init__(self, file_content: bytes) -> None:
         self._file_content = file_content
         self._session = open_session(file_content)
+        self._lid_correction: LidCorrection | None = None
         self._adaptations: dict[bytes, OnnxNetwork] = {}
         self.sha256 = hashlib.sha256(file_content).hexdigest()
 
@@ -49,7 +51,8 @@ class OnnxNetwork:
 
     def infer(self, patches: Image, head: Array) -> EyeEstimates:
         """Run the network on a batch, as `GazeNetwork.infer` describes."""
-        return EyeEstimates(*self._session.run(OUTPUT_NAMES, network_inputs(patches, head)))
+        estimates = EyeEstimates(*self._session.run(OUTPUT_NAMES, network_inputs(patches, head)))
+        return self._lid_correction.apply(estimates) if self._lid_correction else estimates
 
     def adapted_to(self, eyes: LabelledEyes) -> OnnxNetwork:
         """Train a copy, as `GazeNetwork.adapted_to` describes."""
@@ -61,7 +64,9 @@ class OnnxNetwork:
         if key not in self._adaptations:
             if len(self._adaptations) == REMEMBERED_ADAPTATIONS:
                 del self._adaptations[next(iter(self._adaptations))]
-            self._adaptations[key] = OnnxNetwork(adapt(self._file_content, eyes))
+            adapted = OnnxNetwork(adapt(self._file_content, eyes))
+            adapted._lid_correction = LidCorrection.fit(self, adapted, eyes)
+            self._adaptations[key] = adapted
         return self._adaptations[key]
 
     def _passes_trial(self) -> bool:

@@ -2,13 +2,12 @@
 
 from functools import partial
 
-import cv2
 import numpy as np
 
 from models.adaptation.trainable import TrainableNetwork, Weights
-from models.geometry import Array, Image
+from models.adaptation.vary import vary
+from models.geometry import Array
 from models.network import LabelledEyes
-from models.normalize import PATCH_HEIGHT, PATCH_WIDTH
 
 STEPS = 30
 PAIRS_PER_STEP = 12
@@ -20,11 +19,6 @@ MEAN_DECAY = 0.9
 SQUARE_DECAY = 0.999
 """These two are Adam's β₁ and β₂."""
 
-WARP_SPREADS = np.array([[0.015, 0.015, 0.45], [0.01, 0.015, 0.45]])
-"""Of each entry of a patch's affine warp about its centre. The last column is its shift in pixels."""
-LIGHT_SPREAD = 0.12
-LIGHT_CELLS = 2, 3
-NOISE_LEVELS = 4.0
 HEAD_NOISE = 0.03
 """In radians."""
 
@@ -37,7 +31,7 @@ def adapt(file_content: bytes, eyes: LabelledEyes) -> bytes:
     rng = np.random.default_rng(0)
     optimizer = _Adam(network.weights)
     for step, pairs in enumerate(_draw_batches(eyes.shares, rng)):
-        patches = np.array([[_vary(patch, rng) for patch in pair] for pair in eyes.patches[pairs]])
+        patches = np.array([[vary(patch, rng) for patch in pair] for pair in eyes.patches[pairs]])
         head = eyes.head[pairs] + rng.normal(0, HEAD_NOISE, (len(pairs), 1, 2))
         gradients = network.gradients(patches, head, partial(_slope_of_distance, truth=eyes.gaze[pairs]))
         optimizer.step(gradients, PEAK_RATE * min((step + 1) / WARM_UP_STEPS, 1, DECAY_SLOPE * (1 - step / STEPS)))
@@ -48,16 +42,6 @@ def _draw_batches(shares: Array, rng: np.random.Generator) -> Array:
     """The pairs (steps, pairs) to learn from. Each comes up as often as its share says, and at even intervals."""
     within_a_step = (np.arange(PAIRS_PER_STEP) + rng.random((STEPS, 1))) / PAIRS_PER_STEP
     return np.searchsorted(np.cumsum(shares), within_a_step * shares.sum())
-
-
-def _vary(patch: Image, rng: np.random.Generator) -> Array:
-    """The patch as another frame might have shown it."""
-    size = PATCH_WIDTH, PATCH_HEIGHT
-    warp = rng.normal(0, WARP_SPREADS)
-    warp[:, 2] -= warp[:, :2] @ size / 2
-    warped = cv2.warpAffine(patch, np.eye(2, 3) + warp, size, borderMode=cv2.BORDER_REPLICATE)
-    light = cv2.resize(rng.normal(1, LIGHT_SPREAD, LIGHT_CELLS), size)
-    return (warped * light + rng.normal(0, NOISE_LEVELS, patch.shape)).clip(0, 255)
 
 
 def _slope_of_distance(gaze: Array, truth: Array) -> Array:
