@@ -64,7 +64,7 @@ class PersonModel:
     def adapt_network(self, looks: Sequence[KnownLook] = ()) -> None:
         """Train the network on the calibration's frames and on any glides among `looks`, and fit again.
 
-        It takes a couple of seconds, and is done once, before tracking or learning starts.
+        It takes a few seconds, and is done once, before tracking or learning starts.
         """
         mapper, observed = self._unadapted
         gliding = [sample for look in looks if look.kind == "glide" for sample in look.samples]

@@ -10,7 +10,8 @@ from models.geometry import Array
 from models.network import LabelledEyes
 
 STEPS = 30
-PAIRS_PER_STEP = 12
+PAIRS_PER_STEP = 24
+"""With half as many, the accuracy depends on the seed by a per cent or two."""
 PEAK_RATE = 3e-4
 WARM_UP_STEPS = 5
 DECAY_SLOPE = 1.5
