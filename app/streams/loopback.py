@@ -1,9 +1,9 @@
 """Keeps sockets that a library has opened off the network. liblsl has no setting for where it listens."""
 
-import os
 import socket
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 IP_BOUND_IF = 25
 """From macOS's netinet/in.h."""
@@ -12,8 +12,8 @@ IP_BOUND_IF = 25
 def confine_to_loopback(ports: set[int]) -> None:
     """Tie this process's sockets on `ports` to the loopback device. Raises `OSError` if any port is left open."""
     confined = set()
-    for descriptor in map(int, os.listdir("/dev/fd")):
-        # Most descriptors are no sockets. Working on a copy leaves the original, and whether it blocks, as it was.
+    for descriptor in open_sockets():
+        # Working on a copy leaves the original, and whether it blocks, as it was.
         with suppress(OSError), socket.fromfd(descriptor, socket.AF_INET, socket.SOCK_STREAM) as copy:
             address = copy.getsockname()
             port = address[1] if isinstance(address, tuple) else None
@@ -22,6 +22,11 @@ def confine_to_loopback(ports: set[int]) -> None:
                 confined.add(port)
     if confined != ports:
         raise OSError("A socket is still open to the network.")
+
+
+def open_sockets() -> list[int]:
+    """The descriptors of this process's sockets. `socket.fromfd` would refuse any other, and leave its copy open."""
+    return [int(path.name) for path in Path("/dev/fd").iterdir() if path.is_socket()]
 
 
 def _bind_to_loopback_device(opened: socket.socket) -> None:

@@ -12,6 +12,7 @@ import pylsl
 import pytest
 
 from app.sources.clock import now_ms
+from app.streams.loopback import open_sockets
 from app.streams.lsl import THIS_MACHINE_CONFIG, LslOutlet
 from app.tracking.sample import GazeSample
 from models.errors import UserError
@@ -58,14 +59,22 @@ def test_an_inlet_goes_on_after_the_stream_has_been_started_again(screen):
 def test_every_socket_of_the_outlet_is_tied_to_this_machine():
     with closing(LslOutlet(open_to_network=False)) as outlet:
         port, exposed = int(ElementTree.fromstring(outlet._outlet.get_info().as_xml()).findtext("v4data_port")), {}
-        for name in os.listdir("/dev/fd"):
-            with suppress(OSError), socket.fromfd(int(name), socket.AF_INET, socket.SOCK_STREAM) as each:
+        for name in open_sockets():
+            with suppress(OSError), socket.fromfd(name, socket.AF_INET, socket.SOCK_STREAM) as each:
                 if each.getsockname()[:1] in (("0.0.0.0",), ("::",)) and each.getsockname()[1] >= 16571:
                     exposed[name] = (
                         each.getsockname()[1],
                         each.getsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, 16),
                     )
     assert (port, b"lo\0") in exposed.values() and {device for _, device in exposed.values()} == {b"lo\0"}
+
+
+def test_switching_the_stream_on_and_off_leaves_no_file_open():
+    counts = []
+    for _ in range(3):
+        LslOutlet(open_to_network=False).close()
+        counts.append(len(os.listdir("/dev/fd")))
+    assert counts[2] <= counts[0]
 
 
 def test_where_it_cannot_be_kept_in_it_is_refused(monkeypatch):
