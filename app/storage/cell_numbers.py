@@ -38,14 +38,14 @@ def parse_numbers(cells: Sequence[str], lines: Sequence[int], decimal_mark: str 
     values = np.empty(len(cells))
     for row, (cell, line) in enumerate(zip(cells, lines, strict=True)):
         try:
-            values[row] = _parse_number(cell, decimal_mark)
+            values[row] = parse_number(cell, decimal_mark)
         except ValueError as error:
             raise UserError(f"Line {line} of {path} has {error}.") from None
     return values
 
 
-def _parse_number(cell: str, decimal_mark: str | None) -> float:
-    """Raises `ValueError` with the words that describe a bad cell."""
+def parse_number(cell: str, decimal_mark: str | None) -> float:
+    """A cell's number, or NaN if it is missing. Raises `ValueError` with the words that describe a bad cell."""
     text = cell.strip().replace("\N{MINUS SIGN}", "-")
     if text.lower() in MISSING:
         return math.nan

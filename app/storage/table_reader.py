@@ -95,7 +95,7 @@ def _find_header(lines: Iterator[str], path: Path, wanted: Sequence[str], option
         uncommented = line.removeprefix(COMMENT)  # NumPy writes its header as a comment.
         for separator in SEPARATORS:
             cells = next(csv.reader([uncommented], delimiter=separator, skipinitialspace=True), [])
-            names = _plain_names(cells)
+            names = plain_names(cells)
             missing = [name for name in required if name not in names]
             if not missing:
                 _check_no_doubles(names, wanted, path)
@@ -111,7 +111,7 @@ def _check_no_doubles(names: list[str], wanted: Sequence[str], path: Path) -> No
             raise UserError(f"The file {path} has two columns named {name}.")
 
 
-def _plain_names(cells: list[str]) -> list[str]:
+def plain_names(cells: Sequence[str]) -> list[str]:
     """Column names as we write them: "X (px)" becomes x_px."""
     return [re.sub(r"[\W_]+", "_", cell.lower()).strip("_") for cell in cells]
 
@@ -147,7 +147,7 @@ def _swallows_rows(cells: list[str], header: _Header, wanted: Sequence[str]) -> 
 
 def _holds_no_data(cells: list[str], header: _Header) -> bool:
     is_empty = not "".join(cells).strip()
-    return is_empty or cells[0].startswith((COMMENT, CODE_FENCE)) or _plain_names(cells) == header.names
+    return is_empty or cells[0].startswith((COMMENT, CODE_FENCE)) or plain_names(cells) == header.names
 
 
 def _convert(
@@ -179,11 +179,12 @@ def _cells_of(name: str, chunk: list[tuple[int, list[str]]], header: _Header) ->
 
 def _parse_texts(cells: Sequence[str], path: Path) -> list[str]:
     """Equal cells share one string, since a column of states repeats a few words for hours."""
-    parsed = {cell: _parse_text(cell, path) for cell in set(cells)}
+    parsed = {cell: parse_text(cell, path) for cell in set(cells)}
     return [parsed[cell] for cell in cells]
 
 
-def _parse_text(cell: str, path: Path) -> str:
+def parse_text(cell: str, path: Path) -> str:
+    """A cell as it was meant, without the apostrophe that keeps a spreadsheet from running it."""
     if "\N{REPLACEMENT CHARACTER}" in cell:
         raise UserError(f"The letters in “{cell[:40]}” in {path} cannot be read, so save the file as CSV UTF-8.")
     was_escaped = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS + MISREAD_STARTS)

@@ -13,6 +13,7 @@ MISREAD_STARTS = "'", "#"
 """Without an apostrophe before it, text that starts so would be read back as escaped text or as a comment."""
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 _CONTROLS = re.compile(r"[\x00-\x1f\N{REPLACEMENT CHARACTER}]")
+_CONTROLS_BUT_LINE_BREAKS = re.compile(rf"(?!\n){_CONTROLS.pattern}")
 
 Cell = str | float | None
 """None and NaN are missing values."""
@@ -32,12 +33,15 @@ class Table(NamedTuple):
         return encode_rows([self.header, *self.rows], self.decimals)
 
 
-def encode_rows(rows: Iterable[Iterable[Cell]], decimals: Decimals | None = None) -> bytes:
-    """Whole lines of UTF-8, one for each row."""
+def encode_rows(
+    rows: Iterable[Iterable[Cell]], decimals: Decimals | None = None, keeps_line_breaks: bool = False
+) -> bytes:
+    """Whole lines of UTF-8: one for each row, unless it `keeps_line_breaks` within cells."""
+    controls = _CONTROLS_BUT_LINE_BREAKS if keeps_line_breaks else _CONTROLS
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for row in rows:
-        writer.writerow(map(_encode_cell, row, decimals or repeat(None), strict=False))
+        writer.writerow(map(_encode_cell, row, decimals or repeat(None), repeat(controls), strict=False))
     return text.getvalue().encode(errors="replace")
 
 
@@ -57,9 +61,9 @@ def could_be_formula(text: str) -> bool:
     return text.startswith(FORMULA_STARTS) and not _SIGNED_NUMBER.fullmatch(text)
 
 
-def _encode_cell(cell: Cell, decimals: int | None) -> str:
+def _encode_cell(cell: Cell, decimals: int | None, controls: re.Pattern[str]) -> str:
     if not isinstance(cell, str):
         return format_cell(cell, decimals)
-    text = _CONTROLS.sub(" ", cell).strip()
+    text = controls.sub(" ", cell).strip()
     needs_apostrophe = could_be_formula(text) or text.startswith(MISREAD_STARTS)
     return f"'{text}" if needs_apostrophe else text
