@@ -31,11 +31,12 @@ Image.MAX_IMAGE_PIXELS = 1 << 28
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
-class UnusableImage(UserError):
-    """An image that cannot be decoded. Its `reason` ends a sentence that begins with its name."""
+class UnusableFile(UserError):
+    """An image or a video that cannot be decoded. Its `reason` ends a sentence that begins with its name."""
 
     def __init__(self, path: Path, reason: str) -> None:
-        super().__init__(f"The image {path} {reason}.")
+        super().__init__(f"The file {path} {reason}.")
+        self.path = path
         self.reason = reason
 
 
@@ -58,19 +59,19 @@ class DecodedImage(NamedTuple):
 
 
 def decode_image(path: Path, limit: SizeLimit, needed_side_px: int | None = None) -> DecodedImage:
-    """Raises `UnusableImage` with the cause, or `OSError` if the file cannot be opened.
+    """Raises `UnusableFile` with the cause, or `OSError` if the file cannot be opened.
 
     With `needed_side_px`, a JPEG is decoded at little more than that size, which is far quicker.
     """
     if not path.is_file():
-        raise UnusableImage(path, "is missing, or is not a file")
+        raise UnusableFile(path, "is missing, or is not a file")
     with path.open("rb") as file:
         try:
             return _decode(file, path, limit, needed_side_px)
         except Image.DecompressionBombError as error:
-            raise UnusableImage(path, f"is over the limit of {limit.description}") from error
+            raise UnusableFile(path, f"is over the limit of {limit.description}") from error
         except SIGNS_OF_DAMAGE as error:
-            raise UnusableImage(path, "is damaged, or is not a JPEG, PNG, WebP, GIF, BMP, TIFF or AVIF") from error
+            raise UnusableFile(path, "is damaged, or is not a JPEG, PNG, WebP, GIF, BMP, TIFF or AVIF") from error
 
 
 def _decode(file: BinaryIO, path: Path, limit: SizeLimit, needed_side_px: int | None) -> DecodedImage:
@@ -158,11 +159,11 @@ def _decode_all_bits(path: Path, tags: dict) -> Image.Image:
     """Decode with OpenCV, which keeps the depth of colours. It turns a TIFF upright, but not a PNG."""
     has_several_planes = tags.get(ExifTags.Base.SamplesPerPixel, 1) > 1
     if has_several_planes and tags.get(ExifTags.Base.PlanarConfiguration) == SEPARATE_PLANES:  # OpenCV mixes them up.
-        raise UnusableImage(path, "keeps its colours in separate planes, so save it interleaved or as a PNG")
+        raise UnusableFile(path, "keeps its colours in separate planes, so save it interleaved or as a PNG")
     # OpenCV's imread cannot open accented paths on Windows.
     values = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
     if values is None:
-        raise UnusableImage(path, "is damaged, or has a kind of pixel that cannot be read, so save it as a PNG")
+        raise UnusableFile(path, "is damaged, or has a kind of pixel that cannot be read, so save it as a PNG")
     pixels = to_eight_bits(values)
     if pixels.ndim == 3:
         pixels[..., :3] = pixels[..., 2::-1].copy()  # From OpenCV's order of colours.

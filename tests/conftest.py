@@ -23,7 +23,7 @@ from calibration.sample import CalibrationSample
 from models.network import load_network
 from training.render.desk import Desk
 
-OUR_THREADS = "engine", "capture", "open gaze", "job", "learner"
+OUR_THREADS = "engine", "capture", "open gaze", "job", "learner", "video", "screen video"
 SLOW_FIXTURES = {"command", "real_data", "launch", "sit_down"}
 """These start a program, read private data, open the window or run a whole session."""
 COMMAND_TIMEOUT_S = 280

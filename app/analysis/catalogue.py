@@ -17,8 +17,7 @@ from app.analysis.timeline import ENDED_BY, SCREEN_CHANGES, VIEWED_EVENTS
 from app.storage.event_log import LoggedEvent
 from app.storage.names import comparable, unique
 from app.storage.recording import STIMULI_FOLDER, Log, Recording, order_made
-from app.study.stimulus import Stimulus
-from calibration.screen import Screen
+from app.study.stimulus import Stimulus, bare_screen
 
 _SUFFIX = re.compile(r"\.[a-z]{3,4}$", re.IGNORECASE)
 
@@ -124,11 +123,6 @@ class Catalogue:
 def stem(name: str) -> str:
     """An image's name without its suffix."""
     return _SUFFIX.sub("", name)
-
-
-def bare_screen(screen: Screen) -> Stimulus:
-    """The stimulus of a recording that showed no images."""
-    return Stimulus(f"Screen {screen.resolution}", screen.width_px, screen.height_px)
 
 
 def changes_screen(events: Iterable[LoggedEvent]) -> bool:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from app.analysis.catalogue import Catalogue
 from app.analysis.participants import describe_namesakes, describe_sittings, find_copies
 from app.analysis.results import Results
+from app.analysis.studies import Studies
 from app.analysis.summary import summarize_if_cut_off
 from app.analysis.viewings import analyse_recordings
 from app.storage.finding import find_recordings, holds_recording
-from app.storage.recording import AREAS_FILE, INFO_FILE, Log, read_log, read_recording
+from app.storage.recording import AREAS_FILE, INFO_FILE, Log, Recording, read_log, read_recording
 from models.errors import UserError, explain
 
 MAX_NAMED_PROBLEMS = 10
@@ -52,20 +53,39 @@ def open_study(folders: Sequence[Path], progress: Callable[[Sequence[Path]], Ite
     copies = find_copies(recordings)
     notes += [f"Left out {copy.recording.folder}, which is a copy of {copy.original.folder}." for copy in copies]
     copied = {copy.recording.folder for copy in copies}
+    studies = Studies()
     originals = [recording for recording in recordings if recording.folder not in copied]
+    originals = _without_excluded(originals, studies, notes)
     for recording in originals:
         summarize_if_cut_off(recording)
         if recording.looks_problem:
             notes.append(f"{recording.folder.resolve().name} has no running accuracy. {recording.looks_problem}")
     analysed = analyse_recordings(originals, copies)
+    analysed = [each._replace(columns=studies.columns_of(each.recording)) for each in analysed]
     names = [each.participant for each in analysed]
     notes += describe_namesakes(originals, names)
     notes += describe_sittings(originals, names)
+    notes += studies.describe_changes(originals)
 
     areas_files = _find_areas_files(folders, found.recordings)
     unread = _neighbours(found.recordings, areas_files) - {recording.folder.resolve() for recording in recordings}
     catalogue = Catalogue([*recordings, *_readable_logs(unread)])
     return OpenedStudy(Results(analysed, catalogue, notes), areas_files)
+
+
+def _without_excluded(recordings: Sequence[Recording], studies: Studies, notes: list[str]) -> list[Recording]:
+    """A sentence on each person who is excluded is added to `notes`. Raises `UserError` if nobody is left."""
+    kept = []
+    sentences: dict[str, None] = {}
+    for recording in recordings:
+        if reason := studies.exclusion_of(recording):
+            sentences[f"Left out {recording.info.participant}, who is excluded: {reason.rstrip('.')}."] = None
+        else:
+            kept.append(recording)
+    if not kept:
+        raise UserError(" ".join(["Nobody is left.", *list(sentences)[:MAX_NAMED_PROBLEMS]]))
+    notes += sentences
+    return kept
 
 
 def _find_areas_files(named: Iterable[Path], recordings: Iterable[Path]) -> list[Path]:

@@ -6,19 +6,22 @@ from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from app.analysis.area_results import AreaResult, measure_areas
 from app.analysis.catalogue import Catalogue
 from app.analysis.flags import MEANINGS, Flag, first_few
 from app.analysis.quality import Quality, measure_quality
+from app.analysis.trials import Shown, by_stimulus, cut_into_trials
 from app.analysis.viewings import (
     AnalysedRecording,
     Viewing,
     by_participant,
     by_participant_and_condition,
-    by_stimulus,
     flag_viewings,
     whole_screen,
 )
+from app.storage.names import unique
 from app.study.stimulus import Stimulus
 
 if TYPE_CHECKING:  # These load shapely, which most export formats do not need.
@@ -67,9 +70,14 @@ class Results:
         return list(dict.fromkeys(each.participant for each in self.analysed))
 
     @cached_property
+    def trials(self) -> list[Shown]:
+        """Everyone's trials, instructions and questions included, in order of time."""
+        return cut_into_trials(self.analysed, self.catalogue)
+
+    @cached_property
     def viewings(self) -> dict[Stimulus, list[Viewing]]:
         """Everyone's viewings of each stimulus, with the stimuli in order of name."""
-        return by_stimulus(self.analysed, self.catalogue)
+        return by_stimulus(self.trials)
 
     @cached_property
     def qualities(self) -> list[Quality]:
@@ -92,8 +100,17 @@ class Results:
         return self._placement.on(stimulus) if self._placement else []
 
     def areas_on(self, stimulus: Stimulus) -> list[Area]:
-        """The areas that belong to one stimulus, in its pixels."""
-        return [placed.area for placed in self.placed_on(stimulus)]
+        """The areas of one stimulus, in its pixels: those `placed_on` it, and then any images that are side by side."""
+        areas = [placed.area for placed in self.placed_on(stimulus)]
+        planned = self.viewings[stimulus][0].trial.planned if stimulus in self.viewings else None
+        if planned and planned.panels:
+            from app.analysis.areas import Area
+
+            taken = {area.name.casefold() for area in areas}
+            for panel in planned.panels:
+                corners_px = np.array(panel.box_px, float).reshape(2, 2)
+                areas.append(Area(stimulus.name, unique(panel.name, taken), [corners_px]))
+        return areas
 
     def area_results(self, stimulus: Stimulus) -> list[AreaResult]:
         """A result for each participant who was shown a stimulus, in each condition and each of its areas."""

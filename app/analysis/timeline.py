@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from app.storage.event_log import LoggedEvent
 
-SCREEN_CHANGES = "stimulus", "cross", "stimulus_end"
+SCREEN_CHANGES = "stimulus", "cross", "text", "stimulus_end"
 TRIAL_CHANGES = "trial", "trial_end"
-ENDED_BY = {"stimulus": SCREEN_CHANGES, "cross": SCREEN_CHANGES, "trial": TRIAL_CHANGES}
+ENDED_BY = {"stimulus": SCREEN_CHANGES, "cross": SCREEN_CHANGES, "text": SCREEN_CHANGES, "trial": TRIAL_CHANGES}
 """The events that last, and those whose next ends them. A script's trials may run beside our own screenshots."""
 VIEWED_EVENTS = "stimulus", "trial"
 """Each of these is one viewing."""

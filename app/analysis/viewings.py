@@ -1,7 +1,8 @@
-"""Cuts recordings into viewings: one person before one stimulus, with gaze in that image's own pixels."""
+"""Viewings: one person's gaze over one stretch of a recording. `trials.py` cuts a recording into them."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,17 +10,13 @@ import numpy as np
 from natsort import natsorted
 
 from app.analysis.accuracy import accuracy_of
-from app.analysis.catalogue import Catalogue, bare_screen, changes_screen, edition_shown
 from app.analysis.fixations import Fixations, find_fixations
 from app.analysis.flags import Flag, flag_loss, flag_recording, in_order
-from app.analysis.left_over import count_left_over
 from app.analysis.participants import Copy, name_participants
 from app.analysis.timed_points import TimedPoints
-from app.analysis.timeline import VIEWED_EVENTS, time_events
-from app.storage.event_log import LoggedEvent
 from app.storage.gaps import durations_ms
 from app.storage.recording import Recording, order_made, read_recording
-from app.study.stimulus import Stimulus
+from app.storage.run_info import PlannedTrial
 from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
 
@@ -30,6 +27,8 @@ class AnalysedRecording(NamedTuple):
     participant: str
     recording: Recording
     fixations: Fixations
+    columns: Mapping[str, str] = {}
+    """The participant's, from their study."""
 
 
 class Trial(NamedTuple):
@@ -40,6 +39,18 @@ class Trial(NamedTuple):
     number: int = 1
     start_ms: float = 0.0
     condition: str = ""
+    planned: PlannedTrial | None = None
+    """As the study's design had it. The fields below mean nothing without this."""
+    seed: int | None = None
+    is_finished: bool = False
+    response: str = ""
+    """The key, the click or the answer that ended it."""
+    reaction_ms: float = math.nan
+
+    @property
+    def columns(self) -> Mapping[str, str]:
+        """The researcher's own."""
+        return self.planned.columns if self.planned else {}
 
 
 class Viewing(NamedTuple):
@@ -85,15 +96,6 @@ def analyse_recordings(recordings: Sequence[Recording], copies: Iterable[Copy] =
 def in_order_of_time(analysed: Iterable[AnalysedRecording]) -> list[AnalysedRecording]:
     """The recordings in the order in which they were made."""
     return sorted(analysed, key=lambda each: order_made(each.recording))
-
-
-def by_stimulus(analysed: Iterable[AnalysedRecording], catalogue: Catalogue) -> dict[Stimulus, list[Viewing]]:
-    """The viewings of each stimulus, in the order in which they happened. The stimuli are in order of name."""
-    viewings = defaultdict(list)
-    for each in in_order_of_time(analysed):
-        for stimulus, viewing in _cut_into_viewings(each, catalogue):
-            viewings[stimulus].append(viewing)
-    return {stimulus: viewings[stimulus] for stimulus in natsorted(viewings, key=lambda each: each.name.casefold())}
 
 
 def by_participant(viewings: Iterable[Viewing]) -> dict[str, list[Viewing]]:
@@ -150,37 +152,3 @@ def _length_ms(recording: Recording, samples: TimedPoints) -> float:
     counted_ms = usual_ms * (len(samples) + recording.missing_samples)
     logged_ms = recording.events[-1].time_ms if recording.events else 0.0
     return max(sampled_ms, counted_ms, logged_ms)
-
-
-def _cut_into_viewings(analysed: AnalysedRecording, catalogue: Catalogue) -> Iterator[tuple[Stimulus, Viewing]]:
-    """A viewing for each image or trial. A recording that had none is one of the bare screen."""
-    recording = analysed.recording
-    whole = whole_screen(analysed)
-    if not changes_screen(recording.events) and not recording.lacks_images:
-        yield catalogue.stimulus_of(bare_screen(recording.info.screen)), whole
-        return
-    timed = time_events(recording.events, whole.length_ms)
-    viewed = [each for each in timed if each.event.event in VIEWED_EVENTS and each.duration_ms > 0]
-    for number, (event, end_ms) in enumerate(viewed, start=1):
-        stimulus = catalogue.stimulus_of(edition_shown(event, recording.folder))
-        trial = Trial(whole.trial.recording, number, event.time_ms, event.condition)
-        yield stimulus, _cut(whole, stimulus, event, end_ms)._replace(trial=trial)
-
-
-def _cut(whole: Viewing, stimulus: Stimulus, onset: LoggedEvent, offset_ms: float) -> Viewing:
-    """The part of a whole recording from an image's onset to its offset, in the image's own pixels."""
-    top_left_px = np.array([onset.x_px, onset.y_px])
-    image_px_per_screen_px = stimulus.size_px / (onset.width_px, onset.height_px)
-
-    def on_image(on_screen: TimedPoints) -> TimedPoints:
-        part = on_screen.during(onset.time_ms, offset_ms)
-        points_px = (part.points_px - top_left_px) * image_px_per_screen_px
-        return TimedPoints(part.start_ms, part.duration_ms, points_px)
-
-    return whole._replace(
-        length_ms=offset_ms - onset.time_ms,
-        samples=on_image(whole.samples),
-        fixations=on_image(whole.fixations),
-        pixels_per_degree=whole.pixels_per_degree * image_px_per_screen_px,
-        left_over=count_left_over(whole.fixations, onset.time_ms, offset_ms, whole.pixels_per_degree),
-    )

@@ -90,6 +90,7 @@ def process(
     from app.offline.process import ProcessOptions, process_frames
     from app.sources.feed import only_frames, open_feed
     from app.sources.kinds import open_source
+    from app.storage.names import single_spaced
     from app.storage.recorder import check_free
     from app.storage.recording import EYE_DATA_FOLDER, INFO_FILE
     from app.storage.targets import read_targets
@@ -112,7 +113,7 @@ def process(
     loaded = load_profile(profile)
     listed = read_targets(targets, loaded.screen, covers_screen=False) if targets else None
     listed_trials = read_trials(trials) if trials else []
-    options = ProcessOptions(any_face, listed, as_live, keep_eye_data, " ".join(participant.split()), listed_trials)
+    options = ProcessOptions(any_face, listed, as_live, keep_eye_data, single_spaced(participant), listed_trials)
     if screen:
         loaded.check_screen(parse_screen(screen))
     opened = open_source(source)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from app.analysis.catalogue import bare_screen
 from app.analysis.heatmap import Heatmap
 from app.analysis.pictures import backdrop, encode_png
 from app.analysis.results import Results
@@ -11,7 +10,7 @@ from app.export.exporter import Exporter, File
 from app.export.options import ExportOptions
 from app.storage.names import safe_name, unique
 from app.storage.recording import HEATMAP_PICTURE_FILE, HEATMAP_TABLE_FILE
-from app.study.stimulus import Stimulus
+from app.study.stimulus import Stimulus, bare_screen
 from calibration.screen import Screen
 from models.errors import UserError
 

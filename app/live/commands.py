@@ -8,6 +8,8 @@ from app.study.plan import Plan
 
 if TYPE_CHECKING:
     from app.routines.check import Check
+    from app.storage.event_log import LoggedEvent
+    from app.storage.video_log import DrawnFrame
     from calibration.profile import Profile
     from calibration.screen import Screen
 
@@ -62,6 +64,11 @@ class RunCheck:
 
 
 @dataclass(frozen=True)
+class CheckBetweenTrials:
+    """Run the quick check that a study's recording has asked for. `CheckEnded` follows, however it goes."""
+
+
+@dataclass(frozen=True)
 class Clicked:
     """The mouse was clicked at this place, in shares of the screen. Whoever clicked was probably looking there."""
 
@@ -76,7 +83,10 @@ class UndoSitting:
 
 @dataclass(frozen=True)
 class Dismiss:
-    """The user closed the full-screen window. Whatever it was showing ends: targets, or a study's images."""
+    """The user closed the full-screen window, so any targets on it end."""
+
+    ends_trials: bool = False
+    """Whether it was showing a study's trials, whose recording then ends too, with no validation."""
 
 
 @dataclass(frozen=True)
@@ -111,17 +121,10 @@ class ChangeTrial:
 
 
 @dataclass(frozen=True)
-class SlideDrawn:
-    """The slide in the session's state reached the screen at this time."""
+class Log:
+    """Something has happened in the trials that the window is showing."""
 
-    time_ms: float
-
-
-@dataclass(frozen=True)
-class KeyPressed:
-    """The participant pressed a key, which may end an image."""
-
-    time_ms: float
+    entry: LoggedEvent | DrawnFrame
 
 
 @dataclass(frozen=True)
@@ -132,7 +135,7 @@ class AddScreenshot:
     jpeg: bytes
 
 
-RecordingInput = Mark | ChangeTrial | SlideDrawn | KeyPressed | AddScreenshot
+RecordingInput = Mark | ChangeTrial | Log | AddScreenshot
 """These go to the recording under way, and are dropped if there is none."""
 SessionCommand = (
     Calibrate
@@ -141,6 +144,7 @@ SessionCommand = (
     | UseProfile
     | FollowScreen
     | RunCheck
+    | CheckBetweenTrials
     | Clicked
     | UndoSitting
     | Dismiss

@@ -67,6 +67,11 @@ class Checked:
 
 
 @dataclass(frozen=True)
+class CheckEnded:
+    """The check between two trials is over, and they can go on."""
+
+
+@dataclass(frozen=True)
 class Validated:
     """A check has measured the calibration in use."""
 
@@ -143,6 +148,7 @@ Event = (
     | Calibrated
     | ProfileChosen
     | Checked
+    | CheckEnded
     | Validated
     | RecordingStarted
     | RecordingSaved

@@ -1,20 +1,20 @@
-"""A live recording under way, with whatever is shown while it runs."""
+"""A live recording under way, and what it is told of whatever is shown while it runs."""
 
 import hashlib
 import math
-import random
 
 from app.analysis.summary import RecordingSummary, explain_unfinished, finish_recording
 from app.live import commands
-from app.live.state import RecordingState
+from app.live.state import URGENT_REASONS, CheckReason, RecordingState
 from app.sources.clock import now_ms
 from app.sources.frame import CameraInfo
 from app.storage.event_log import LoggedEvent
 from app.storage.names import safe_name
 from app.storage.paths import dated_folder
 from app.storage.recorder import Recorder
+from app.storage.video_log import DrawnFrame
 from app.study.plan import Plan
-from app.study.slideshow import Slideshow
+from app.study.run import Run
 from app.study.stimulus import HASH_LENGTH, Stimulus
 from app.study.trial import trial_event
 from calibration.fitted import Calibration
@@ -26,52 +26,36 @@ MIN_CHECK_INTERVAL_MS = 30_000.0
 class LiveRecording:
     """Carries out one plan, in a new folder. Until it is finished, any method raises `OSError` if the disk fails."""
 
-    def __init__(
-        self, plan: Plan, stimuli: list[Stimulus], calibration: Calibration, network: GazeNetwork, camera: CameraInfo
-    ) -> None:
+    def __init__(self, plan: Plan, calibration: Calibration, network: GazeNetwork, camera: CameraInfo) -> None:
         self.plan = plan
         profile = calibration.profile
         folder = dated_folder(plan.parent, _folder_suffix(plan, camera))
+        run_info = plan.run.info if plan.run else None
         self.recorder = Recorder(
-            folder, profile, network, camera, plan.participant, calibration.learner, plan.keeps_eye_data
+            folder, profile, network, camera, plan.participant, calibration.learner, plan.keeps_eye_data, run_info
         )
+        self.shows_cross = False
         self._screen = profile.screen
         self._started_ms = now_ms()
         self._next_check_ms = -math.inf
         self._markers_numbered = 0
         self._screenshots_kept = 0
-        self._slideshow = self._prepare_slideshow(stimuli) if stimuli else None
+        if plan.run:
+            self._keep_pictures(plan.run)
 
-    @property
-    def state(self) -> RecordingState:
-        return RecordingState(self.plan, self._started_ms, self._slideshow.slide if self._slideshow else None)
+    def state(self, time_ms: float, check_reason: CheckReason | None) -> RecordingState:
+        """What can be seen of it at this time."""
+        may_check = self.plan.run is not None and self.plan.checks_between and time_ms >= self._next_check_ms
+        wants_check = may_check and check_reason in URGENT_REASONS
+        return RecordingState(self.plan, self._started_ms, self.recorder.folder, self.shows_cross, wants_check)
 
     def is_over(self, time_ms: float) -> bool:
-        """Whether the last image has gone or, without images, the planned time has passed."""
-        if self._slideshow:
-            return self._slideshow.is_over
+        """Whether the planned time has passed."""
         return self.plan.seconds is not None and self.recorder.elapsed_ms(time_ms) >= 1000 * self.plan.seconds
 
-    def is_cross_over(self, time_ms: float) -> bool:
-        """Whether a fixation cross has just had its time."""
-        return self._slideshow is not None and self._slideshow.is_cross_over(time_ms)
-
-    def allow_check(self, time_ms: float) -> bool:
-        """Whether a check may come before the next image. One that is allowed counts as having been run."""
-        if not self.plan.checks_between or time_ms < self._next_check_ms:
-            return False
+    def count_check(self, time_ms: float) -> None:
+        """Ask for no other check for a while."""
         self._next_check_ms = time_ms + MIN_CHECK_INTERVAL_MS
-        return True
-
-    def repeat_cross(self) -> None:
-        """Begin the cross again, after a check."""
-        if self._slideshow:
-            self._slideshow.repeat_cross()
-
-    def move_on(self, time_ms: float) -> None:
-        """Move the images on to this time."""
-        if self._slideshow:
-            self._slideshow.step(time_ms)
 
     def take_input(self, command: commands.RecordingInput) -> None:
         """Act on something that happened outside the camera's view."""
@@ -80,11 +64,12 @@ class LiveRecording:
                 self._mark(time_ms, label)
             case commands.ChangeTrial(time_ms, name, condition):
                 self.recorder.log(trial_event(time_ms, name, condition, self._screen))
-            case commands.SlideDrawn(time_ms) if self._slideshow:
-                self._slideshow.slide_drawn(time_ms)
-            case commands.KeyPressed(time_ms) if self._slideshow:
-                self._slideshow.press_key(time_ms)
-            case commands.AddScreenshot(time_ms, jpeg) if self.plan.screenshots:
+            case commands.Log(DrawnFrame() as frame):
+                self.recorder.log_video_frame(frame)
+            case commands.Log(LoggedEvent() as event):
+                self.shows_cross = event.event == "cross"
+                self.recorder.log(event)
+            case commands.AddScreenshot(time_ms, jpeg):
                 self._keep_screenshot(time_ms, jpeg)
 
     def end_samples(self) -> None:
@@ -102,16 +87,15 @@ class LiveRecording:
         except OSError as error:
             raise explain_unfinished(error, self.recorder.folder) from error
 
-    def _prepare_slideshow(self, stimuli: list[Stimulus]) -> Slideshow:
+    def _keep_pictures(self, run: Run) -> None:
+        stimuli = (turn.material.stimulus for turn in run.turns)
+        pictures = {stimulus.file: stimulus.picture for stimulus in stimuli if stimulus.picture}
         try:
-            for stimulus in stimuli:
-                assert stimulus.picture, "Every prepared image has a copy."
-                self.recorder.keep_picture(stimulus.file, stimulus.picture.read_bytes())
+            for name, picture in pictures.items():
+                self.recorder.keep_picture(name, picture.read_bytes())
         except OSError:
             self.recorder.discard()
             raise
-        order = random.sample(stimuli, len(stimuli)) if self.plan.shuffled else stimuli
-        return Slideshow(order, self.plan.seconds, self._screen, self.recorder.log)
 
     def _mark(self, time_ms: float, label: str) -> None:
         if not label:

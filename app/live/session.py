@@ -17,7 +17,7 @@ from app.live.frame_rate import FrameCounter
 from app.live.modes import Activity, RoutineRun
 from app.live.publisher import Publisher
 from app.live.recording import LiveRecording
-from app.live.state import URGENT_REASONS, Candidate, Prompt, SessionState
+from app.live.state import Candidate, Prompt, SessionState
 from app.live.teaching import Teaching
 from app.routines.calibration import calibrate, validate
 from app.routines.check import Check, Findings
@@ -29,10 +29,8 @@ from app.sources.frame import Frame
 from app.sources.source import Source
 from app.streams.hub import Streams
 from app.streams.requests import CalibrationRequest
-from app.study.images import ImageStore
 from app.study.plan import Plan
-from app.study.slide import CROSS_PLACE, Share
-from app.study.stimulus import Stimulus
+from app.study.screen_parts import Share
 from app.tracking.gate import FrameGate
 from app.tracking.guidance import READY, Adviser
 from app.tracking.sample import FrameResult, GazeSample
@@ -61,7 +59,6 @@ class Session:
         self._any_face = any_face
         self._adviser = Adviser()
         self._counter = FrameCounter()
-        self._images = ImageStore()
         self._publisher = Publisher(lambda: self.state, self._tell)
         self._activity = Activity()
         self._calibrations = Calibrations(tracker, source.camera, self._publisher.add)
@@ -82,6 +79,7 @@ class Session:
         recording = self._activity.recording
         undecided = self._calibrations.undecided
         learning = self._calibrations.learning
+        check_reason = learning.check_reason if learning else None
         return SessionState(
             mode=self._activity.mode,
             camera=self._source.camera,
@@ -91,9 +89,9 @@ class Session:
             candidate=Candidate(undecided.calibration.profile, undecided.plan) if undecided else None,
             prompt=run.prompt if run else None,
             draws_prompt=run is not None and run.is_drawn_by_us,
-            recording=recording.state if recording else None,
+            recording=recording.state(self._last_frame_ms, check_reason) if recording else None,
             accuracy=learning.accuracy if learning else None,
-            check_reason=learning.check_reason if learning else None,
+            check_reason=check_reason,
             can_undo=self._calibrations.can_undo,
         )
 
@@ -129,14 +127,16 @@ class Session:
                     self._follow_screen(screen)
                 case commands.RunCheck(check):
                     self._run_check(check)
+                case commands.CheckBetweenTrials():
+                    self._check_between_trials()
                 case commands.Clicked():
                     if not (self._source.camera.is_simulated or self._activity.run):
                         self._teaching.take_click(command, self._activity.recording)
                 case commands.UndoSitting():
                     self._make_way_for_calibration()
                     self._calibrations.undo_sitting()
-                case commands.Dismiss():
-                    self._dismiss()
+                case commands.Dismiss(ends_trials):
+                    self._dismiss(ends_trials)
                 case commands.StartRecording(plan, screen, checks_first=True):
                     self._run_check(QUICK_CHECK, then=partial(self._start_recording, plan, screen))
                 case commands.StartRecording(plan, screen):
@@ -148,7 +148,7 @@ class Session:
 
     def close(self) -> None:
         """End whatever is under way. A recording is saved, and so is what a profile has learned."""
-        with self._publisher.afterwards(), closing(self._images), closing(self._calibrations):
+        with self._publisher.afterwards(), closing(self._calibrations):
             self._activity.abort_routine()
             self._stop_recording()
 
@@ -181,7 +181,6 @@ class Session:
         if recording:
             with self._stopping_if_disk_fails():
                 recording.recorder.write(sample, result.face)
-                self._move_study_on(recording, frame.time_ms)
         if recording and recording.is_over(frame.time_ms):
             self._stop_recording(may_validate=True)
         else:
@@ -203,7 +202,7 @@ class Session:
         self._listener(events.FrameTracked(result, advice, advice == READY, counter.rate_hz, counter.dropped))
 
     def _wait_for_camera(self, silence: Silence) -> None:
-        """Targets cannot wait for it. A recording can, and so can the image on show."""
+        """Targets cannot wait for it. A recording can."""
         self._camera_problem = silence.problem
         self._activity.abort_routine()
         if self._activity.recording and self._activity.recording.is_over(silence.time_ms):
@@ -223,10 +222,10 @@ class Session:
         self._activity.run.prompt = Prompt(None if target is None else tuple(target), caption, glide_ms)
         self._publisher.publish()  # At once, since a slow fit may follow.
 
-    def _dismiss(self) -> None:
+    def _dismiss(self, ends_trials: bool) -> None:
         if self._activity.run and self._activity.run.is_drawn_by_us:
             self._activity.abort_routine()
-        if self._activity.recording and self._activity.recording.plan.over == "images":
+        if ends_trials:
             self._stop_recording()
 
     def _run_check(
@@ -241,17 +240,11 @@ class Session:
         routine = check.run(self._context, self._calibrations.require())
         self._activity.start_routine(RoutineRun(routine, on_outcome, on_abort))
 
-    def _move_study_on(self, recording: LiveRecording, time_ms: float) -> None:
-        """Learn from a cross that has had its time. A check may come between it and its image."""
-        learning = self._calibrations.learning
-        if learning and recording.is_cross_over(time_ms):
-            if self._activity.run:
-                return
-            if learning.check_reason in URGENT_REASONS and recording.allow_check(time_ms):
-                self._run_check(QUICK_CHECK, then=recording.repeat_cross, on_abort=recording.repeat_cross)
-                return
-            learning.take_cross(time_ms, CROSS_PLACE)
-        recording.move_on(time_ms)
+    def _check_between_trials(self) -> None:
+        if self._activity.recording:
+            self._activity.recording.count_check(self._last_frame_ms)
+            tell = partial(self._publisher.add, events.CheckEnded())
+            self._run_check(QUICK_CHECK, then=tell, on_abort=tell)
 
     # Changing the calibration
 
@@ -262,9 +255,8 @@ class Session:
 
     def _calibrate(self, command: commands.Calibrate) -> None:
         self._make_way_for_calibration()
-        if command.plan:  # A bad folder or image is found before the participant has spent any time.
+        if command.plan:  # A bad folder is found before the participant has spent any time.
             command.plan.parent.mkdir(parents=True, exist_ok=True)
-            self._prepare_stimuli(command.plan, command.screen)
         self._source.expect_calibration()
         routine = calibrate(self._context, command.screen, command.points, command.moving_head)
         self._activity.start_routine(RoutineRun(routine, partial(self._on_calibrated, command.plan)))
@@ -304,21 +296,21 @@ class Session:
             return
         calibration = self._calibrations.require()
         calibration.profile.check_screen(screen)
-        stimuli = self._prepare_stimuli(plan, screen)
+        if plan.run and plan.run.screen.resolution != screen.resolution:
+            raise UserError("The screen has changed since the trials were made ready, so start this participant again.")
         self._teaching.pass_on_lessons(None, waits=True)
-        recording = LiveRecording(plan, stimuli, calibration, self._tracker.network, self._source.camera)
+        recording = LiveRecording(plan, calibration, self._tracker.network, self._source.camera)
         self._teaching.log_recent_lesson(recording, self._last_frame_ms)
         self._activity.begin_recording(recording)
         self._counter.dropped = 0
         self._publisher.add(events.RecordingStarted(recording.recorder.folder, plan))
 
-    def _prepare_stimuli(self, plan: Plan, screen: Screen) -> list[Stimulus]:
-        return self._images.prepare(plan.images, screen) if plan.over == "images" else []
-
     def _give_to_recording(self, command: commands.RecordingInput) -> None:
-        if self._activity.recording:
+        recording = self._activity.recording
+        if recording:
+            self._teaching.take_any_cross(command, recording)
             with self._stopping_if_disk_fails():
-                self._activity.recording.take_input(command)
+                recording.take_input(command)
 
     def _stop_recording(self, may_validate: bool = False) -> None:
         recording = self._activity.recording

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from app.study.plan import Plan
-from app.study.slide import CROSS_PLACE, Share, Slide
+from app.study.screen_parts import CROSS_PLACE, Share
 
 if TYPE_CHECKING:
     from app.sources.frame import CameraInfo
@@ -53,7 +54,10 @@ class RecordingState(NamedTuple):
 
     plan: Plan
     started_ms: float
-    slide: Slide | None
+    folder: Path
+    shows_cross: bool = False
+    wants_check: bool = False
+    """Whether a quick check should come before the next stimulus."""
 
 
 @dataclass(frozen=True)
@@ -79,16 +83,11 @@ class SessionState:
     """Whether the profile has learned anything since it was made."""
 
     @property
-    def slide(self) -> Slide | None:
-        """The image or the cross that should be on the screen."""
-        return self.recording.slide if self.recording else None
-
-    @property
     def target(self) -> Share | None:
         """Where the person is being asked to look: at a routine's target, or at the cross before an image."""
         if self.prompt:
             return self.prompt.target
-        return CROSS_PLACE if self.slide and self.slide.is_cross else None
+        return CROSS_PLACE if self.recording and self.recording.shows_cross else None
 
     @property
     def is_simulated(self) -> bool:

@@ -3,6 +3,8 @@
 from app.live import commands, events
 from app.live.calibrations import Calibrations
 from app.live.recording import LiveRecording
+from app.storage.event_log import LoggedEvent
+from app.study.screen_parts import CROSS_PLACE
 from app.tracking.tracker import Tracker
 from calibration.learning.accuracy import median_of
 from calibration.learning.look import KnownLook
@@ -34,6 +36,13 @@ class Teaching:
             is_theirs = self._calibrations.is_saved
         if is_theirs and self._calibrations.learning:
             self._calibrations.learning.take_click(click.time_ms, click.place)
+
+    def take_any_cross(self, command: commands.RecordingInput, recording: LiveRecording) -> None:
+        """Learn from a fixation cross, if this is the stimulus that has just taken its place."""
+        learning = self._calibrations.learning
+        match command:
+            case commands.Log(LoggedEvent(time_ms, "stimulus")) if learning and recording.shows_cross:
+                learning.take_cross(time_ms, CROSS_PLACE)
 
     def pass_on_lessons(self, recording: LiveRecording | None, waits: bool = False) -> None:
         """Tell of each lesson that is ready or, if it `waits`, of every one. Raises `OSError` if the disk fails."""

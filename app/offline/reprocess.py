@@ -9,7 +9,15 @@ from app.analysis.summary import RecordingSummary, summarize
 from app.storage.eye_data import EyeData
 from app.storage.look_log import LookLog
 from app.storage.recorder import remove_recording
-from app.storage.recording import EVENTS_FILE, GAZE_FILE, LOOKS_FILE, STIMULI_FOLDER, read_recording
+from app.storage.recording import (
+    EVENTS_FILE,
+    GAZE_FILE,
+    LOOKS_FILE,
+    SCREEN_VIDEO_FILE,
+    STIMULI_FOLDER,
+    VIDEO_FRAMES_FILE,
+    read_recording,
+)
 from app.storage.remapper import Remapper
 from calibration.fitted import restore
 from models.network import GazeNetwork
@@ -53,5 +61,7 @@ def reprocess(
 def _copy_files(folder: Path, out: Path) -> None:
     for name in (GAZE_FILE, EVENTS_FILE):
         shutil.copyfile(folder / name, out / name)
+    for path in (*folder.glob(VIDEO_FRAMES_FILE), *folder.glob(SCREEN_VIDEO_FILE.format(trial="*"))):
+        shutil.copyfile(path, out / path.name)
     if (folder / STIMULI_FOLDER).is_dir():
         shutil.copytree(folder / STIMULI_FOLDER, out / STIMULI_FOLDER, dirs_exist_ok=True)

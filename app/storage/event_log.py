@@ -1,4 +1,4 @@
-"""A recording's events.csv: stimuli, trials, markers and gaps."""
+"""A recording's events.csv: stimuli, trials, responses, markers and gaps."""
 
 import math
 import re
@@ -8,9 +8,10 @@ from typing import NamedTuple
 from app.storage.table_reader import read_columns
 from models.errors import UserError
 
-NUMBER_COLUMNS = "time_ms", "x_px", "y_px", "width_px", "height_px", "image_width_px", "image_height_px"
+SIZE_COLUMNS = "width_px", "height_px", "image_width_px", "image_height_px"
+NUMBER_COLUMNS = "time_ms", "x_px", "y_px", *SIZE_COLUMNS, "trial"
 TEXT_COLUMNS = "event", "file", "label", "condition"
-NOT_IN_FORMAT_1 = "width_px", "height_px", "image_width_px", "image_height_px", "file", "label", "condition"
+NOT_IN_FORMAT_1 = *SIZE_COLUMNS, "file", "label", "condition", "trial"
 PICTURE_FILE = re.compile(r"\w+\.(png|jpg)")
 """A bare name, so that a log cannot point outside its recording."""
 
@@ -29,6 +30,8 @@ class LoggedEvent(NamedTuple):
     file: str = ""
     label: str = ""
     condition: str = ""
+    trial: float = math.nan
+    """The number of the study's trial that it belongs to."""
 
 
 def read_events(path: Path, cut_off: bool) -> list[LoggedEvent]:
@@ -45,7 +48,9 @@ def read_events(path: Path, cut_off: bool) -> list[LoggedEvent]:
         )
         if math.isnan(event.time_ms) or (event.event == "stimulus" and not _describes_an_image(event)):
             raise UserError(f"Line {line} of {path} lacks its time, or its image's place, size or file.")
-        if event.event == "trial" and not (event.label and _has_place_and_size(event)):
+        if event.event == "scroll" and math.isnan(event.y_px):
+            raise UserError(f"Line {line} of {path} lacks the place that its page was scrolled to.")
+        if event.event in ("trial", "text") and not (event.label and _has_place_and_size(event)):
             raise UserError(f"Line {line} of {path} lacks its trial's label, place or size.")
         events.append(event)
     return sorted(events, key=lambda event: event.time_ms)

@@ -29,9 +29,14 @@ def original_name(name: str) -> str:
     return unquote(name)
 
 
+def single_spaced(text: str) -> str:
+    """Text on one line, with one space between its words and none round it."""
+    return " ".join(text.split())
+
+
 def comparable(name: str) -> str:
     """A name without what may differ each time it is typed: letter case, spaces, and how accents are encoded."""
-    return " ".join(unicodedata.normalize("NFC", name).split()).casefold()
+    return single_spaced(unicodedata.normalize("NFC", name)).casefold()
 
 
 def unique(name: str, taken: set[str], pattern: str = "{} ({})") -> str:

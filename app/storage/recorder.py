@@ -23,11 +23,14 @@ from app.storage.recording import (
     LOOKS_FILE,
     STIMULI_FOLDER,
     SUMMARY_FILES,
+    VIDEO_FRAMES_FILE,
     RecordingInfo,
 )
 from app.storage.remapper import Remapper
+from app.storage.run_info import RunInfo
 from app.storage.table_writer import Cell, encode_rows
 from app.storage.tally import Tally
+from app.storage.video_log import DrawnFrame
 from app.tracking.sample import GazeSample
 from calibration.files import write_atomic
 from calibration.learning.learner import Learner, Lesson
@@ -100,6 +103,7 @@ class Recorder:
         participant: str = "",
         learner: Learner | None = None,
         keeps_eye_data: bool = False,
+        run: RunInfo | None = None,
     ) -> None:
         """With the `learner` in use, the recording can be mapped again at its end."""
         check_free(folder)
@@ -117,6 +121,7 @@ class Recorder:
             model_sha256=network.sha256,
             device=network.device,
             validation=profile.validation,
+            run=run,
         )
         self._looks = LookLog(folder / LOOKS_FILE)
         with ExitStack() as undo:  # A recording that cannot start leaves nothing in the way of the next try.
@@ -136,6 +141,7 @@ class Recorder:
         self._origin = None if camera.is_live else _Origin(0.0, 0)
         self._early_events: list[LoggedEvent] = []
         self._early_lessons: list[Lesson] = []
+        self._video_frames: Journal | None = None
         self._intervals_ms = deque([NOMINAL_INTERVAL_MS], maxlen=RECENT_INTERVALS)
         self._last_ms: float | None = None
         self.tally = Tally()
@@ -202,6 +208,12 @@ class Recorder:
         time_ms = round(max(self.elapsed_ms(event.time_ms), 0), 2)
         self._events.append(encode_rows([event._replace(time_ms=time_ms)]))
 
+    def log_video_frame(self, frame: DrawnFrame) -> None:
+        """Add a row to video_frames.csv."""
+        if self._video_frames is None:
+            self._video_frames = Journal(self.folder / VIDEO_FRAMES_FILE, encode_rows([DrawnFrame._fields]))
+        self._video_frames.append(encode_rows([frame._replace(time_ms=round(self.elapsed_ms(frame.time_ms), 2))]))
+
     def keep_picture(self, name: str, content: bytes) -> None:
         """Save a copy of a stimulus with the recording."""
         (self.folder / STIMULI_FOLDER).mkdir(exist_ok=True)
@@ -209,10 +221,10 @@ class Recorder:
 
     def finish(self) -> None:
         """Close the tables, and mark the recording as whole."""
-        try:
-            self._gaze.close()
-        finally:
-            self._events.close()
+        with ExitStack() as closers:
+            for journal in (self._video_frames, self._events, self._gaze):
+                if journal:
+                    closers.callback(journal.close)
         self._info.frames = self.tally.rows
         self._info.dropped_frames = self.tally.dropped
         self._info.save(self.folder)

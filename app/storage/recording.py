@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from app.sources.frame import Clock
 from app.storage.event_log import PICTURE_FILE, LoggedEvent, read_events
 from app.storage.look_log import LoggedLook, read_looks
+from app.storage.run_info import RunInfo
 from app.storage.table_reader import Columns, read_columns
 from calibration.files import check_version, write_atomic
 from calibration.screen import Screen
@@ -18,12 +19,14 @@ from calibration.validation.result import Validation
 from models.errors import UserError, explain
 from models.geometry import Array
 
-VERSION = 2
+VERSION = 3
 MAX_INFO_BYTES = 64 << 20
 
 GAZE_FILE = "gaze.csv"
 EVENTS_FILE = "events.csv"
 LOOKS_FILE = "known_looks.csv"
+VIDEO_FRAMES_FILE = "video_frames.csv"
+SCREEN_VIDEO_FILE = "screen-{trial}.mp4"
 EYE_DATA_FOLDER = "eye_data"
 INFO_FILE = "recording.json"
 STIMULI_FOLDER = "stimuli"
@@ -58,6 +61,8 @@ class RecordingInfo(BaseModel):
     dropped_frames: int | None = None
     mapped_again: bool = False
     """Whether the points have been mapped with later known looks as well as earlier ones."""
+    run: RunInfo | None = None
+    """The study's trials, if the window showed any."""
 
     @property
     def is_cut_off(self) -> bool:
@@ -87,13 +92,19 @@ class Recording(NamedTuple):
     """(samples, 2): filtered, and NaN where there was no gaze."""
     raw_points_px: Array
     """(samples, 2): unfiltered, and NaN wherever the filtered points are."""
-    blinking: Array
+    states: Array
+    """As gaze.csv has them, in lower case."""
     events: list[LoggedEvent]
     lacks_images: bool = False
     """Whether the log of events ends before its last image did: it was stopped early, or the log is cut."""
     looks: Sequence[LoggedLook] = ()
     looks_problem: str = ""
     """Why the known looks could not be read. The gaze does not depend on them."""
+
+    @property
+    def blinking(self) -> Array:
+        """Whether the eyes were shut in each sample."""
+        return self.states == "blink"
 
     @property
     def missing_samples(self) -> int:
@@ -141,7 +152,8 @@ def read_recording(folder: Path) -> Recording:
     raw_points_px = columns.stacked("raw_x_px", "raw_y_px")
     lacks_either = np.isnan(raw_points_px) | np.isnan(points_px)
     raw_points_px = np.where(lacks_either, points_px, raw_points_px)
-    blinking = np.array([state.lower() == "blink" for state in columns.texts["state"]], bool)
+    lower_case = {state: state.lower() for state in set(columns.texts["state"])}
+    states = np.array([lower_case[state] for state in columns.texts["state"]], object)
 
     looks, looks_problem = _read_any_looks(folder / LOOKS_FILE)
     order = times_ms.argsort(kind="stable")
@@ -151,12 +163,19 @@ def read_recording(folder: Path) -> Recording:
         times_ms=times_ms[order],
         points_px=points_px[order],
         raw_points_px=raw_points_px[order],
-        blinking=blinking[order],
+        states=states[order],
         events=log.events,
         lacks_images=_lacks_images(log),
         looks=looks,
         looks_problem=looks_problem,
     )
+
+
+def finished_trials(log: Log | Recording) -> list[str]:
+    """The id of each of a study's trials that a recording has to its end."""
+    done = {event.trial for event in log.events if event.event == "trial_done"}
+    planned = log.info.run.trials if log.info.run else ()
+    return [trial.id for trial in planned if trial.number in done]
 
 
 def _read_any_looks(path: Path) -> tuple[list[LoggedLook], str]:
@@ -185,7 +204,9 @@ def _read_whole_rows(path: Path, info: RecordingInfo) -> Columns:
 
 
 def _lacks_images(log: Log) -> bool:
-    """A study copies every image into the recording, shows each after a cross, and logs the end of the last."""
+    """Up to format 2 no trials are listed, but a study copied every image, and logged the end of the last."""
+    if log.info.run:
+        return len(finished_trials(log)) < len(log.info.run.trials)
     logged = {event.event for event in log.events}
     if "stimulus_end" in logged:
         return False

@@ -1,1 +1,1 @@
-"""Showing images to a participant."""
+"""A saved study: its design, its participants, and making its trials ready to be shown."""

@@ -1,10 +1,10 @@
 """Which of a folder's files are stimuli, and which are not."""
 
-import unicodedata
 from pathlib import Path
 
 from natsort import natsorted
 
+from app.study.files import display_name
 from models.errors import UserError
 from models.images import FRAME_SUFFIXES, list_images
 
@@ -31,12 +31,6 @@ def list_left_out(folder: Path) -> list[str]:
     stimuli = set(list_images(folder, SUFFIXES | UNREADABLE_SUFFIXES))
     others = [path for path in folder.iterdir() if path not in stimuli and not _is_system_file(path)]
     return natsorted(f"{display_name(path)}/" if path.is_dir() else display_name(path) for path in others)
-
-
-def display_name(path: Path) -> str:
-    """The file's name as the same text on every system, though macOS stores accents apart from their letters."""
-    valid_text = path.name.encode(errors="replace").decode()
-    return unicodedata.normalize("NFC", valid_text).strip()
 
 
 def _is_system_file(path: Path) -> bool:

@@ -1,87 +1,45 @@
-"""Turns a folder of images into what the screen will show, before any participant sits down."""
+"""An image file as a screen will show it: upright, opaque and in sRGB."""
 
-import hashlib
 import io
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from PIL import Image, ImageCms
+from PIL import ExifTags, Image, ImageCms
 
-from app.study.folder import display_name, list_stimuli
-from app.study.slide import BACKDROP
-from app.study.stimulus import HASH_LENGTH, Stimulus
-from calibration.screen import Screen
-from models.errors import UserError
-from models.image_file import SizeLimit, UnusableImage, decode_image
+from app.study.screen_parts import BACKDROP
+from models.image_file import FORMATS, QUARTER_TURNS, SIGNS_OF_DAMAGE, DecodedImage, SizeLimit, decode_image
 
 SIZE_LIMIT = SizeLimit(pixels=250_000_000, side_px=1_000_000, description="250 megapixels")
-MAX_NAMED_FAULTS = 10
+TALL_FROM_RATIO = 2.5
+"""An image that is this many times as high as it is wide is taken for a page. A phone's screen is less."""
+MIN_PAGE_WIDTH_PX = 600
 
 
-class ImageStore:
-    """Keeps each image upright, opaque and no larger than the screen, in a temporary folder."""
-
-    def __init__(self) -> None:
-        self._folder: TemporaryDirectory[str] | None = None
-        self._prepared: dict[tuple[Path, int, str], Stimulus] = {}
-
-    def prepare(self, folder: Path, screen: Screen) -> list[Stimulus]:
-        """The folder's images in natural order. Raises `UserError`, naming those that cannot be shown."""
-        paths = list_stimuli(folder)
-        copies = self._folder_for(screen)
-        stimuli = []
-        faults = []
-        for path in paths:
-            try:
-                stimuli.append(self._prepare_once(path, screen, copies))
-            except UnusableImage as error:
-                faults.append(f"“{display_name(path)}” {error.reason}.")
-        if faults:
-            raise UserError(_describe_faults(faults))
-        return stimuli
-
-    def close(self) -> None:
-        """Delete the copies."""
-        if self._folder:
-            self._folder.cleanup()
-
-    def _folder_for(self, screen: Screen) -> Path:
-        if self._folder is None:
-            self._folder = TemporaryDirectory(prefix="gaze-tracker-")
-        copies = Path(self._folder.name) / screen.resolution
-        copies.mkdir(exist_ok=True)
-        return copies
-
-    def _prepare_once(self, path: Path, screen: Screen, copies: Path) -> Stimulus:
-        changed_ns = path.stat().st_mtime_ns if path.exists() else 0  # A link may lead nowhere.
-        key = path, changed_ns, screen.resolution
-        if key not in self._prepared:
-            self._prepared[key] = _prepare(path, screen, copies)
-        return self._prepared[key]
-
-
-def _describe_faults(faults: list[str]) -> str:
-    """One message from a sentence about each image that cannot be shown."""
-    sentences = ["Not every image can be shown.", *faults[:MAX_NAMED_FAULTS]]
-    if len(faults) > MAX_NAMED_FAULTS:
-        sentences.append(f"There are {len(faults):,} such images in all.")
-    return " ".join(sentences)
-
-
-def _prepare(path: Path, screen: Screen, copies: Path) -> Stimulus:
-    """Write the copy that will be shown into the folder `copies`."""
-    decoded = decode_image(path, SIZE_LIMIT, needed_side_px=max(screen.width_px, screen.height_px))
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-
+def load_image(path: Path, box_px: tuple[int, int]) -> DecodedImage:
+    """The image in RGB, and no larger than the box. Raises `UnusableFile` with the cause."""
+    decoded = decode_image(path, SIZE_LIMIT, needed_side_px=max(box_px))
     image = _to_srgb(decoded.picture).convert("RGBA")
-    image.thumbnail((screen.width_px, screen.height_px), Image.Resampling.LANCZOS)
+    image.thumbnail(box_px, Image.Resampling.LANCZOS)
     backdrop = Image.new("RGBA", image.size, BACKDROP)
-    opaque = Image.alpha_composite(backdrop, image).convert("RGB")
-    name = digest[:HASH_LENGTH] + (".jpg" if decoded.is_jpeg else ".png")
-    opaque.save(copies / name, quality=95, subsampling=0, compress_level=3)
-    width_px, height_px = decoded.size_px
-    return Stimulus(display_name(path), width_px, height_px, name, copies / name)
+    return decoded._replace(picture=Image.alpha_composite(backdrop, image).convert("RGB"))
+
+
+def is_tall(path: Path) -> bool:
+    """Whether a file is an image with the shape of a web page. Only its header is read."""
+    with suppress(*SIGNS_OF_DAMAGE, Image.DecompressionBombError):
+        width_px, height_px = _upright_size_px(path, path.stat().st_mtime_ns)
+        return width_px >= MIN_PAGE_WIDTH_PX and height_px >= TALL_FROM_RATIO * width_px
+    return False
+
+
+@lru_cache(maxsize=16_384)
+def _upright_size_px(path: Path, changed_ns: int) -> tuple[int, int]:
+    """A design is understood again at each change, so the answer is kept until the file changes."""
+    with Image.open(path, formats=FORMATS) as image:
+        width_px, height_px = image.size
+        is_turned = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation) in QUARTER_TURNS
+    return (height_px, width_px) if is_turned else (width_px, height_px)
 
 
 def _to_srgb(image: Image.Image) -> Image.Image:

@@ -3,23 +3,22 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from app.study.run import Run
+
 
 class Plan(NamedTuple):
     """The choices that are made before a recording starts."""
 
     parent: Path
     """The recording gets a new folder in this one."""
-    over: Literal["window", "desktop", "images", "script"] = "window"
+    over: Literal["window", "trials", "script"] = "window"
     seconds: float | None = None
-    """For each image, or else for the whole recording. With None, a key ends it."""
+    """With None, it goes on until it is stopped."""
     participant: str = ""
-    images: Path = Path()
-    """The folder of images, when the recording is over them."""
-    shuffled: bool = False
-    screenshots: bool = False
-    """Whether to keep pictures of the desktop."""
+    run: Run | None = None
+    """The trials, when the recording is over them. Whoever shows them logs them, and stops it after the last."""
     checks_between: bool = True
-    """Whether to run a quick check before an image, when the head has moved or the accuracy has fallen."""
+    """Whether to ask for a quick check before a stimulus, when the head has moved or the accuracy has fallen."""
     learns_from_clicks: bool = False
     """Whether the participant's clicks on the desktop count as known looks."""
     keeps_eye_data: bool = False
@@ -33,4 +32,4 @@ class Plan(NamedTuple):
     @property
     def ends_with_validation(self) -> bool:
         """A script's does not, since the screen is the script's."""
-        return self.over in ("desktop", "images")
+        return self.over == "trials"

@@ -29,11 +29,12 @@ class Stimulus:
     def size_px(self) -> Array:
         return np.array([self.width_px, self.height_px], float)
 
-    def onset(self, time_ms: float, screen: Screen) -> LoggedEvent:
-        """The event of its appearing: as large as fits, in the middle of the screen."""
-        scale = (screen.size_px / self.size_px).min()
+    def onset(self, time_ms: float, screen: Screen, at_full_width: bool = False) -> LoggedEvent:
+        """The event of its appearing: as large as fits and in the middle, or at full width and from its top."""
+        scale_across, scale_down = screen.size_px / self.size_px
+        scale = scale_across if at_full_width else min(scale_across, scale_down)
         shown_px = (self.size_px * scale).round().clip(min=1)
-        left_px, top_px = (screen.size_px - shown_px) // 2
+        left_px, top_px = ((screen.size_px - shown_px) // 2).clip(min=0)
         width_px, height_px = shown_px
         return LoggedEvent(
             time_ms,
@@ -47,3 +48,8 @@ class Stimulus:
             file=self.file,
             label=self.name,
         )
+
+
+def bare_screen(screen: Screen) -> Stimulus:
+    """The stimulus of a recording that showed no images."""
+    return Stimulus(f"Screen {screen.resolution}", screen.width_px, screen.height_px)

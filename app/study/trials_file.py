@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from app.storage.event_log import LoggedEvent
+from app.storage.names import single_spaced
 from app.storage.table_reader import has_columns, read_columns
 from app.study.trial import trial_event
 from calibration.screen import Screen
@@ -36,8 +37,8 @@ def read_trials(path: Path) -> list[ListedTrial]:
         ListedTrial(
             start_ms=float(columns.numbers[start][row]),
             end_ms=float(columns.numbers["end_ms"][row]),
-            name=" ".join(columns.texts["trial"][row].split()),
-            condition=" ".join(columns.texts["condition"][row].split()),
+            name=single_spaced(columns.texts["trial"][row]),
+            condition=single_spaced(columns.texts["condition"][row]),
             line=int(line),
         )
         for row, line in enumerate(columns.lines)

@@ -1,6 +1,7 @@
 """Turns what the user does into commands for the engine, and into moves from page to page."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,12 +10,12 @@ from app.live.engine import Engine
 from app.live.state import SessionState
 from app.sources.clock import now_ms
 from app.study.plan import Plan
-from app.ui.screen.clicks import ClickWatcher, find_click_listener
+from app.ui.screen.clicks import ClickWatcher
 from app.ui.screen.surfaces import Surfaces
 from app.ui.shell import Shell
 from app.ui.theme import Page
 from app.ui.widgets import stream_menu
-from models.errors import UserError
+from models.errors import UserError, explain
 
 if TYPE_CHECKING:
     from app.routines.check import Check
@@ -32,6 +33,7 @@ class Controller:
         self._page_before_review: Page = shell.setup
         self._clicks = ClickWatcher(shell, lambda: shell.setup.monitors.monitor)
         self._clicks.clicked.connect(self._report_click)
+        self._clicks.used_elsewhere.connect(self._report_mouse)
         self._connect_calibrating()
         self._connect_recording()
         self._connect_study()
@@ -45,7 +47,9 @@ class Controller:
         state = self._state()
         box = self._shell.recorder.other_clicks
         if state.recording and state.recording.plan.is_study:
-            is_wanted = state.recording.plan.learns_from_clicks
+            presenter = self._surfaces.presenter
+            learns = state.recording.plan.learns_from_clicks and self._surfaces.is_on_desktop
+            is_wanted = learns or (presenter is not None and presenter.logs_mouse)
         else:
             is_wanted = state.profile is not None and box.isChecked()
         try:
@@ -90,7 +94,11 @@ class Controller:
         study.back.clicked.connect(lambda: self._go(self._shell.setup))
         study.next.clicked.connect(lambda: self._run_participant(study.typed_name, self._calibrate))
         study.again.clicked.connect(lambda: self._run_participant(self._state().profile_name, self._record))
-        study.folder.text.textChanged.connect(self._choose_study)
+        study.go_on.clicked.connect(lambda: self._when_ready(partial(study.plan_rest, then=self._calibrate)))
+        study.trials.preview_asked.connect(self._preview)
+        study.current.moved.connect(self._choose_study)
+        study.current.moved.connect(self._shell.problem.hide)
+        study.current.failed.connect(self._shell.warn)
         study.stop.clicked.connect(self._stop_recording)
 
     def _connect_review(self) -> None:
@@ -101,15 +109,13 @@ class Controller:
     def _connect_surfaces(self) -> None:
         stage = self._surfaces.stage
         stage.dismissed.connect(self._dismiss)
-        stage.slide_drawn.connect(lambda time_ms: self._send(commands.SlideDrawn(time_ms)))
-        stage.key_pressed.connect(lambda time_ms: self._send(commands.KeyPressed(time_ms)))
-        stage.marked.connect(self._mark)
         stage.clicked.connect(self._report_click)
+        self._surfaces.commanded.connect(self._send)
+        self._surfaces.warned.connect(self._shell.warn)
+        self._surfaces.desktop_changed.connect(self.watch_clicks)
         bar = self._surfaces.bar
-        bar.screenshot_taken.connect(lambda time_ms, jpeg: self._send(commands.AddScreenshot(time_ms, jpeg)))
         bar.check.clicked.connect(self._check_quickly)
         bar.mark.clicked.connect(self._mark)
-        bar.stop.clicked.connect(self._stop_recording)
 
     # Pages
 
@@ -118,7 +124,7 @@ class Controller:
         self._shell.go(page)
 
     def _open_study(self) -> None:
-        self._shell.study.suggest_name()
+        self._shell.study.start_afresh()
         self._go(self._shell.study)
 
     def _open_review(self, folder: Path | None) -> None:
@@ -157,15 +163,18 @@ class Controller:
             self._send(commands.StartRecording(plan, screen, checks_first))
 
     def _run_participant(self, name: str, start: Callable[[Plan], None]) -> None:
-        try:
-            plan = self._shell.study.plan(name)
-            if plan.learns_from_clicks:
-                find_click_listener()
-        except UserError as error:
-            self._shell.warn(str(error))
-            return
-        self._shell.study.show_getting_ready()
-        start(plan)
+        self._when_ready(partial(self._shell.study.plan, name, then=start))
+
+    def _preview(self, first_row: int) -> None:
+        self._when_ready(partial(self._shell.study.launcher.preview, first_row, then=self._surfaces.preview))
+
+    def _when_ready(self, make_ready: Callable[[Screen], None]) -> None:
+        """Start making a study's trials ready for the chosen screen."""
+        if screen := self._chosen_screen():
+            try:
+                make_ready(screen)
+            except (UserError, OSError) as error:
+                self._shell.warn(explain(error))
 
     def _run_check(self, check: Check) -> None:
         self._shell.problem.hide()
@@ -180,6 +189,10 @@ class Controller:
         if self._state().profile:
             self._send(commands.Clicked(time_ms, place))
 
+    def _report_mouse(self, time_ms: float, place: tuple[float, float], action: str) -> None:
+        if self._surfaces.presenter:
+            self._surfaces.presenter.log_mouse(time_ms, place, action)
+
     def _mark(self) -> None:
         self._send(commands.Mark(now_ms()))
 
@@ -188,11 +201,14 @@ class Controller:
 
     def _dismiss(self) -> None:
         self._surfaces.stop_trying_out()
+        self._surfaces.stop_preview()
         if self._state().camera:
-            self._send(commands.Dismiss())
+            ends_trials = self._surfaces.presenter is not None and not self._surfaces.is_on_desktop
+            self._send(commands.Dismiss(ends_trials))
 
     def _follow_screen(self, screen: Screen | None) -> None:
         self._surfaces.stop_trying_out()
+        self._surfaces.stop_preview()
         if self._state().camera:
             self._send(commands.FollowScreen(screen))
 
@@ -200,7 +216,7 @@ class Controller:
         self._send(commands.SwitchLsl(on, self._shell.streams.lsl_network.isChecked()))
 
     def _choose_study(self) -> None:
-        self._send(commands.ChooseStudy(self._shell.study.folder.path))
+        self._send(commands.ChooseStudy(self._shell.study.current.folder))
 
     def _switch_open_gaze(self, on: bool) -> None:
         self._choose_study()

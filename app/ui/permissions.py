@@ -25,6 +25,8 @@ def ask_for_camera() -> None:
 
 def check_screenshots() -> None:
     """Raise `UserError` if screenshots are not allowed. macOS would give the bare wallpaper, and no error."""
+    if on_wayland():
+        raise UserError("Wayland lets no program see the screen, so a task on the desktop can keep nothing.")
     if sys.platform == "darwin":
         request_access = ctypes.CDLL(CORE_GRAPHICS).CGRequestScreenCaptureAccess
         request_access.restype = ctypes.c_bool

@@ -11,8 +11,8 @@ from app.ui.pages.record import RecordPage
 from app.ui.pages.result import ResultPage
 from app.ui.pages.saved import SavedPage
 from app.ui.pages.setup import SetupPage
-from app.ui.pages.study import StudyPage
 from app.ui.review.page import ReviewPage
+from app.ui.study.page import StudyPage
 from app.ui.theme import STYLE, Page, button, label, restyle, say, stack
 from app.ui.widgets.status_bar import StatusBar
 from app.ui.widgets.stream_menu import StreamButton

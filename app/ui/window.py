@@ -44,6 +44,7 @@ class Window(Shell):
         self._reported.connect(self._hear)
         self.review.jobs.failed.connect(self._keep_if_closed)
         self.surfaces.uncovered.connect(self._come_forward)
+        self.surfaces.desktop_changed.connect(self._leave_desktop_free)
         self.show_state(self.state)
         self._engine.send(first_camera)
         QTimer.singleShot(FIRST_PAINT_MS, self, self._engine.start)
@@ -54,6 +55,7 @@ class Window(Shell):
         self._controller.close()
         self._engine.close()
         self.review.jobs.close()
+        self.study.close_jobs()
         self._screen_keeper.close()
 
     def tell_closing_problems(self) -> None:
@@ -88,6 +90,8 @@ class Window(Shell):
                 self._show_profile(event)
             case events.Checked():
                 self.recorder.show_check(event.describe())
+            case events.CheckEnded() if self.surfaces.presenter:
+                self.surfaces.presenter.resume()
             case events.Validated(validation):
                 self.recorder.show_check(f"Accuracy now: {validation.describe_accuracy()}.")
             case events.RecordingStarted(plan=plan):
@@ -124,7 +128,7 @@ class Window(Shell):
         if sample:
             self.recorder.show_sample(sample)
             self.surfaces.show_gaze(sample.point_px)
-        if not self.surfaces.needs_stage:
+        if not self.surfaces.stand_in_for_window:
             self.page.show_frame(event)
         self.status.show_frame(event)
 
@@ -149,7 +153,9 @@ class Window(Shell):
 
     def _show_recording(self, plan: Plan) -> None:
         self.go(self.study if plan.is_study else self.recorder)
-        if plan.over == "desktop":
+
+    def _leave_desktop_free(self) -> None:
+        if self.surfaces.is_on_desktop:
             self.showMinimized()
 
     def _ask_for_attention(self) -> None:

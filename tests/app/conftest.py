@@ -1,12 +1,13 @@
 import re
 import resource
 import shutil
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -24,7 +25,15 @@ from app.storage.event_log import LoggedEvent
 from app.storage.recorder import Recorder
 from app.storage.recording import read_info
 from app.streams.hub import Streams
+from app.study.adding import rows_for_files
+from app.study.folder import list_stimuli
+from app.study.plan import Plan
+from app.study.prepare import MaterialStore
+from app.study.schedule import schedule
+from app.study.settings import Settings
+from app.study.slideshow import Part, Slideshow
 from app.study.stimulus import Stimulus
+from app.study.study import Study
 from app.tracking.sample import GazeSample
 
 MAX_FRAMES = 5000
@@ -70,6 +79,34 @@ class Sitting:
         """Starts a recording, and gives its folder."""
         self.handle(commands.StartRecording(plan, self.state.profile.screen))
         return self.heard[-1].folder
+
+    def presenting(self, on_slide=lambda show, time_ms: None):
+        """Gives an `alter` that shows a study's trials as the window would, but draws each slide at once."""
+        show = None
+        checks_ended = None
+
+        def present(frame):
+            nonlocal show, checks_ended
+            recording = self.state.recording
+            if recording is None or checks_ended == self.heard.count(events.CheckEnded()):
+                return frame
+            is_due = show is None or checks_ended is not None or frame.time_ms >= show.due_ms
+            show = show or Slideshow(recording.plan.run, 60, lambda event: self.handle(commands.Log(event)))
+            checks_ended = None
+            if is_due and show.is_at_end and show.slide.part is Part.BLANK:
+                self.handle(commands.StopRecording())
+            elif is_due and show.slide.part is Part.CROSS and recording.wants_check:
+                show.hold()
+                checks_ended = self.heard.count(events.CheckEnded())
+                self.handle(commands.CheckBetweenTrials())
+            elif is_due:
+                show.finish(frame.time_ms)
+                show.move_on()
+            show.drawn(frame.time_ms)
+            on_slide(show, frame.time_ms)
+            return frame
+
+        return present
 
     def step(self, alter=unchanged):
         self.session.step(alter(self.camera.read()))
@@ -190,6 +227,67 @@ def images(tmp_path):
     Image.new("RGB", (600, 900), "blue").save(folder / "2 tall.jpg")
     Image.new("RGB", (160, 90), "lime").save(folder / "10 small.png")
     return folder
+
+
+@pytest.fixture
+def make_study(tmp_path):
+    """Saves a study with these rows, and then a trial for each of a folder's `images`."""
+
+    def make(*rows, images=None, folder=None, **settings):
+        study = Study(folder or tmp_path / "study")
+        study.save_settings(Settings(**settings))
+        study.insert([*rows, *(rows_for_files(list_stimuli(images), study.files) if images else [])], at=0)
+        return study
+
+    return make
+
+
+@pytest.fixture
+def store():
+    with closing(MaterialStore()) as opened:
+        yield opened
+
+
+@pytest.fixture
+def plan_for(store, screen):
+    """Gives the plan of a participant's recording in a study."""
+
+    def plan(study, participant="P1", progress=None, **options):
+        run = schedule(study, store.prepare(study.design, screen), screen, progress)
+        return Plan(study.folder, "trials", participant=participant, run=run, **options)
+
+    return plan
+
+
+@pytest.fixture
+def desktop_plan(make_study, plan_for):
+    """Gives the plan of one task on the desktop."""
+    return lambda seconds="", **options: plan_for(make_study({"kind": "desktop", "seconds": seconds}), **options)
+
+
+@pytest.fixture(scope="session")
+def write_video():
+    """Writes RGB frames as H.264, with a tone of 1 kHz between two times if it is to `beep`."""
+
+    def write(path, frames, rate_hz=10, beep=None):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with av.open(str(path), "w") as container:
+            video = container.add_stream("libx264", rate_hz, {"preset": "ultrafast"})
+            video.cctx.height, video.cctx.width, _ = frames[0].shape
+            audio = container.add_stream("aac", 44_100, layout="mono") if beep else None
+            for frame in frames:
+                container.mux(video.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
+            container.mux(video.encode())
+            if beep:
+                times_s = np.arange(44_100 * len(frames) // rate_hz) / 44_100
+                tone = 0.5 * np.sin(2000 * np.pi * times_s) * (times_s >= beep[0]) * (times_s < beep[1])
+                sound = av.AudioFrame.from_ndarray(tone[None].astype(np.float32), "fltp", "mono")
+                sound.sample_rate = 44_100
+                sound.pts = 0
+                container.mux([*audio.encode(sound), *audio.encode()])
+        return path
+
+    return write
 
 
 @pytest.fixture

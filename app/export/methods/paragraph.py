@@ -30,7 +30,7 @@ def describe_methods(results: Results) -> str:
         *describe_accuracy([each.recording for each in results.analysed]),
         *_describe_precision_and_loss(results.qualities),
         *_describe_flagged(results),
-        *_describe_analysis(has_areas=bool(results.areas)),
+        *_describe_analysis(has_areas=bool(results.areas) or any(map(results.areas_on, results.viewings))),
     ]
     return " ".join(sentences)
 

@@ -4,6 +4,7 @@ import threading
 import unicodedata
 
 from app.sources.clock import now_ms
+from app.storage.names import single_spaced
 from app.streams.open_gaze.messages import ClientCommand, number_up_to
 from app.streams.requests import LookReport, Order, RecordingStart, RecordingStop, TrialChange
 from models.errors import UserError
@@ -39,7 +40,7 @@ def read_order(command: ClientCommand, client_gone: threading.Event) -> Order:
 
 def _name(given: dict[str, str], attribute: str) -> str:
     """With single spaces, and empty if it is not given."""
-    name = " ".join(given.get(attribute, "").split())
+    name = single_spaced(given.get(attribute, ""))
     has_control_character = any(unicodedata.category(letter) == "Cc" for letter in name)
     if len(name) > MAX_NAME_LENGTH or has_control_character:
         raise UserError(f"{attribute} must have at most {MAX_NAME_LENGTH} characters, and no control characters.")

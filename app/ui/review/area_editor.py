@@ -59,8 +59,9 @@ class AreaEditor(QWidget):
         self.names.setCurrentRow(len(names) - 1)
         self.remove.setEnabled(bool(names))
 
-    def start_naming(self) -> None:
-        """Let the user type over the selected area's name."""
+    def start_naming(self, row: int) -> None:
+        """Select an area, and let the user type over its name."""
+        self.names.setCurrentRow(row)
         self.names.editItem(self.names.currentItem())
 
     def use_tool(self, tool: Tool | None) -> None:

@@ -76,6 +76,12 @@ class ReviewModel:
         """The areas of the stimulus that is shown."""
         return self.results.areas_on(self.replay.stimulus) if self.replay else []
 
+    @property
+    def newest_area(self) -> int:
+        """The index among the `shown_areas` of the last that was drawn or typed."""
+        assert self.replay, "Only a stimulus that is shown has areas."
+        return len(self.results.placed_on(self.replay.stimulus)) - 1
+
     def area_table(self) -> Table:
         """Each participant's results in the `shown_areas`."""
         return readable.area_table(self._area_results())
@@ -122,7 +128,10 @@ class ReviewModel:
     def _as_written(self, index: int) -> tuple[Path, Area]:
         """The file that holds one of the `shown_areas`, and the area as it is there."""
         assert self.replay, "Only a stimulus that is shown has areas."
-        area = self.results.placed_on(self.replay.stimulus)[index].as_written
+        placed = self.results.placed_on(self.replay.stimulus)
+        if index >= len(placed):
+            raise UserError("Each image that is shown side by side is an area by itself, under its file's name.")
+        area = placed[index].as_written
         assert area.source, "Every area that is shown was read from a file."
         return area.source, area
 

@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
 
 from app.export.formats import FORMATS, Format
 from app.storage.paths import recordings_folder
+from app.ui.jobs import Jobs
 from app.ui.review.area_editor import AreaEditor
-from app.ui.review.jobs import Jobs
 from app.ui.review.player import Player
 from app.ui.review.recording_list import RecordingList
 from app.ui.review.replay_view import ReplayView
@@ -214,7 +214,7 @@ class ReviewPage(Page):
         self.tabs.setCurrentWidget(self.area_table)  # First, so that a note on the new area can take its place.
         was_added = self._change_areas(partial(self._model.add_area, corners_px))
         if was_added:
-            self.editor.start_naming()
+            self.editor.start_naming(self._model.newest_area)
 
     def _rename_area(self, row: int, name: str) -> None:
         self._change_areas(partial(self._model.rename_area, row, name))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from app.export.formats import Format
 from app.export.options import ExportOptions
 from app.storage.paths import dated_path
-from app.ui.review.jobs import Jobs
+from app.ui.jobs import Jobs
 
 if TYPE_CHECKING:
     from app.analysis.results import Results

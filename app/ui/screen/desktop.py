@@ -1,25 +1,25 @@
-"""The small bar that stands in for the window while the desktop is recorded."""
+"""The small bar that stands in for the window during a task on the desktop."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QScreen
+from PySide6.QtCore import QMargins, QPoint, QRect, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QCursor, QScreen
 from PySide6.QtWidgets import QHBoxLayout
 
 from app.live.state import URGENT_REASONS, SessionState
-from app.sources.clock import now_ms
-from app.ui.screen.screenshots import Screenshots
 from app.ui.screen.surface import Surface
 from app.ui.theme import STYLE, button, describe_elapsed, label, stack
 
-TICK_MS = 1000
+TICK_MS = 100
 MARGIN = 10
 BOLD_ALLOWANCE = 20
 """Qt sizes a button before the style sheet has made its type bold."""
+CALLING_EDGE = 4
+"""The pointer calls the bar from this near the monitor's top edge, in its middle third."""
+KEEPING_REACH = QMargins(80, 80, 80, 80)
+"""A bar that was called stays while the pointer is this near."""
 
 
 class DesktopBar(Surface):
-    """Shows the time, with buttons to check, mark and stop. If the plan says so, it also takes the screenshots."""
-
-    screenshot_taken = Signal(float, bytes)
+    """Shows the time, with buttons to check, to mark and to end the task."""
 
     def __init__(self) -> None:
         super().__init__(Qt.WindowType.Tool | Qt.WindowType.WindowStaysOnTopHint)
@@ -31,55 +31,79 @@ class DesktopBar(Surface):
         self.check.setShortcut("Q")
         self.mark = button("Mark (M)")
         self.mark.setShortcut("M")
-        self.stop = button("Stop (Esc)", primary=True)
-        self.stop.setShortcut("Esc")
-        row = stack(QHBoxLayout(self), self.status, self.check, self.mark, self.stop)
+        self.done = button("Done (Esc)", primary=True)
+        self.done.setShortcut("Esc")
+        row = stack(QHBoxLayout(self), self.status, self.check, self.mark, self.done)
         row.setContentsMargins(4, 4, 4, 4)
-        self.stop.setMinimumWidth(self.stop.sizeHint().width() + BOLD_ALLOWANCE)
+        self.done.setMinimumWidth(self.done.sizeHint().width() + BOLD_ALLOWANCE)
+        self.covered = QRect()
+        """All of the desktop that it has covered since it was last called."""
         self._state = SessionState()
-        self._screenshots: Screenshots | None = None
-        self._timer = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._started_ms = 0.0
+        self._waits_to_be_called = False
+        self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
 
-    def show_state(self, state: SessionState) -> None:
-        """Follow the session, until its recording ends."""
-        self._state = state
-        if state.recording is None:
-            self._timer.stop()
+    def start(self, monitor: QScreen, time_ms: float, waits_to_be_called: bool) -> None:
+        """Begin a task: in the monitor's top right corner, or out of sight until the pointer is at its top edge."""
+        self._started_ms = time_ms
+        self._waits_to_be_called = waits_to_be_called
         self._show_status()
-
-    def open_on(self, monitor: QScreen) -> None:
-        recording = self._state.recording
-        self._screenshots = Screenshots(monitor) if recording and recording.plan.screenshots else None
+        self.place_on(monitor)
         self._timer.start()
-        super().open_on(monitor)
-        self.activateWindow()
+        if not waits_to_be_called:
+            self._appear()
+
+    def finish(self) -> None:
+        """End the task, and go out of sight."""
+        self._timer.stop()
+        self.hide()
+
+    def show_state(self, state: SessionState) -> None:
+        """Follow the session. In a preview there is no recording to check or to mark."""
+        self._state = state
+        for needs_recording in (self.check, self.mark):
+            needs_recording.setEnabled(state.recording is not None)
 
     def place_on(self, monitor: QScreen) -> None:
-        """Move to the monitor's top right corner."""
-        self.move(monitor.availableGeometry().topRight() + QPoint(-self.width() - MARGIN, MARGIN))
+        self.monitor_area = monitor.geometry()
+        free = monitor.availableGeometry()
+        left = free.center().x() - self.width() // 2 if self._waits_to_be_called else free.right() - self.width()
+        self.move(QPoint(left - MARGIN, free.top() + MARGIN))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.stop.click()
+        self.done.click()
+
+    def moveEvent(self, event: object) -> None:
+        self.covered |= self.frameGeometry()
+
+    def _appear(self) -> None:
+        self.show()
+        self.activateWindow()
+        self.covered = self.frameGeometry()
 
     def _tick(self) -> None:
         self._show_status()
-        if self._screenshots and not self._state.prompt:
-            time_ms = now_ms()
-            jpeg = self._screenshots.take_if_changed()
-            if jpeg:
-                self.screenshot_taken.emit(time_ms, jpeg)
+        self.covered |= self.frameGeometry()
+        if not self._waits_to_be_called:
+            return
+        area = self.monitor_area
+        edge = QRect(area.left() + area.width() // 3, area.top(), area.width() // 3, CALLING_EDGE)
+        pointer = QCursor.pos()
+        is_needed = bool(self._state.camera_problem) or edge.contains(pointer)
+        if is_needed and not self.isVisible():
+            self._appear()
+        elif not is_needed and not (self.frameGeometry() | edge).marginsAdded(KEEPING_REACH).contains(pointer):
+            self.hide()
 
     def _show_status(self) -> None:
-        recording = self._state.recording
-        if recording is None:
-            return
-        status = f"● {describe_elapsed(recording.started_ms)}"
-        if recording.plan.screenshots:
-            status += ", keeping screenshots"
+        status = f"● {describe_elapsed(self._started_ms)}" if self._state.recording else "Preview"
         if self._state.check_reason in URGENT_REASONS:
             status += ", a check would help"
-        self.status.setText("No picture from the camera" if self._state.camera_problem else status)
-        right = self.geometry().right()
-        self.adjustSize()
-        self.move(self.x() + right - self.geometry().right(), self.y())  # It grows away from the monitor's edge.
+        if self._state.camera_problem:
+            status = "No picture from the camera"
+        if status != self.status.text():
+            self.status.setText(status)
+            right = self.geometry().right()
+            self.adjustSize()
+            self.move(self.x() + right - self.geometry().right(), self.y())  # It grows away from the monitor's edge.

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QRegion, QScreen
 
-from app.study.slide import Share
+from app.study.screen_parts import Share
 from app.ui.screen.surface import DOT_RADIUS, Surface, draw_gaze_dot, square_round
 
 FLAGS = (

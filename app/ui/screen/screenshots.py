@@ -1,7 +1,7 @@
-"""Pictures of a monitor, taken only when it has changed."""
+"""Pictures of a monitor, kept only when it has changed."""
 
 from PySide6.QtCore import QBuffer, QSize, Qt
-from PySide6.QtGui import QImage, QScreen
+from PySide6.QtGui import QImage
 
 THUMBNAIL_SIZE = QSize(64, 36)
 CHANGED_LEVELS = 8
@@ -13,15 +13,11 @@ JPEG_QUALITY = 85
 class Screenshots:
     """Compares each picture of a monitor with the last one that was kept."""
 
-    def __init__(self, monitor: QScreen) -> None:
-        self._monitor = monitor
+    def __init__(self) -> None:
         self._kept_thumbnail = b""
 
-    def take_if_changed(self) -> bytes | None:
-        """A JPEG of the monitor, or None if it looks as it did, or cannot be seen."""
-        picture = self._monitor.grabWindow().toImage()
-        if picture.isNull():
-            return None
+    def encode_if_changed(self, picture: QImage) -> bytes | None:
+        """The picture as a JPEG, or None if the monitor looks as it did."""
         thumbnail = _thumbnail(picture)
         if self._kept_thumbnail and _changed_share(thumbnail, self._kept_thumbnail) < CHANGED_SHARE:
             return None

@@ -4,10 +4,11 @@ from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QScreen
 from PySide6.QtWidgets import QWidget
 
-from app.study.slide import Share
+from app.study.screen_parts import Share
 from app.ui.permissions import on_wayland
 from app.ui.theme import ACCENT
 
+INK = "#17181a"
 DOT_RADIUS = 16
 DOT_EDGE = 3
 
@@ -38,6 +39,11 @@ class Surface(QWidget):
         if on_wayland():
             return on_monitor
         return self.mapFromGlobal(self.monitor_area.topLeft().toPointF() + on_monitor)
+
+    def to_share(self, point: QPointF) -> Share:
+        """A point of this window, in shares of the monitor."""
+        on_monitor = point - self.to_widget((0, 0))
+        return on_monitor.x() / self.monitor_area.width(), on_monitor.y() / self.monitor_area.height()
 
 
 def square_round(centre: QPointF, radius: int) -> QRect:

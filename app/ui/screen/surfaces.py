@@ -1,4 +1,4 @@
-"""Decides what covers the monitor: the stage, the gaze dot, or the small bar of a desktop recording."""
+"""Decides what covers the monitor: the stage, the gaze dot, or a study's trials."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QScreen
 
-from app.live.state import SessionState
+from app.live.state import Mode, SessionState
+from app.study.run import Run
 from app.ui.screen.desktop import DesktopBar
 from app.ui.screen.overlay import Overlay
 from app.ui.screen.stage import Scene, Stage
 
 if TYPE_CHECKING:
+    from app.ui.screen.presenter import Presenter
     from models.geometry import Array
 
 TRY_OUT = "Look around. The dot is your gaze."
@@ -19,10 +21,15 @@ CLICK_TO_TEACH = "Click where you are looking, and it learns."
 
 
 class Surfaces(QObject):
-    """What is shown follows from the session's state and two choices of the user's, and from nothing else."""
+    """What is shown follows from the session's state and three choices of the user's, and from nothing else."""
 
     uncovered = Signal()
     """The stage or the bar is no longer needed for what it was opened for."""
+    desktop_changed = Signal()
+    """A task on the desktop has begun or ended."""
+    commanded = Signal(object)
+    """What the session must hear of the trials."""
+    warned = Signal(str)
 
     def __init__(self, monitor: Callable[[], QScreen]) -> None:
         super().__init__()
@@ -33,21 +40,39 @@ class Surfaces(QObject):
         self._state = SessionState()
         self._is_trying_out = False
         self._wants_dot = False
+        self.presenter: Presenter | None = None
+        """Of the trials of a recording or a preview."""
+        self._is_previewing = False
+        self._was_on_desktop = False
 
     @property
     def needs_stage(self) -> bool:
         """Whether the whole monitor is to be covered."""
-        return self._state.draws_prompt or self._is_recording_over("images") or self._is_trying_out
+        shows_trials = self.presenter is not None and not self.is_on_desktop
+        return self._state.draws_prompt or shows_trials or self._is_trying_out
+
+    @property
+    def is_on_desktop(self) -> bool:
+        """Whether a task on the desktop is under way."""
+        return self.presenter is not None and self.presenter.slide.is_desktop
 
     @property
     def stand_in_for_window(self) -> bool:
         """Whether the user's keys should go to the stage or the bar, and not to the main window."""
-        return self.needs_stage or self._is_recording_over("desktop")
+        return self.needs_stage or self.is_on_desktop
 
     def show_state(self, state: SessionState) -> None:
         """Open, change and close the surfaces as this state requires."""
         stood_in = self.stand_in_for_window
         self._state = state
+        self.bar.show_state(state)
+        run = state.recording.plan.run if state.recording else None
+        is_displaced = state.mode is not Mode.IDLE or not self._is_previewing
+        if self.presenter and self.presenter.run is run:
+            self.presenter.show_state(state)
+        elif is_displaced:
+            self._is_previewing = False
+            self._present(run)
         self._arrange()
         if state.camera_problem:
             self.show_gaze(None)
@@ -78,6 +103,20 @@ class Surfaces(QObject):
             self._arrange()
             self.uncovered.emit()
 
+    def preview(self, run: Run) -> None:
+        """Show trials as a participant would see them, and record nothing."""
+        if self._state.mode is Mode.IDLE:
+            self._is_previewing = True
+            self._present(run)
+
+    def stop_preview(self) -> None:
+        """Undo `preview`."""
+        if self._is_previewing:
+            self._is_previewing = False
+            self._present(None)
+            self._arrange()
+            self.uncovered.emit()
+
     def want_dot(self, wanted: bool) -> None:
         """Choose whether a plain recording shows the gaze dot over other programs."""
         self._wants_dot = wanted
@@ -85,36 +124,48 @@ class Surfaces(QObject):
 
     def follow_monitor(self) -> None:
         """Keep each surface on the chosen monitor, wherever on the desktop that now is."""
-        for surface in (self.stage, self.overlay, self.bar):
+        for surface in (self.stage, self.overlay):
             if surface.isVisible():
                 surface.place_on(self._monitor())
+        self.bar.place_on(self._monitor())
 
     def close(self) -> None:
         """Take everything off the monitor."""
         self._is_trying_out = False
+        self._is_previewing = False
         self.show_state(SessionState())
 
     @property
     def _needs_overlay(self) -> bool:
-        return self._wants_dot and self._is_recording_over("window") and not self.needs_stage
-
-    def _is_recording_over(self, what: str) -> bool:
         recording = self._state.recording
-        return recording is not None and recording.plan.over == what
+        return self._wants_dot and recording is not None and recording.plan.over == "window" and not self.needs_stage
+
+    def _present(self, run: Run | None) -> None:
+        """End any trials that are on show, and begin these."""
+        if self.presenter:
+            self.presenter.close()
+            self.presenter = None
+        if run:
+            from app.ui.screen.presenter import Presenter  # Too slow to import as the window opens.
+
+            self.presenter = Presenter(run, self._state, self.stage, self.bar, self._monitor())
+            self.presenter.changed.connect(self._arrange)
+            self.presenter.commanded.connect(self.commanded)
+            self.presenter.warned.connect(self.warned)
+            self.presenter.ended.connect(self.stop_preview)
+            self.presenter.start()
 
     def _arrange(self) -> None:
         self.stage.show_scene(self._scene())
-        self.bar.show_state(self._state)
-        wanted = {
-            self.bar: self._is_recording_over("desktop"),
-            self.stage: self.needs_stage,
-            self.overlay: self._needs_overlay,
-        }
+        wanted = {self.stage: self.needs_stage, self.overlay: self._needs_overlay}
         for surface, is_wanted in wanted.items():
             if not is_wanted:
                 surface.hide()
             elif not surface.isVisible():
                 surface.open_on(self._monitor())
+        if self.is_on_desktop != self._was_on_desktop:
+            self._was_on_desktop = self.is_on_desktop
+            self.desktop_changed.emit()
 
     def _scene(self) -> Scene:
         state = self._state
@@ -124,4 +175,7 @@ class Surfaces(QObject):
         if self._is_trying_out:
             caption = TRY_OUT if state.is_simulated else f"{TRY_OUT} {CLICK_TO_TEACH}"
             return Scene(state.camera_problem or caption, f"{who}Esc goes back", takes_clicks=not state.is_simulated)
-        return Scene(state.camera_problem, slide=state.slide)
+        view = self.presenter.view if self.presenter else None
+        if self._is_previewing:
+            return Scene(footer="Preview. Esc goes back", view=view)
+        return Scene(state.camera_problem, view=view)

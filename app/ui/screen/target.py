@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEasingCurve, QPointF, QRect, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QPainter
 
-from app.study.slide import Share
+from app.study.screen_parts import Share
 from app.ui.screen.surface import Surface, square_round
 
 HOP_MS = 300

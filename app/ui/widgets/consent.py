@@ -1,4 +1,4 @@
-"""Boxes for what is done only when the user asks. They start unticked at every launch."""
+"""Boxes for what is done only when the user asks. They start unticked, unless a study has saved the choice."""
 
 from PySide6.QtWidgets import QCheckBox
 

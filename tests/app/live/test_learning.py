@@ -15,6 +15,7 @@ from app.routines.quick_check import QUICK_CHECK
 from app.sources.demo import DemoCamera
 from app.storage.recording import read_recording
 from app.study.plan import Plan
+from app.study.slideshow import Part
 from calibration.learning.learner import Learner
 from calibration.profile_file import load_profile, save_profile
 
@@ -127,32 +128,25 @@ def test_clicks_that_miss_the_gaze_make_the_accuracy_fall(user):
 
 
 @pytest.mark.parametrize("is_asked", [False, True])
-def test_in_a_study_clicks_count_only_if_asked(user, tmp_path, is_asked):
-    folder = user.record(Plan(tmp_path, "desktop", participant="P1", learns_from_clicks=is_asked))
+def test_in_a_study_clicks_count_only_if_asked(user, desktop_plan, is_asked):
+    folder = user.record(desktop_plan(learns_from_clicks=is_asked))
     click_while_looking(user, (0.5, 0.5))
     user.session.close()
     assert len(read_recording(folder).looks) == is_asked
 
 
-def test_a_study_learns_from_its_crosses_and_checks_someone_who_has_moved(user, images, tmp_path):
-    drawn = []
+def test_a_study_learns_from_its_crosses_and_checks_someone_who_has_moved(user, images, make_study, plan_for):
+    def shift_at_first_image(show, time_ms):
+        if show.slide.part is Part.TRIAL and not user.camera.has_shifted:
+            user.camera.shift_in_seat()
 
-    def draw(frame):
-        slide = user.state.slide
-        if slide and slide not in drawn:
-            drawn.append(slide)
-            user.handle(commands.SlideDrawn(frame.time_ms))
-            if len(drawn) == 2:
-                user.camera.shift_in_seat()
-        return frame
-
-    folder = user.record(Plan(tmp_path / "study", "images", 1, "P1", images))
-    user.run_until(lambda: not user.state.recording, draw)
+    folder = user.record(plan_for(make_study(images=images, image_seconds=1)))
+    user.run_until(lambda: not user.state.recording, user.presenting(shift_at_first_image))
     user.handle(commands.Dismiss())
     recording = read_recording(folder)
     assert [look.kind for look in recording.looks] == ["cross", *["dot"] * 5, "cross", "cross"]
-    expected = "cross stimulus cross cross stimulus cross stimulus stimulus_end"
-    assert [event.event for event in recording.events] == expected.split()
+    expected = "cross stimulus cross stimulus_end cross stimulus cross stimulus stimulus_end"
+    assert [event.event for event in recording.events if event.event != "trial_done"] == expected.split()
 
 
 def test_the_demos_person_clicks_after_shifting_and_the_accuracy_comes_back(sit_down, own_profile, monkeypatch):

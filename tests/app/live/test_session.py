@@ -58,23 +58,20 @@ def test_a_disk_error_while_a_look_is_logged_ends_the_recording(calibrated, room
     assert calibrated.wait_for(events.RecordingSaved).summary.tracked == 1
 
 
-def test_the_stage_is_wanted_from_a_participants_first_target_to_their_last(sit_down, images, screen, tmp_path):
+def test_the_stage_is_wanted_from_a_participants_first_target_to_their_last(
+    sit_down, images, screen, make_study, plan_for
+):
     sitting = sit_down()
-    sitting.handle(commands.Calibrate(screen, plan=Plan(tmp_path, "images", 0.1, "P1", images)))
+    sitting.handle(commands.Calibrate(screen, plan=plan_for(make_study(images=images, image_seconds=0.1))))
     start = len(sitting.states)
-
-    def draw(frame):
-        sitting.handle(commands.SlideDrawn(frame.time_ms))
-        return frame
-
-    sitting.wait_for(events.RecordingSaved, draw)
+    sitting.wait_for(events.RecordingSaved, sitting.presenting())
     *during, last = sitting.states[start:]
     assert {state.mode for state in during} == {Mode.RUNNING_ROUTINE, Mode.RECORDING}
     assert last.mode is Mode.IDLE
 
 
-def test_dismissing_the_second_validation_still_reports_the_recording(calibrated, tmp_path):
-    folder = calibrated.record(Plan(tmp_path, "desktop", participant="P1"))
+def test_dismissing_the_second_validation_still_reports_the_recording(calibrated, desktop_plan):
+    folder = calibrated.record(desktop_plan())
     calibrated.run(3)
     calibrated.handle(commands.StopRecording())
     assert calibrated.state.mode is Mode.RUNNING_ROUTINE

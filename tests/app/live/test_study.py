@@ -10,8 +10,7 @@ import pytest
 from app.live import commands, events
 from app.storage import paths
 from app.storage.recording import read_recording
-from app.study.plan import Plan
-from models.errors import UserError
+from app.study.slideshow import Part, onset_of
 from training.render.desk import Desk
 
 SIZES = {"1 wide.png": (2400, 800), "2 tall.jpg": (600, 900), "10 small.png": (160, 90)}
@@ -20,32 +19,28 @@ QUARTERS = {"top left": (0.25, 0.25), "top right": (0.75, 0.25), "bottom right":
 
 def take_part(sitting, plan, looks=()):
     """Draws each slide at once. On each image the person looks at `looks`, in shares of it, for a second each."""
-    drawn_ms = {}
 
-    def draw(frame):
-        slide = sitting.state.slide
-        if slide and slide not in drawn_ms:
-            drawn_ms[slide] = frame.time_ms
-            sitting.handle(commands.SlideDrawn(frame.time_ms))
-        if slide and looks:
-            seconds_at_next_frame = 0 if slide.is_cross else int(frame.time_ms - drawn_ms[slide] + 100) // 1000
+    def look(show, time_ms):
+        if show.slide.turn and looks:
+            seconds_at_next_frame = 0 if show.slide.part is Part.CROSS else int(time_ms - show.drawn_ms + 100) // 1000
             across, down = looks[min(seconds_at_next_frame, len(looks) - 1)]
-            place = slide.place
-            sitting.camera.idle = np.array([place.left + across * place.width, place.top + down * place.height])
-        return frame
+            place = onset_of(show.slide.turn, sitting.camera.screen, time_ms)
+            point_px = place.x_px + across * place.width_px, place.y_px + down * place.height_px
+            sitting.camera.idle = point_px / sitting.camera.screen.size_px
 
     sitting.handle(commands.Calibrate(sitting.camera.screen, plan=plan))
-    return sitting.wait_for(events.RecordingSaved, draw)
+    return sitting.wait_for(events.RecordingSaved, sitting.presenting(look))
 
 
-def test_three_people_see_three_images_and_the_report_shows_where_they_looked(sit_down, images, command, tmp_path):
-    study = tmp_path / "study"
+def test_three_people_see_three_images_and_the_report_shows_where_they_looked(
+    sit_down, images, make_study, plan_for, command, tmp_path
+):
+    saved_study = make_study(images=images, image_seconds=2, shuffled=True)
+    study = saved_study.folder
     looks = {"P1": ["top left", "top right"], "P2": ["top right", "top left"], "P3": ["top left", "top left"]}
     for index, (name, order) in enumerate(looks.items(), 11):
         sitting = sit_down(desk=replace(Desk.with_person(index), seat_mm=np.array([0.0, 45, 530])))
-        saved = take_part(
-            sitting, Plan(study, "images", 2, name, images, shuffled=True), [QUARTERS[each] for each in order]
-        )
+        saved = take_part(sitting, plan_for(saved_study, name), [QUARTERS[each] for each in order])
         assert read_recording(saved.summary.folder).info.validation_after.verdict != "poor"
     assert not paths.saved_profiles(True)
     rows = [
@@ -76,30 +71,21 @@ def test_three_people_see_three_images_and_the_report_shows_where_they_looked(si
         assert shares == pytest.approx([2 / 3, 1 / 3, 0], abs=0.12)
 
 
-def test_an_unreadable_image_is_named_before_any_target_is_shown(rendered, images, tmp_path):
-    (images / "3.png").write_text("not a picture")
-    with pytest.raises(UserError, match="3.png"):
-        take_part(rendered, Plan(tmp_path, "images", 1, "P1", images))
-    assert not rendered.shown
-
-
-def test_a_poor_calibration_stops_before_the_images(rendered, images, tmp_path):
+def test_a_poor_calibration_stops_before_the_images(rendered, images, make_study, plan_for, tmp_path):
     obey = rendered.camera.show_target
     rendered.camera.show_target = lambda target: obey(
         target if target is None or len(rendered.shown) < 9 else np.subtract(1, target)
     )
-    rendered.handle(
-        commands.Calibrate(rendered.camera.screen, plan=Plan(tmp_path / "study", "images", 1, "P1", images))
-    )
+    rendered.handle(commands.Calibrate(rendered.camera.screen, plan=plan_for(make_study(images=images))))
     assert rendered.wait_for(events.Calibrated).profile.validation.verdict == "poor"
-    assert not list((tmp_path / "study").iterdir())
+    assert not list(tmp_path.rglob("gaze.csv"))
 
 
-def test_the_second_validation_shows_drift(rendered, tmp_path):
-    rendered.handle(commands.Calibrate(rendered.camera.screen, plan=Plan(tmp_path, "desktop", 1, "P1")))
+def test_the_second_validation_shows_drift(rendered, desktop_plan):
+    rendered.handle(commands.Calibrate(rendered.camera.screen, plan=desktop_plan(seconds="1")))
     rendered.wait_for(events.RecordingStarted)
     rendered.camera.slip_px = np.array([100.0, 0])
-    info = read_recording(rendered.wait_for(events.RecordingSaved).summary.folder).info
+    info = read_recording(rendered.wait_for(events.RecordingSaved, rendered.presenting()).summary.folder).info
     before_px, after_px = (
         np.mean([np.mean(target.gaze_px, axis=0) - target.target_px for target in validation.targets], axis=0)
         for validation in (info.validation, info.validation_after)

@@ -1,18 +1,18 @@
-from contextlib import closing
-
 import numpy as np
 import pytest
 from PIL import Image
 
 from app.study import images as module
-from app.study.images import ImageStore
 from models.errors import UserError
 
 
 @pytest.fixture
-def prepare(tmp_path, screen):
-    with closing(ImageStore()) as store:
-        yield lambda folder=tmp_path: store.prepare(folder, screen)
+def prepare(tmp_path, screen, make_study, store):
+    def stimuli(folder=tmp_path):
+        materials = store.prepare(make_study(images=folder).design, screen)
+        return [material.stimulus for material in materials.values()]
+
+    return stimuli
 
 
 def pixels(stimulus):
@@ -47,7 +47,7 @@ def test_an_exif_rotation_is_applied_to_the_picture_and_its_size(prepare, tmp_pa
         ("matlab.tif", "F", 0.4, (102, 102, 102)),
         ("face.pgm", "L", 90, (90, 90, 90)),
         ("print.jpg", "CMYK", (255, 0, 0, 0), (0, 255, 255)),
-        ("=odd ' <name> é.gif", "L", 200, (200, 200, 200)),
+        ("=odd ' name é.gif", "L", 200, (200, 200, 200)),
     ],
 )
 def test_each_kind_of_image_keeps_its_colour(prepare, tmp_path, name, mode, colour, expected):
@@ -62,10 +62,10 @@ def test_every_image_that_cannot_be_shown_is_named(prepare, images, monkeypatch)
     (images / "3 phone.HEIC").write_bytes(b"")
     (images / "4 link.png").symlink_to("nowhere.png")
     causes = (
-        "“1 wide.png” is over the limit",
-        "“2 tall.jpg” is damaged",
-        "“3 phone.HEIC” .* not a",
-        "“4 link.png” is missing",
+        "Trial 1 shows “1 wide.png”, which is over the limit",
+        "“2 tall.jpg”, which is damaged",
+        "“3 phone.HEIC”, .* not a",
+        "Trial 4 needs “4 link.png”, which is not in",
     )
     with pytest.raises(UserError, match=".*".join(causes)):
         prepare(images)

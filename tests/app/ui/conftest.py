@@ -2,12 +2,13 @@ import threading
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings, Qt, Signal
 
 from app.live import events
 from app.live.commands import OpenCamera
 from app.sources.names import DEMO, FIRST_WEBCAM
 from app.storage import paths
+from app.study.slideshow import Part
 from app.ui.window import Window
 from calibration.profile_file import save_profile
 
@@ -50,8 +51,11 @@ def launch(qtbot, qapp, home, clock, monkeypatch):
     windows = []
 
     class ClockedWindow(Window):
+        heard = Signal(object)
+
         def _hear(self, event):
             super()._hear(event)
+            self.heard.emit(event)
             clock.hear(event)
 
     def open_window(camera=FIRST_WEBCAM, is_required=False, model=None):
@@ -90,6 +94,33 @@ def click(qtbot, until):
         qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
     return press
+
+
+@pytest.fixture
+def add_images(until):
+    """Chooses a folder of images on the Study page."""
+
+    def add(window, folder):
+        window.study.trials.add_folder(folder)
+        until(lambda: not window.study.jobs.is_busy)
+
+    return add
+
+
+@pytest.fixture
+def until_slide(until):
+    """Waits until a part of a trial, or of a trial of some kind, is on the screen. It gives that trial's turn."""
+
+    def wait(window, kind=None, part=Part.TRIAL):
+        def is_on_show():
+            presenter = window.surfaces.presenter
+            is_it = presenter and presenter.slide.part is part and kind in (None, presenter.slide.turn.trial.kind)
+            return is_it and presenter.is_drawn
+
+        until(is_on_show)
+        return window.surfaces.presenter.slide.turn
+
+    return wait
 
 
 @pytest.fixture

@@ -59,13 +59,15 @@ def window(set_monitor, launch, click, until, demo_profile, monkeypatch):
     window.close()
 
 
-def test_images_follow_a_monitor_that_only_moves_and_keep_their_time(window, set_monitor, images, qapp, click, until):
+def test_images_follow_a_monitor_that_only_moves_and_keep_their_time(
+    window, set_monitor, images, add_images, qapp, click, until, until_slide
+):
     stage = window.surfaces.stage
     click(window.to_study)
-    window.study.images.choose(images)
-    window.study.seconds.setValue(3)
+    add_images(window, images)
+    window.study.options.seconds.setValue(3)
     click(window.study.again)
-    until(lambda: stage.scene.slide and not stage.scene.slide.is_cross)
+    until_slide(window)
 
     set_monitor(1280, 720, 300, 200)
     assert stage.isVisible()
@@ -74,7 +76,7 @@ def test_images_follow_a_monitor_that_only_moves_and_keep_their_time(window, set
 
     until(lambda: window.page is window.saved)
     events = read_recording(window.saved.folder).events
-    changes_ms = [event.time_ms for event in events if not event.event.startswith("gap")]
+    changes_ms = [event.time_ms for event in events if event.event in ("cross", "stimulus", "stimulus_end")]
     assert np.diff(changes_ms) == pytest.approx([1000, 3000] * 3, abs=200)
 
 

@@ -12,7 +12,7 @@ def test_a_script_records_into_the_study_pages_folder(ready, until, tmp_path, mo
         port = free.getsockname()[1]
     monkeypatch.setattr("app.ui.widgets.stream_menu.OPEN_GAZE_PORT", port)
     ready.streams.open_gaze.trigger()
-    ready.study.folder.choose(tmp_path / "Faces")
+    ready.study.current.open(tmp_path / "Faces")
     until(lambda: "Open Gaze" in ready.streams.text())
 
     def run_script():

@@ -1,11 +1,18 @@
 import json
+import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor
 
+from app.sources.demo import DemoCamera
 from app.sources.names import DEMO
 from app.storage.recording import read_recording
+from app.study.slideshow import Part
+from app.ui.study.trials_tab import NEW_ROWS
+from models.errors import UserError
 
 
 def coloured_area(screen):
@@ -17,21 +24,21 @@ def coloured_area(screen):
 
 
 def test_one_button_runs_a_participant_and_each_image_is_where_the_log_says(
-    launch, qtbot, click, until, let_pass, images
+    launch, qtbot, click, until, until_slide, let_pass, images, add_images
 ):
     window = launch(DEMO)
     stage = window.surfaces.stage
     click(window.to_study)
     until(lambda: "tracked well" in window.study.advice.text())
     click(window.study.next)
-    assert "Choose a folder of images" in window.problem.text()
-    window.study.images.choose(images)
-    window.study.seconds.setValue(0)
+    assert "no trials yet" in window.problem.text()
+    add_images(window, images)
+    window.study.options.seconds.setValue(0)
     click(window.study.next)
     seen = []
     for _ in range(3):
-        until(lambda: stage.scene.slide and stage.scene.slide.is_cross)
-        until(lambda: not stage.scene.slide.is_cross)
+        until_slide(window, part=Part.CROSS)
+        until_slide(window)
         let_pass(0.4)  # A key pressed at once would be taken for the last image's.
         seen.append(coloured_area(stage.screen()))
         qtbot.keyClick(stage, Qt.Key.Key_M)
@@ -40,8 +47,8 @@ def test_one_button_runs_a_participant_and_each_image_is_where_the_log_says(
 
     recording = read_recording(window.saved.folder)
     logged = [event for event in recording.events if not event.event.startswith("gap")]
-    assert [event.event for event in logged] == ["cross", "stimulus", "marker"] * 3 + ["stimulus_end"]
-    for event, area in zip(logged[1::3], seen, strict=True):
+    assert [event.event for event in logged] == ["cross", "stimulus", "marker", "trial_done"] * 3 + ["stimulus_end"]
+    for event, area in zip(logged[1::4], seen, strict=True):
         assert area == pytest.approx((event.x_px, event.y_px, event.width_px, event.height_px), abs=1)
     assert recording.info.participant == "P01"
     assert recording.info.validation_after
@@ -50,12 +57,14 @@ def test_one_button_runs_a_participant_and_each_image_is_where_the_log_says(
     assert window.study.name.text() == "P02"
 
 
-def test_escape_ends_the_images_and_saves_what_was_seen(ready, qtbot, click, until, let_pass, images):
+def test_escape_ends_the_images_and_saves_what_was_seen(
+    ready, qtbot, click, until, until_slide, let_pass, images, add_images
+):
     stage = ready.surfaces.stage
     click(ready.to_study)
-    ready.study.images.choose(images)
+    add_images(ready, images)
     click(ready.study.again)
-    until(lambda: stage.scene.slide and not stage.scene.slide.is_cross)
+    until_slide(ready)
     let_pass(0.2)
     qtbot.keyClick(stage, Qt.Key.Key_Escape)
     until(lambda: ready.page is ready.saved)
@@ -63,22 +72,25 @@ def test_escape_ends_the_images_and_saves_what_was_seen(ready, qtbot, click, unt
     assert [event.label for event in read_recording(ready.saved.folder).events if event.label] == ["1 wide.png"]
 
 
-def study_with(folder, *names):
-    for number, name in enumerate(names):
-        (folder / str(number)).mkdir(parents=True)
-        (folder / str(number) / "recording.json").write_text(json.dumps({"participant": name}))
-    return folder
+@pytest.fixture
+def study_with(make_study):
+    def make(folder, *names):
+        for number, name in enumerate(names):
+            (folder / str(number)).mkdir(parents=True)
+            (folder / str(number) / "recording.json").write_text(json.dumps({"participant": name}))
+        return make_study({"text": "Welcome"}, folder=folder).folder
+
+    return make
 
 
 def test_a_name_that_the_study_has_is_neither_suggested_nor_used_unknowingly(
-    launch, qtbot, click, until, images, tmp_path
+    launch, qtbot, click, until, study_with, tmp_path
 ):
     window = launch(DEMO)
     page = window.study
     click(window.to_study)
-    page.images.choose(images)
     assert page.name.text() == "P01"
-    page.folder.choose(study_with(tmp_path / "Pilot", "P01", "P02"))
+    page.current.open(study_with(tmp_path / "Pilot", "P01", "P02"))
     assert page.name.text() == "P03"
     assert not page.participant.warning.isVisible()
 
@@ -86,7 +98,7 @@ def test_a_name_that_the_study_has_is_neither_suggested_nor_used_unknowingly(
     qtbot.keyClicks(page.name, "p02")
     assert page.participant.warning.isVisible()
     page.participant.same_person.click()
-    page.folder.choose(study_with(tmp_path / "Main", "P02"))
+    page.current.open(study_with(tmp_path / "Main", "P02"))
     click(page.next)
     assert "already has “p02”" in window.problem.text()
 
@@ -98,18 +110,18 @@ def test_a_name_that_the_study_has_is_neither_suggested_nor_used_unknowingly(
 
 
 def test_whoever_is_calibrated_is_recorded_again_at_once_but_not_into_a_namesakes_study(
-    ready, qtbot, click, until, images, tmp_path
+    ready, qtbot, click, until, images, add_images, study_with, tmp_path
 ):
     page = ready.study
     click(ready.to_study)
-    page.images.choose(images)
+    add_images(ready, images)
     for _ in range(2):
         click(page.again)
-        until(lambda: ready.surfaces.stage.scene.slide)
+        until(lambda: ready.surfaces.presenter)
         qtbot.keyClick(ready.surfaces.stage, Qt.Key.Key_Escape)
         until(lambda: ready.page is ready.saved)
         click(ready.saved.again)
-    page.folder.choose(study_with(tmp_path / "Other", ready.state.profile_name))
+    page.current.open(study_with(tmp_path / "Other", ready.state.profile_name))
     click(page.again)
     assert "already has “<b>Ann</b> / 1”" in ready.problem.text()
     page.participant.same_person.click()
@@ -117,43 +129,80 @@ def test_whoever_is_calibrated_is_recorded_again_at_once_but_not_into_a_namesake
     until(lambda: ready.state.recording)
 
 
-def test_files_that_will_not_be_shown_are_named_before_anyone_calibrates(launch, click, images):
-    window = launch()
-    page = window.study
-    (images / "<b>advert.mp4").touch()
-    click(window.to_study)
-    page.images.choose(images)
-    assert page.left_out.isVisible()
-    assert page.left_out.toPlainText() == "Will not be shown (1): “<b>advert.mp4”"
-
-    (images / "leaflet.pdf").touch()
-    click(page.next)
-    assert "new files that will not be shown" in window.problem.text()
-    assert "leaflet.pdf" in page.left_out.toPlainText()
-    page.over.setCurrentIndex(1)
-    assert not page.left_out.isVisible()
-
-
-@pytest.mark.parametrize("screenshots", [False, True])
-def test_the_desktop_is_kept_only_if_asked(ready, qtbot, click, until, screenshots):
+@pytest.mark.parametrize("keep", ["nothing", "screenshots"])
+def test_the_desktop_is_kept_only_if_asked(ready, qtbot, click, until, until_slide, let_pass, keep):
     bar = ready.surfaces.bar
     click(ready.to_study)
-    ready.study.over.setCurrentIndex(1)
-    assert not ready.study.screenshots.isChecked()
-    ready.study.screenshots.setChecked(screenshots)
+    ready.study.trials.insert([NEW_ROWS["A task on the desktop"] | ({} if keep == "nothing" else {"keep": keep})])
+    QCursor.setPos(900, 900)
     click(ready.study.again)
-    until(bar.isVisible)
-    until(lambda: "0:00" not in bar.status.text())  # The tick that moves the time on also looks at the screen.
+    if keep != "nothing":
+        until_slide(ready, part=Part.BRIEFING)
+        let_pass(0.3)
+        qtbot.keyClick(ready.surfaces.stage, Qt.Key.Key_Space)
+    until_slide(ready)
+    let_pass(1.5)
     assert ready.isMinimized()
+    assert bar.isVisible() == (keep == "nothing")
+    QCursor.setPos(960, 0)
     click(bar.mark)
-    click(bar.stop)
+    click(bar.done)
     until(lambda: ready.surfaces.stage.target.place)
     qtbot.keyClick(ready.surfaces.stage, Qt.Key.Key_Escape)
     until(lambda: ready.page is ready.saved)
 
-    kinds = {event.event for event in read_recording(ready.saved.folder).events}
-    assert "marker" in kinds
-    assert ("stimulus" in kinds) == screenshots
-    assert any(ready.saved.folder.rglob("*.jpg")) == screenshots
+    recording = read_recording(ready.saved.folder)
+    kinds = {event.event for event in recording.events}
+    assert "marker" in kinds and not recording.lacks_images
+    assert ("stimulus" in kinds) == (keep == "screenshots")
+    assert any(ready.saved.folder.rglob("*.jpg")) == (keep == "screenshots")
+    assert not any(ready.saved.folder.rglob("*.mp4"))
     assert not bar.isVisible()
     assert not ready.isMinimized()
+
+
+def test_after_a_crash_the_finished_trials_count_and_the_participant_goes_on(
+    ready, launch, qtbot, click, until, until_slide, let_pass, images, add_images, results_of, tmp_path
+):
+    click(ready.to_study)
+    add_images(ready, images)
+    ready.study.options.seconds.setValue(1)
+    ready.study.options.shuffled.click()
+    click(ready.study.again)
+    until(lambda: ready.surfaces.presenter)
+    order = [turn.trial.name for turn in ready.surfaces.presenter.run.turns]
+    until(lambda: until_slide(ready).planned.number == 2)
+    let_pass(0.3)
+    as_left_by_crash = shutil.copytree(ready.study.current.folder, tmp_path / "crashed")
+    ready.close()
+
+    window = launch(DEMO)
+    click(window.to_study)
+    window.study.current.open(as_left_by_crash)
+    assert "at trial 2 of 3" in window.study.go_on.text()
+    click(window.study.go_on)
+    until(lambda: window.page is window.saved)
+    trials = [(each.stimulus.name, each.viewing) for each in results_of(as_left_by_crash).trials]
+    assert [name for name, _ in trials] == order
+    assert [viewing.trial.number for _, viewing in trials] == [1, 2, 3]
+    assert [viewing.length_ms for _, viewing in trials] == pytest.approx([1000] * 3, abs=200)
+    assert len({viewing.participant for _, viewing in trials}) == 1
+    click(window.saved.again)
+    assert not window.study.go_on.isVisible()
+
+
+def test_trials_keep_their_time_without_a_camera_and_the_next_waits_for_it(
+    ready, qtbot, click, until_slide, images, add_images, clock, monkeypatch
+):
+    click(ready.to_study)
+    add_images(ready, images)
+    ready.study.options.seconds.setValue(8)
+    click(ready.study.again)
+    until_slide(ready)
+    with monkeypatch.context() as unplugged:
+        unplugged.setattr(DemoCamera, "read", Mock(side_effect=UserError("It is unplugged.")))
+        while ready.surfaces.presenter.slide.part is not Part.BLANK:
+            clock.seconds += 0.2
+            qtbot.wait(50)
+        assert ready.surfaces.stage.scene.caption == ready.state.camera_problem != ""
+    assert until_slide(ready).planned.number == 2

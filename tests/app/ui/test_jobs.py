@@ -1,6 +1,6 @@
 import threading
 
-from app.ui.review.jobs import Jobs
+from app.ui.jobs import Jobs
 
 
 def test_work_runs_on_another_thread_and_its_result_arrives_on_the_windows(qapp, until):

@@ -13,6 +13,7 @@ class Jobs(QObject):
 
     failed = Signal(str)
     """What to tell the user of a job that raised `UserError` or `OSError`."""
+    busy_changed = Signal()
     _finished = Signal(object, object)
     """A job's future and what to call with its result. A signal is what carries them between the threads."""
 
@@ -20,10 +21,18 @@ class Jobs(QObject):
         super().__init__(parent)
         self._pool = ThreadPoolExecutor(max_workers=1, thread_name_prefix="job")
         self._finished.connect(self._deliver)
+        self._unfinished = 0
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether any job's result is still to come."""
+        return self._unfinished > 0
 
     def run[Result](self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
         """Start `work` and return at once. `then` is later called with its result, on the window's thread."""
         future = self._pool.submit(work)
+        self._unfinished += 1
+        self.busy_changed.emit()
         future.add_done_callback(lambda done: self._finished.emit(done, then))
 
     def close(self) -> None:
@@ -31,6 +40,8 @@ class Jobs(QObject):
         self._pool.shutdown()
 
     def _deliver[Result](self, done: Future[Result], then: Callable[[Result], object]) -> None:
+        self._unfinished -= 1
+        self.busy_changed.emit()
         try:
             then(done.result())
         except (UserError, OSError) as error:

@@ -1,10 +1,10 @@
 """The next participant's name, which is never one that the study has unless the user says so."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
+from app.storage.names import single_spaced
 from app.ui.theme import MAX_NAME_LENGTH, label, say, stack
 from models.errors import UserError
 
@@ -29,31 +29,31 @@ class ParticipantField(QWidget):
         self.setFocusProxy(self.name)
         column = stack(QVBoxLayout(self), self.name, self.warning, self.same_person)
         column.setContentsMargins(0, 0, 0, 0)
-        self.name.textChanged.connect(lambda: self._warn_if_taken(self.typed_name))
+        self.name.textChanged.connect(self.ask_again)
         self._warn_if_taken("")
 
     @property
     def typed_name(self) -> str:
         """The name, with single spaces."""
-        return " ".join(self.name.text().split())
+        return single_spaced(self.name.text())
 
-    def suggest(self, study: Path) -> None:
-        """Start afresh, with a code that is free in a study's folder."""
-        self.name.clear()
-        self.change_study(study)
-
-    def change_study(self, study: Path) -> None:
-        """Suggest a code that is free in another study, unless the user has typed a name of their own."""
-        self._roster = _read_roster(study)
+    def show_roster(self, roster: Roster) -> None:
+        """Suggest a code that is free in a study, unless the user has typed a name of their own."""
+        self._roster = roster
         is_users_own = self.typed_name not in ("", self._suggestion)
-        self._suggestion = self._roster.next_code
+        self._suggestion = roster.next_code
         if not is_users_own:
             self.name.setText(self._suggestion)
+        if self._taken_name not in roster:
+            self.ask_again()
+
+    def ask_again(self) -> None:
+        """Forget that the user has confirmed a name."""
         self._warn_if_taken(self.typed_name)
 
-    def check(self, name: str, study: Path) -> None:
+    def check(self, name: str) -> None:
         """Raises `UserError` if the study has this name, and the user has not confirmed that it is the same person."""
-        self._roster = _read_roster(study)  # Another computer may share the folder.
+        assert self._roster, "A study is shown before anyone is run."
         is_confirmed = name == self._taken_name and self.same_person.isChecked()
         if name in self._roster and not is_confirmed:
             self._warn_if_taken(name)
@@ -70,9 +70,3 @@ class ParticipantField(QWidget):
         self.same_person.setChecked(False)
         self.warning.setVisible(is_taken)
         self.same_person.setVisible(is_taken)
-
-
-def _read_roster(study: Path) -> Roster:
-    from app.study.roster import Roster  # Too slow to import as the window opens.
-
-    return Roster(study)

@@ -1,0 +1,1 @@
+"""How each part of a trial looks on the stage, and how it answers the participant."""
