@@ -59,7 +59,7 @@ def export(
     areas: Areas = None,
     rate: Annotated[float, typer.Option(metavar="HZ", min=1, max=1000, help="For the csv format.")] = DEFAULT_RATE_HZ,
 ) -> None:
-    """Write tables of results, heatmaps, gaze at a fixed rate, or a BIDS dataset."""
+    """Write tables of results, every sample by trial, heatmaps, gaze at a fixed rate, or a BIDS dataset."""
     _export(format_name, recordings, out, ExportOptions(rate_hz=rate), areas)
     print(f"Exported: {out}")
 
