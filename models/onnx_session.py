@@ -1,6 +1,8 @@
 """Starts ONNX Runtime, with its telemetry off."""
 
+import ctypes
 import os
+import sys
 from contextlib import redirect_stdout
 from importlib.util import find_spec
 
@@ -36,10 +38,19 @@ def network_inputs(patches: Array, head: Array) -> dict[str, Array]:
 
 def _prepare_providers() -> list[str | tuple[str, dict[str, str]]]:
     """The execution providers in order of preference, with CUDA's libraries loaded if pip installed them."""
-    if CUDA not in onnxruntime.get_available_providers():
+    if CUDA not in onnxruntime.get_available_providers() or not _has_nvidia_driver():
         return [CPU]
     if find_spec("nvidia") and find_spec("nvidia.cudnn"):
         # It prints each library that is missing, as some are where only torch is installed.
         with redirect_stdout(None):
             onnxruntime.preload_dlls()
     return [(CUDA, CUDA_OPTIONS), CPU]
+
+
+def _has_nvidia_driver() -> bool:
+    """Without one, CUDA's libraries cannot work, and loading them would only take 200 MB."""
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True
