@@ -17,6 +17,8 @@ OUTPUT_NAMES = "gaze", "reliability", "doubt_deg", "opening_mm", "features"
 MAX_BYTES = 1 << 30
 MAX_ADAPTED_BYTES = 32 << 20
 """A larger network would keep a person waiting for too long, and is used as it is."""
+MAX_BATCH = 4
+"""ONNX Runtime keeps for good the memory that its largest batch has needed."""
 REMEMBERED_ADAPTATIONS = 4
 """So that going back to a profile, or undoing what it has learned, takes no time."""
 
@@ -24,11 +26,12 @@ REMEMBERED_ADAPTATIONS = 4
 class OnnxNetwork:
     """A `GazeNetwork` in a file that `gaze-train export` wrote."""
 
-    def __init__(self, file_content: bytes) -> None:
+    def __init__(self, file_content: bytes, lid_correction: LidCorrection | None = None) -> None:
         self._file_content = file_content
         self._session = open_session(file_content)
-        self._lid_correction: LidCorrection | None = None
-        self._adaptations: dict[bytes, OnnxNetwork] = {}
+        self._lid_correction = lid_correction
+        self._adaptations: dict[bytes, tuple[bytes, LidCorrection]] = {}
+        """Each as its file, which takes a fraction of the memory that its session would."""
         self.sha256 = hashlib.sha256(file_content).hexdigest()
 
     @classmethod
@@ -51,7 +54,9 @@ class OnnxNetwork:
 
     def infer(self, patches: Image, head: Array) -> EyeEstimates:
         """Run the network on a batch, as `GazeNetwork.infer` describes."""
-        estimates = EyeEstimates(*self._session.run(OUTPUT_NAMES, network_inputs(patches, head)))
+        batches = [slice(start, start + MAX_BATCH) for start in range(0, len(patches), MAX_BATCH)]
+        parts = [self._session.run(OUTPUT_NAMES, network_inputs(patches[batch], head[batch])) for batch in batches]
+        estimates = EyeEstimates._make(map(np.concatenate, zip(*parts, strict=True)))
         return self._lid_correction.apply(estimates) if self._lid_correction else estimates
 
     def adapted_to(self, eyes: LabelledEyes) -> OnnxNetwork:
@@ -64,10 +69,9 @@ class OnnxNetwork:
         if key not in self._adaptations:
             if len(self._adaptations) == REMEMBERED_ADAPTATIONS:
                 del self._adaptations[next(iter(self._adaptations))]
-            adapted = OnnxNetwork(adapt(self._file_content, eyes))
-            adapted._lid_correction = LidCorrection.fit(self, adapted, eyes)
-            self._adaptations[key] = adapted
-        return self._adaptations[key]
+            content = adapt(self._file_content, eyes)
+            self._adaptations[key] = content, LidCorrection.fit(self, OnnxNetwork(content), eyes)
+        return OnnxNetwork(*self._adaptations[key])
 
     def _passes_trial(self) -> bool:
         """Whether a blank batch gives numbers in the right shapes."""

@@ -15,8 +15,6 @@ from models.geometry import Array, Image
 from models.network import EyeEstimates, GazeNetwork, LabelledEyes
 
 PAIRS = 200
-PAIRS_PER_BATCH = 8
-"""ONNX Runtime keeps for good the memory that its largest batch has needed."""
 LOWERED_SHARE = 0.6
 MAX_LOWERING_PX = 14
 RIDGE = 0.003
@@ -39,8 +37,8 @@ class LidCorrection:
         lowerings_px = rng.uniform(0, MAX_LOWERING_PX, PAIRS) * (rng.random(PAIRS) < LOWERED_SHARE)
         shown = zip(eyes.patches[pairs], lowerings_px, strict=True)
         patches: Image = np.array([[vary(lower_lid(patch, px), rng) for patch in pair] for pair, px in shown])
-        wanted = _infer_in_batches(original, patches, eyes.head[pairs])
-        found = _infer_in_batches(adapted, patches, eyes.head[pairs])
+        wanted = original.infer(patches, eyes.head[pairs])
+        found = adapted.infer(patches, eyes.head[pairs])
 
         differences_mm = (wanted.opening_mm - found.opening_mm).ravel()
         features = found.features.reshape(len(differences_mm), -1).astype(float)
@@ -54,9 +52,3 @@ class LidCorrection:
         """The adapted network's estimates, with their openings corrected."""
         correction_mm = estimates.features @ self.slopes_mm + self.offset_mm
         return estimates._replace(opening_mm=estimates.opening_mm + correction_mm)
-
-
-def _infer_in_batches(network: GazeNetwork, patches: Image, head: Array) -> EyeEstimates:
-    batches = [slice(start, start + PAIRS_PER_BATCH) for start in range(0, len(patches), PAIRS_PER_BATCH)]
-    parts = [network.infer(patches[batch], head[batch]) for batch in batches]
-    return EyeEstimates._make(map(np.concatenate, zip(*parts, strict=True)))

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from models.geometry import Array, Image
 from models.network import GazeNetwork, load_network
 from training.are_net.forests import PoseForests
@@ -21,8 +19,6 @@ FORESTS = "RF"
 NAMES = {Variant.SINGLE_EYE: "Single Eye", Variant.AR_NET: "AR-Net", Variant.ARE_NET: "ARE-Net"}
 """Like `FORESTS`, these are the paper's names for the methods."""
 MAX_FOREST_PAIRS = 60_000
-MAX_BATCH = 256
-"""A network is tested on this many pairs at a time, which bounds its memory."""
 
 
 class TrainedNetwork(NamedTuple):
@@ -33,12 +29,8 @@ class TrainedNetwork(NamedTuple):
 
     def __call__(self, patches: Image, head: Array) -> PairEstimates:
         """Each eye's gaze and, from ARE-Net alone, E-Net's probabilities."""
-        batches = [slice(start, start + MAX_BATCH) for start in range(0, len(head), MAX_BATCH)]
-        parts = [self.network.infer(patches[batch], head[batch]) for batch in batches]
-        gaze = np.concatenate([part.gaze for part in parts])
-        if self.variant != Variant.ARE_NET:
-            return PairEstimates(gaze)
-        return PairEstimates(gaze, np.concatenate([part.reliability for part in parts]))
+        found = self.network.infer(patches, head)
+        return PairEstimates(found.gaze, found.reliability if self.variant == Variant.ARE_NET else None)
 
 
 def train_forests(people: list[Pairs], seed: int) -> PoseForests:
