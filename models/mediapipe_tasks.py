@@ -5,6 +5,10 @@ they come from `assets/mediapipe/`. It is imported only when a model is loaded, 
 """
 
 import ctypes
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -13,14 +17,17 @@ import assets
 from models.errors import UserError
 from models.geometry import Array, Image
 
+UNUSED_MODULES = "mediapipe.tasks.python.audio", "matplotlib", "matplotlib.pyplot"
+"""MediaPipe imports these for parts that we never call. The first probes the sound devices, and the rest are slow."""
+
 
 class DetectorTask:
     """A BlazeFace model in MediaPipe's face detector."""
 
     def __init__(self, file_name: str, min_score: float) -> None:
+        _load_library()
         from mediapipe.tasks.python import vision
 
-        _load_library()
         options = vision.FaceDetectorOptions(_read_model(file_name), min_detection_confidence=min_score)
         self._task = vision.FaceDetector.create_from_options(options)
 
@@ -40,10 +47,10 @@ class EmbedderTask:
     """
 
     def __init__(self, file_name: str) -> None:
+        self._library = _load_library()
         from mediapipe.tasks.python import vision
         from mediapipe.tasks.python.components.containers.embedding_result_c import EmbeddingResultC
 
-        self._library = _load_library()
         self._task = vision.ImageEmbedder.create_from_options(vision.ImageEmbedderOptions(_read_model(file_name)))
         self._result_type = EmbeddingResultC
 
@@ -70,12 +77,25 @@ class EmbedderTask:
 
 def _load_library() -> ctypes.CDLL:
     """MediaPipe's compiled part. On Linux it needs OpenGL ES, even with no display."""
-    from mediapipe.tasks.python.core.mediapipe_c_bindings import load_raw_library
+    with _leaving_out(UNUSED_MODULES):
+        from mediapipe.tasks.python.core.mediapipe_c_bindings import load_raw_library
 
     try:
         return load_raw_library()
     except OSError as error:
         raise UserError(f"MediaPipe lacks a system library ({error}). On Linux, ./run installs it.") from error
+
+
+@contextmanager
+def _leaving_out(names: Iterable[str]) -> Iterator[None]:
+    """Within a block, importing any of these modules gives an empty one, unless it has been imported already."""
+    stand_ins = {name: ModuleType(name) for name in names if name not in sys.modules}
+    sys.modules.update(stand_ins)
+    try:
+        yield
+    finally:
+        for name in stand_ins:
+            del sys.modules[name]
 
 
 def _read_model(file_name: str) -> Any:
