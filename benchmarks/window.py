@@ -22,6 +22,7 @@ import app.cli.main  # noqa: F401
 from app.live.commands import OpenCamera
 from app.sources.clock import now_ms
 from app.sources.names import DEMO
+from app.ui.launch import share_freed_memory
 from app.ui.window import Window
 
 RECORDING_S = 15
@@ -80,6 +81,7 @@ def record(window: Window, folder: Path) -> list[float]:
 
 def main(scratch: str) -> None:
     os.environ.update(OPENBLAS_NUM_THREADS="1", XDG_DATA_HOME=scratch, XDG_CONFIG_HOME=scratch)
+    share_freed_memory()
     application = QApplication([])
     application.setStyle("Fusion")
     window = Window(OpenCamera(DEMO))

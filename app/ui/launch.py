@@ -1,6 +1,8 @@
 """Starts Qt and opens the window."""
 
+import ctypes
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,6 +15,8 @@ from app.live.commands import OpenCamera
 from app.ui.window import Window
 from models.errors import UserError
 
+M_ARENA_MAX = -8
+"""The number of that setting in glibc's malloc.h."""
 SIGNAL_POLL_MS = 100
 """Python hears of a signal only while it runs, which in an idle window is never."""
 
@@ -24,6 +28,7 @@ def launch(
     is_asked_to_stop: Callable[[], bool],
 ) -> None:
     """Run the window until it closes. Raises `UserError` if it could not start, or could not save as it closed."""
+    share_freed_memory()
     application = QApplication(["gaze-tracker"])
     on_qt_started()
     application.setApplicationName("Gaze Tracker")
@@ -47,6 +52,12 @@ def launch(
         window.tell_closing_problems()
     if window.fatal_problem or window.closing_problems:
         raise UserError(window.fatal_problem or " ".join(window.closing_problems))
+
+
+def share_freed_memory() -> None:
+    """Let each thread use what another has freed. On Linux each keeps its own, which after a video is over 100 MB."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def forget_opencvs_qt() -> None:

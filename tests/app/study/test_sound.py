@@ -29,7 +29,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def play(home, tmp_path_factory, monkeypatch):
-    """Plays a second each at 500 Hz and 1,000 Hz, from some time on. Gives the pitch of each tenth of a second heard."""
+    """Plays a second each at 500 and 1,000 Hz, from some time on. Gives the pitch of each tenth of a second heard."""
     folder = tmp_path_factory.mktemp("sound")
     times_s = np.arange(RATE_HZ) / RATE_HZ
     tones = np.concatenate([np.sin(2 * np.pi * pitch_hz * times_s) for pitch_hz in (500, 1000)])

@@ -20,7 +20,8 @@ from app.ui.screen.views.view import Setting, View
 from models.errors import UserError, explain
 from models.geometry import Image
 
-FRAMES_AHEAD = 3
+FRAMES_AHEAD = 1
+"""In the queue. One more waits at each end of it."""
 POLL_MS = 4
 """How soon to look again when the next frame is not ready."""
 
