@@ -1,7 +1,8 @@
 """Where targets are shown, in shares of the screen's width and height.
 
 Calibration targets lie on a five-by-five grid. The dot glides from each to the next, so every step is short enough for
-the eyes to follow. The path goes up and down twice, so that a slow drift in posture is not mistaken for a row's height.
+the eyes to follow. It crosses each quarter of the screen, since the nine themselves say least about those. Of the paths
+that do, this one's height is least tied to time, so that a slow drift in posture is least mistaken for a row's height.
 """
 
 import numpy as np
@@ -12,8 +13,9 @@ _COLUMNS = np.linspace(0.06, 0.94, 5)
 _ROWS = np.linspace(0.08, 0.92, 5)
 
 # Each target's column and row.
-_NINE = [(2, 2), (0, 0), (2, 0), (0, 2), (0, 4), (2, 4), (4, 4), (4, 2), (4, 0)]
-_FOUR_MORE = [(3, 1), (3, 3), (1, 3), (1, 1)]
+_NINE = [(0, 0), (2, 0), (0, 2), (0, 4), (2, 2), (4, 0), (4, 2), (2, 4), (4, 4)]
+_NINE_FROM_CENTRE = [(2, 2), (0, 0), (2, 0), (0, 2), (0, 4), (2, 4), (4, 4), (4, 2), (4, 0)]
+_FOUR_MORE = [(3, 3), (3, 1), (1, 1), (1, 3)]
 _TWELVE_MORE = [(0, 1), (0, 3), (1, 4), (3, 4), (4, 3), (4, 1), (3, 0), (1, 0), (1, 2), (2, 3), (3, 2), (2, 1)]
 
 
@@ -28,7 +30,8 @@ LAYOUTS = {
 }
 """The targets (n, 2) of each calibration, in the order shown."""
 
-CALIBRATION_TARGETS = LAYOUTS[9]
+CALIBRATION_TARGETS = _places(_NINE_FROM_CENTRE)
+"""The same nine for a dot that does not glide, such as a client's. It goes up and down twice."""
 CENTRE = np.array([0.5, 0.5])
 VALIDATION_TARGETS = np.array([(0.17, 0.2), (0.83, 0.8), (0.19, 0.8), (0.81, 0.19), (0.4, 0.61)])
 QUICK_CHECK_TARGETS = np.array([(0.53, 0.45), (0.1, 0.13), (0.9, 0.87), (0.1, 0.87), (0.9, 0.13)])

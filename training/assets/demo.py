@@ -19,7 +19,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from calibration.layout import CALIBRATION_TARGETS, CENTRE, CLOSING_TARGETS, QUICK_CHECK_TARGETS, VALIDATION_TARGETS
+from calibration.layout import (
+    CALIBRATION_TARGETS,
+    CENTRE,
+    CLOSING_TARGETS,
+    LAYOUTS,
+    QUICK_CHECK_TARGETS,
+    VALIDATION_TARGETS,
+)
 from calibration.screen import Screen
 from models.geometry import Array, Camera
 from training.render.desk import Desk
@@ -113,7 +120,7 @@ def _at_targets(targets: Array, frames_each: int, posture: float = 0) -> list[_M
 
 def _along_glides() -> list[_Moment]:
     shares = np.linspace(0, 1, FRAMES_PER_GLIDE + 2)[1:-1, None]
-    paths = [start + shares * (end - start) for start, end in pairwise(CALIBRATION_TARGETS)]
+    paths = [start + shares * (end - start) for start, end in pairwise(LAYOUTS[9])]
     return _at_targets(np.vstack(paths), frames_each=1)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from calibration.layout import CALIBRATION_TARGETS, CENTRE, QUICK_CHECK_TARGETS
+from calibration.layout import CALIBRATION_TARGETS, CENTRE, LAYOUTS, QUICK_CHECK_TARGETS
 from calibration.learning.glide import GLIDE_MS, Glide, share_of_way
 from calibration.screen import Screen, describe_screen
 from models.geometry import Array, Camera, Image, unit
@@ -153,7 +153,7 @@ def _film_glides(desk: Desk, landmarker: Landmarker, rng: np.random.Generator) -
     lag_ms = rng.uniform(*LAGS_MS)
     times_ms = (np.arange(FRAMES_PER_GLIDE) + 0.5) / FRAMES_PER_GLIDE * GLIDE_MS
     glides = []
-    for start, end in pairwise(CALIBRATION_TARGETS):
+    for start, end in pairwise(LAYOUTS[9]):
         path = start + np.outer(share_of_way((times_ms - lag_ms) / GLIDE_MS), end - start)
         footage = _film(desk, path + rng.normal(0, PURSUIT_ERROR, path.shape), STILL, rng)
         samples = footage.find_faces(landmarker)._replace(times_ms=times_ms).calibration_samples()

@@ -5,7 +5,7 @@ import pytest
 
 from app.live import commands
 from app.tracking.guidance import advise
-from calibration.layout import CALIBRATION_TARGETS, CENTRE
+from calibration.layout import CENTRE, LAYOUTS
 from models.errors import UserError
 
 
@@ -24,7 +24,7 @@ def test_nine_targets_take_under_25_seconds_and_others_validate_them(sitting):
     assert prompts[0].caption and prompts[0].target is None
     assert not [prompt for prompt in prompts if prompt.caption and prompt.target]
     assert Counter(look.kind for look in profile.looks) == {"glide": 32, "dot": 5}
-    assert sitting.shown[:9] == list(map(tuple, CALIBRATION_TARGETS))
+    assert sitting.shown[:9] == list(map(tuple, LAYOUTS[9]))
     assert len(set(sitting.shown)) == len(sitting.shown)
     assert 15 < (profile.samples[-1].time_ms - start_ms) / 1000 < 25
     checked = {result.target_px for result in profile.validation.targets}
@@ -39,7 +39,7 @@ def test_a_target_missed_is_asked_again(rendered):
     assert len(distinct_targets(profile)) == 9
 
 
-@pytest.mark.parametrize("looks_at", [CALIBRATION_TARGETS[1], CALIBRATION_TARGETS[6]], ids=["stays", "elsewhere"])
+@pytest.mark.parametrize("looks_at", [LAYOUTS[9][1], LAYOUTS[9][6]], ids=["stays", "elsewhere"])
 def test_a_target_not_looked_at_is_asked_again(sitting, looks_at):
     obey = sitting.camera.show_target
 
