@@ -1,5 +1,6 @@
-"""A simulated profile and recording of each format version, which must always open. Never remake them."""
+"""A simulated profile, recording and study of each format version, which must always open. Never remake them."""
 
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,11 @@ from app.export.options import ExportOptions
 from app.export.report import write_report
 from app.sources.demo import DemoCamera
 from app.storage import recording as recording_file
+from app.study import settings
+from app.study.kinds import Kind
+from app.study.people import People
+from app.study.prepare import MaterialStore
+from app.study.study import Study
 from calibration import profile_file
 from calibration.person import PersonModel
 
@@ -52,3 +58,21 @@ def test_a_recording_is_exported_and_reported(version, tmp_path):
     assert analysed.participant in (tmp_path / "report.html").read_text()
     stored_accuracy_deg = analysed.recording.info.validation.accuracy_deg
     assert results.qualities[0].accuracy_deg == pytest.approx(stored_accuracy_deg, abs=0.02)
+
+
+def test_a_recording_of_format_3_keeps_its_scrolling_sides_and_responses():
+    page, pair = (each.viewing for each in Results(analyse([FIXTURES / "version-3"])).trials)
+    assert page.samples.points_px.tolist() == [[100, 100], [100, 1100]]
+    assert (page.trial.response, page.trial.reaction_ms, page.trial.columns) == ("space", 40, {"mood": "calm"})
+    assert pair.samples.points_px[0].tolist() == [1260, 300]
+
+
+@pytest.mark.parametrize("version", range(1, settings.VERSION + 1))
+def test_a_study_opens_whole(version, screen):
+    study = Study(FIXTURES / f"study-{version}")
+    assert (study.settings.image_seconds, study.settings.shuffled) == (4, True)
+    assert [trial.kind for trial in study.design.trials] == list(Kind)
+    with closing(MaterialStore()) as store:
+        assert len(store.prepare(study.design, screen)) == len(study.table.rows)
+    people = People(study.folder)
+    assert (people.exclusion_of("P01"), people.own_columns_of("P01")) == ("A pilot", {"group": "young"})
