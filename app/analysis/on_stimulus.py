@@ -47,12 +47,20 @@ class Scrolling:
 
 
 def into_design_order(as_shown: TimedPoints, images: Sequence[Panel]) -> TimedPoints:
-    """Move the points in each cell to the cell that its image has in the design, so that everyone's can be pooled."""
+    """Move the points in each cell to the cell that its image has in the design, so that everyone's can be pooled.
+
+    Those in a gap between two cells stay there, since they belong to neither. The cross is in such a gap.
+    """
     cells = panels.lay_out(len(images))
     points_px = as_shown.points_px.copy()
+    is_in_gap = np.zeros(len(points_px), bool)
+    for cell in cells:
+        corner_px = np.array([cell.left_px, cell.top_px])
+        is_in_gap |= ((corner_px > 0) & (np.abs(points_px - corner_px) < panels.MARGIN_PX)).any(axis=1)
     for image, own_cell in zip(images, cells, strict=True):
         shown = cells[image.shown_in]
         within_px = as_shown.points_px - (shown.left_px, shown.top_px)
         is_inside = ((within_px >= 0) & (within_px < (shown.width_px, shown.height_px))).all(axis=1)
-        points_px[is_inside] = within_px[is_inside] + (own_cell.left_px, own_cell.top_px)
+        is_moved = is_inside & ~is_in_gap
+        points_px[is_moved] = within_px[is_moved] + (own_cell.left_px, own_cell.top_px)
     return TimedPoints(as_shown.start_ms, as_shown.duration_ms, points_px)

@@ -38,7 +38,7 @@ def test_a_page_that_never_moved_changes_nothing():
 
 @given(st.permutations(range(4)))
 def test_a_look_at_an_image_is_on_that_image_wherever_it_was_shown(cells):
-    in_each_quarter_px = [(100, 50), (1060, 50), (100, 590), (1060, 590)]
+    in_each_quarter_px = [(100, 90), (1060, 90), (100, 630), (1060, 630)]
     panels = [Panel(name="", box_px=(0, 0, 1, 1), shown_in=cell) for cell in cells]
-    looks = timed(*[(0, 1, *in_each_quarter_px[cell]) for cell in cells], (0, 1, -5, 50))
-    assert into_design_order(looks, panels).points_px.tolist() == [*map(list, in_each_quarter_px), [-5, 50]]
+    looks = timed(*[(0, 1, *in_each_quarter_px[cell]) for cell in cells], (0, 1, -5, 50), (0, 1, 970, 530))
+    assert into_design_order(looks, panels).points_px.tolist() == [*map(list, in_each_quarter_px), [-5, 50], [970, 530]]
