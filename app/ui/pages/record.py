@@ -46,6 +46,7 @@ class RecordPage(Page):
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self.plots: LivePlots | None = None
+        self._profile: Profile | None = None
         canvas = QWidget()
         self._plots_layout = QVBoxLayout(canvas)
         self._plots_layout.setContentsMargins(0, 0, 0, 0)
@@ -107,9 +108,7 @@ class RecordPage(Page):
 
     def show_profile(self, name: str, profile: Profile) -> None:
         """Start afresh with a profile that has just been chosen."""
-        # These are slow to import, and are needed only once there is a profile.
-        from app.routines.checks import CHECKS
-        from app.ui.widgets.plots import LivePlots
+        from app.routines.checks import CHECKS  # It is slow to import, and is needed only once there is a profile.
 
         self._profile_summary.setText(f"{name}\nCalibration: {profile.validation.describe()}")
         self.check_result.hide()
@@ -119,10 +118,14 @@ class RecordPage(Page):
         if self.plots:
             self.plots.hide()
             self.plots.deleteLater()
-        self.plots = LivePlots(profile)
-        self.plots.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._plots_layout.addWidget(self.plots)
-        self._show_or_hide_plots()
+        self.plots = None
+        self._profile = profile
+        if self.isVisible():
+            self._make_plots()
+
+    def focus(self) -> None:
+        self._make_plots()
+        super().focus()
 
     def show_check(self, result: str) -> None:
         """Say what a check found."""
@@ -179,6 +182,16 @@ class RecordPage(Page):
         previous = next(reversed(self.checks.values()), self.live)
         self.setTabOrder(previous, starter)
         self.checks[check.title] = starter
+
+    def _make_plots(self) -> None:
+        """They wait until the page is on show. Their import takes a second, which would hold up a study's trials."""
+        if self._profile and not self.plots:
+            from app.ui.widgets.plots import LivePlots
+
+            self.plots = LivePlots(self._profile)
+            self.plots.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._plots_layout.addWidget(self.plots)
+            self._show_or_hide_plots()
 
     def _show_or_hide_plots(self) -> None:
         are_hidden = self.state.mode is Mode.RECORDING and not self.live.isChecked()
