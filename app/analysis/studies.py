@@ -52,7 +52,7 @@ class Studies:
 
 
 def _study_round(folder: Path) -> Path | None:
-    """The study that holds a folder of recordings. One that is deeper has participants of its own."""
+    """The study that this folder of recordings is, or lies in. It looks as deep as `Roster` does."""
     return next(filter(is_study, [folder, folder.parent]), None)
 
 

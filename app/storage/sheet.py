@@ -69,6 +69,10 @@ class Sheet(NamedTuple):
         return Sheet(self.columns, [row for index, row in enumerate(self.rows) if index not in removed])
 
 
+class NoKnownColumn(UserError):
+    """A table is not of the kind that was expected."""
+
+
 class _Header(NamedTuple):
     known_count: int
     position: int
@@ -88,7 +92,7 @@ def read_sheet(path: Path, known: Sequence[str], synonyms: Mapping[str, str]) ->
     table = _read_workbook(path) if is_workbook else _read_csv(path, spellings)
     header = _find_header(table, spellings)
     if not header.known_count:
-        raise UserError(f"The file {path} needs a row that names its columns, such as {' and '.join(known[:2])}.")
+        raise NoKnownColumn(f"The file {path} needs a row that names its columns, such as {' and '.join(known[:2])}.")
     named = [parse_text(name, path) for name in header.columns if name]
     _check_columns(named, path)
     rows = list(islice(_data_rows(table, header, spellings, path), MAX_ROWS + 1))

@@ -195,6 +195,8 @@ def _choices(row: Row, scale: int | None) -> tuple[str, ...]:
         raise BadRow(f"has choices that do not spread evenly along its scale of {scale}, so label just the two ends")
     if not scale and not 2 <= len(choices) <= MAX_CHOICES:
         raise BadRow(f"needs a scale, or 2 to {MAX_CHOICES} choices with {CHOICE_SEPARATOR} between them")
+    if not scale and len(set(choices)) < len(choices):
+        raise BadRow("has the same choice twice")
     return choices
 
 

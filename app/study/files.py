@@ -8,7 +8,9 @@ from collections import defaultdict
 from itertools import islice
 from pathlib import Path
 
-from app.storage.names import comparable, safe_name, unique
+from pathvalidate import sanitize_filename
+
+from app.storage.names import comparable, unique
 from app.storage.recording import STIMULI_FOLDER
 from calibration.files import replacing
 
@@ -41,7 +43,7 @@ class StimulusFiles:
         if source.resolve().is_relative_to(self.folder.resolve()):
             return self.folder / source.resolve().relative_to(self.folder.resolve())
         self.folder.mkdir(parents=True, exist_ok=True)
-        stem = safe_name(Path(display_name(source)).stem)
+        stem = sanitize_filename(Path(display_name(source)).stem, replacement_text="_")  # So that any system takes it.
         tried: set[str] = set()
         while True:
             name = unique(stem, tried) + source.suffix

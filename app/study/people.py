@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from app.storage.names import comparable, safe_name, single_spaced
 from app.storage.recording import INFO_FILE, read_info
-from app.storage.sheet import Row, Sheet, read_sheet, write_sheet
+from app.storage.sheet import NoKnownColumn, Row, Sheet, read_sheet, write_sheet
 from app.study.roster import Recorded, Roster
 from app.study.settings import Settings, is_study
 from calibration.files import write_atomic
@@ -86,8 +87,12 @@ class People:
             _rename_recording(recorded, new)
 
     def _read(self) -> None:
-        has_file = self._path.exists() and is_study(self._study)  # In any other folder, such a file is not ours.
-        self._use(read_sheet(self._path, COLUMNS, SYNONYMS) if has_file else Sheet(COLUMNS, []))
+        """A table with none of our columns is the researcher's own, from before the folder was a study."""
+        sheet = Sheet(COLUMNS, [])
+        if self._path.exists():
+            with suppress(NoKnownColumn):
+                sheet = read_sheet(self._path, COLUMNS, SYNONYMS)
+        self._use(sheet)
 
     def _use(self, sheet: Sheet) -> None:
         rows_by_name: dict[str, int] = {}

@@ -52,6 +52,7 @@ def test_a_file_is_found_however_another_system_spells_it(design_of, name):
         ("stimulus,pdf_page", "1 wide.png,2", "not a PDF"),
         ("kind,stimulus", "Side-by-side,1 wide.png", "two to four images"),
         ("text,choices", "Why?,Yes/No", "choices with \\| between"),
+        ("text,choices", "Why?,a|a", "same choice twice"),
         ("text,scale,choices", "Why?,4,a|b|c", "spread evenly"),
         ("text,scale", "Why?,4.5", "whole number"),
         ("text,block", ",A", "no stimulus and no text"),

@@ -47,7 +47,7 @@ def test_an_exif_rotation_is_applied_to_the_picture_and_its_size(prepare, tmp_pa
         ("matlab.tif", "F", 0.4, (102, 102, 102)),
         ("face.pgm", "L", 90, (90, 90, 90)),
         ("print.jpg", "CMYK", (255, 0, 0, 0), (0, 255, 255)),
-        ("=odd ' name é.gif", "L", 200, (200, 200, 200)),
+        ("=odd ' 50% é.gif", "L", 200, (200, 200, 200)),
     ],
 )
 def test_each_kind_of_image_keeps_its_colour(prepare, tmp_path, name, mode, colour, expected):

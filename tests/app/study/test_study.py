@@ -48,6 +48,7 @@ def test_opening_a_folder_of_older_recordings_writes_nothing_and_they_stay_whole
     before = sorted(tmp_path.rglob("*"))
     assert not Study(tmp_path / "old").design.trials
     assert sorted(tmp_path.rglob("*")) == before
+    Settings().save(tmp_path / "old")
     (name,) = Roster(tmp_path / "old").names
     People(tmp_path / "old").rename(name, "Q7")
     assert results_of(tmp_path / "old").participants == ["Q7"]
