@@ -45,6 +45,7 @@ class StudyChooser(QWidget):
         self.show_folder.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(current.folder)))
         current.moved.connect(self._remember)
         current.changed.connect(self._list)
+        self._list()
 
     def _recent_folders(self) -> list[str]:
         stored = cast(list[str], self._settings.value(RECENT_KEY, [], list))

@@ -1,11 +1,13 @@
 """The controls for a study's settings, which are saved as they are changed."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QSizePolicy, QWidget
 
 from app.ui.study.current import CurrentStudy
 from app.ui.theme import MAX_LENGTH_S
 from app.ui.widgets.consent import clicks_box, eye_data_box
+
+SHUFFLE = "S&huffle for each participant"
 
 
 class StudyOptions(QWidget):
@@ -18,7 +20,7 @@ class StudyOptions(QWidget):
         self.seconds.setKeyboardTracking(False)
         self.seconds.setSpecialValueText("Until a key")
         self.seconds.setToolTip("For images that have no seconds and no keys of their own.")
-        self.shuffled = QCheckBox()
+        self.shuffled = QCheckBox(SHUFFLE)
         self.shuffled.setToolTip("Text stays in place, and a question stays after its stimulus.")
         self.checks_between = QCheckBox("&Check again if they move")
         self.checks_between.setToolTip("Five dots before a stimulus, if the head has moved or the accuracy has fallen.")
@@ -31,6 +33,7 @@ class StudyOptions(QWidget):
             "keeps_eye_data": self.keep_eyes,
         }
 
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("&Each image for", self.seconds)
@@ -42,7 +45,6 @@ class StudyOptions(QWidget):
 
     def _show(self) -> None:
         study = self._current.study
-        self.setEnabled(study is not None)
         if study is None:
             return
         with QSignalBlocker(self.seconds):
@@ -51,7 +53,7 @@ class StudyOptions(QWidget):
             with QSignalBlocker(box):
                 box.setChecked(getattr(study.settings, name))
         has_blocks = any(trial.block for trial in study.design.trials)
-        self.shuffled.setText("S&huffle trials with no block too" if has_blocks else "S&huffle for each participant")
+        self.shuffled.setText("S&huffle trials with no block too" if has_blocks else SHUFFLE)
 
     def _save(self) -> None:
         chosen = {name: box.isChecked() for name, box in self._boxes.items()} | {"image_seconds": self.seconds.value()}

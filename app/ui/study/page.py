@@ -63,7 +63,7 @@ class StudyPage(Page):
         self.stop = button("Stop (Esc)")
         self.escape = self.stop
         self._study_side = QWidget()
-        self._choices = QWidget()
+        self._participant_row = QWidget()
         self._lay_out()
         self._connect()
 
@@ -134,15 +134,15 @@ class StudyPage(Page):
         column = stack(QVBoxLayout(self._study_side), self.chooser, self.changes, self.tabs)
         column.setContentsMargins(0, 0, 0, 0)
         column.setStretchFactor(self.tabs, 1)
-        form = QFormLayout(self._choices)
+        form = QFormLayout(self._participant_row)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("&Participant", self.participant)
-        form.addRow(self.options)
         self.arrange(
             self._study_side,
             self.title,
             self.advice,
-            self._choices,
+            self._participant_row,
+            self.options,
             None,
             label("Each participant calibrates, is recorded, and is validated again. M logs a marker."),
             self.back,
@@ -199,8 +199,9 @@ class StudyPage(Page):
         idle_title = "Getting ready…" if self.jobs.is_busy else "Run a study"
         self.title.setText(f"● Recording {recording.plan.participant}" if recording else idle_title)
         is_free = not (recording or self.jobs.is_busy)
-        for widget in (self.chooser, self.trials, self.people, self._choices, self.back, self.go_on, self.next):
+        for widget in (self.chooser, self.trials, self.people, self._participant_row, self.back, self.go_on, self.next):
             widget.setEnabled(is_free)
+        self.options.setEnabled(is_free and self.current.study is not None)
         self.again.setEnabled(is_free and bool(self.state.profile_name))
         for widget in (self.back, self.again, self.next):
             widget.setVisible(not recording)
