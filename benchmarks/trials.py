@@ -20,6 +20,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from timing import print_header, print_row
 from window import wait_until
@@ -58,7 +59,7 @@ def run_study(window: Window, folder: Path, design: str) -> Recording:
     wait_until(lambda: window.surfaces.presenter and window.surfaces.presenter.is_drawn)
     if window.surfaces.presenter.slide.part is Part.BRIEFING:
         time.sleep(0.3)
-        window.surfaces.stage.pressed.emit(float("inf"), window.surfaces.stage.rect().center())
+        QTest.keyClicks(window.surfaces.stage, " ")
     wait_until(lambda: window.page is window.saved)
     return read_recording(window.saved.folder)
 
