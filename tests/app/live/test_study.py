@@ -21,6 +21,8 @@ def take_part(sitting, plan, looks=()):
     """Draws each slide at once. On each image the person looks at `looks`, in shares of it, for a second each."""
 
     def look(show, time_ms):
+        if show.slide.part is Part.CROSS and time_ms + 100 >= show.due_ms - 1:
+            sitting.camera.show_target(None)  # The cross is on the corner of every area, so they leave it in time.
         if show.slide.turn and looks:
             seconds_at_next_frame = 0 if show.slide.part is Part.CROSS else int(time_ms - show.drawn_ms + 100) // 1000
             across, down = looks[min(seconds_at_next_frame, len(looks) - 1)]

@@ -182,7 +182,7 @@ def test_two_people_with_a_restart_between_them(design, sit_down_at_window, take
     check_desktop_task(take_part(window, onlooker, "f", "Yes"))
     window.close()
 
-    window, onlooker = sit_down_at_window(12)
+    window, onlooker = sit_down_at_window(13)
     assert window.study.name.text() == "P02"
     take_part(window, onlooker, "j", "No")
     window.close()
