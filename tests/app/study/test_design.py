@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -61,8 +62,7 @@ def test_a_file_is_found_however_another_system_spells_it(design_of, name):
 def test_a_bad_row_is_named_with_its_cause(design_of, header, row, cause):
     design = design_of(f"{header}\n{row}\n")
     assert not design.trials
-    with pytest.raises(ValueError, match=f"Trial 1 .*{cause}"):
-        raise ValueError(design.faults[0])
+    assert re.match(f"Trial 1 .*{cause}", design.faults[0])
 
 
 def test_own_columns_make_the_condition_unless_there_is_one(design_of):
