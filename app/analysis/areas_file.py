@@ -10,7 +10,7 @@ import numpy as np
 from app.analysis.areas import Area
 from app.analysis.shapes import guess_shapes
 from app.storage.names import comparable
-from app.storage.paths import dated_copy
+from app.storage.paths import keep_copy_if_typed
 from app.storage.table_reader import read_columns
 from app.storage.table_writer import Cell, Table
 from calibration.files import write_atomic
@@ -46,8 +46,7 @@ def change_areas(path: Path, remove: Area | None, add: Area | None) -> list[Area
         if objection:
             raise UserError(f"The area “{add.name}” {objection}.")
         after.append(add)
-    if path.exists():
-        _keep_copy_if_typed(path, before)
+    keep_copy_if_typed(path, _encode(before))
     write_atomic(path, _encode(after))
     return [replace(area, source=path, were_shapes_guessed=False) for area in after]
 
@@ -98,13 +97,6 @@ def _find_objection(area: Area, others: Sequence[Area]) -> str | None:
     if len(others) >= MAX_AREAS:
         return f"would be one more than the limit of {MAX_AREAS:,}"
     return None
-
-
-def _keep_copy_if_typed(path: Path, areas: Iterable[Area]) -> None:
-    """A file that is not as we would write its areas was typed, and may hold notes that rewriting it would lose."""
-    content = path.read_bytes()
-    if content != _encode(areas):
-        write_atomic(dated_copy(path), content)
 
 
 def _encode(areas: Iterable[Area]) -> bytes:

@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from app.storage.names import TIME_IN_NAMES, original_name, safe_name, unique
+from calibration.files import write_atomic
 
 PROFILE_SUFFIX = ".gazeprofile"
 
@@ -51,6 +52,12 @@ def dated_path(parent: Path, prefix: str = "", suffix: str = "", extension: str 
 def dated_copy(path: Path) -> Path:
     """Where to keep a file of the user's that must give up its name, such as "areas until 2027-01-05 10.30.00.csv"."""
     return dated_path(path.parent, prefix=f"{path.stem} until ", extension=path.suffix)
+
+
+def keep_copy_if_typed(path: Path, as_we_write_it: bytes) -> None:
+    """A table that is not as we would write it was typed, and may hold notes that rewriting it would lose."""
+    if path.exists() and (content := path.read_bytes()) != as_we_write_it:
+        write_atomic(dated_copy(path), content)
 
 
 def dated_folder(parent: Path, suffix: str = "") -> Path:

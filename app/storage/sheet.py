@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from app.storage.paths import dated_copy
-from app.storage.table_reader import CODE_FENCE, COMMENT, HEADER_WITHIN_LINES, parse_text, plain_names
+from app.storage.paths import keep_copy_if_typed
+from app.storage.table_reader import HEADER_WITHIN_LINES, is_empty_or_comment, parse_text, plain_names
 from app.storage.table_writer import encode_rows
 from app.storage.text_lines import read_lines
 from calibration.files import write_atomic
@@ -103,8 +103,7 @@ def read_sheet(path: Path, known: Sequence[str], synonyms: Mapping[str, str]) ->
 
 def write_sheet(path: Path, sheet: Sheet, as_read: Sheet) -> None:
     """Replace the CSV file that gave `as_read`. If that was typed, it may hold notes, so a dated copy is kept."""
-    if path.exists() and (content := path.read_bytes()) != as_read.encode():
-        write_atomic(dated_copy(path), content)
+    keep_copy_if_typed(path, as_read.encode())
     write_atomic(path, sheet.encode())
 
 
@@ -178,9 +177,7 @@ def _data_rows(table: list[list[str]], header: _Header, spellings: Mapping[str, 
     """A first column with no name is left out, since R and pandas number their rows there."""
     columns = [parse_text(name, path) for name in header.columns]
     for number, cells in enumerate(table[header.position + 1 :], start=header.position + 2):
-        if not "".join(cells).strip() or cells[0].startswith((COMMENT, CODE_FENCE)):
-            continue
-        if _as_columns(cells, spellings) == header.columns:
+        if is_empty_or_comment(cells) or _as_columns(cells, spellings) == header.columns:
             continue
         row = {}
         for index, cell in enumerate(cells):

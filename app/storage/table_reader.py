@@ -145,9 +145,13 @@ def _swallows_rows(cells: list[str], header: _Header, wanted: Sequence[str]) -> 
     return any(side_by_side.search(later_line) for note in notes for later_line in note.splitlines()[1:])
 
 
+def is_empty_or_comment(cells: Sequence[str]) -> bool:
+    """Whether a row is one that every table passes over."""
+    return not "".join(cells).strip() or cells[0].startswith((COMMENT, CODE_FENCE))
+
+
 def _holds_no_data(cells: list[str], header: _Header) -> bool:
-    is_empty = not "".join(cells).strip()
-    return is_empty or cells[0].startswith((COMMENT, CODE_FENCE)) or plain_names(cells) == header.names
+    return is_empty_or_comment(cells) or plain_names(cells) == header.names
 
 
 def _convert(
