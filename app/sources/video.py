@@ -122,5 +122,10 @@ class Video(Source):
 
     def _to_upright_bgr(self, picture: av.VideoFrame) -> Image:
         image: Image = np.ascontiguousarray(self._convert_to_bgr(picture).to_ndarray())
-        rotation = ROTATIONS.get(picture.rotation % 360)
-        return image if rotation is None else cv2.rotate(image, rotation)
+        return turn_upright(image, picture.rotation)
+
+
+def turn_upright(image: Image, rotation_deg: int) -> Image:
+    """A frame's pixels as its rotation tag says that they are to be shown."""
+    rotation = ROTATIONS.get(rotation_deg % 360)
+    return image if rotation is None else cv2.rotate(image, rotation)

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import av
-import cv2
 import numpy as np
 from av.video.reformatter import Colorspace, VideoReformatter
 
 from app.sources.decoder import Decoder
 from app.sources.frame import NOMINAL_INTERVAL_MS
 from app.sources.packets import OPTIONS, PacketReader
-from app.sources.video import MAX_UNREAD_S, ROTATIONS
+from app.sources.video import MAX_UNREAD_S, turn_upright
 from app.study.run import Clip
 from app.study.sound import FRAME_BYTES, RATE_HZ
 from models.errors import UserError
@@ -45,9 +44,7 @@ class VideoFrame(NamedTuple):
         is_untagged_hd = picture.colorspace == UNSPECIFIED_COLOURS and picture.height >= HIGH_DEFINITION_FROM_PX
         colours = Colorspace.ITU709 if is_untagged_hd else None
         scaled = reformatter.reformat(picture, width_px, height_px, "bgra", src_colorspace=colours, threads=1)
-        pixels: Image = np.ascontiguousarray(scaled.to_ndarray())
-        rotation = ROTATIONS.get(picture.rotation % 360)
-        return pixels if rotation is None else cv2.rotate(pixels, rotation)
+        return turn_upright(np.ascontiguousarray(scaled.to_ndarray()), picture.rotation)
 
 
 def read_frames(path: Path) -> Generator[VideoFrame]:

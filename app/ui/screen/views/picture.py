@@ -18,7 +18,7 @@ class PictureView(View):
     def __init__(self, setting: Setting, turn: Turn, onset: LoggedEvent) -> None:
         self._setting = setting
         self._onset = onset
-        size = (setting.area_of(onset).size() * setting.stage.devicePixelRatio()).toSize()
+        size = setting.device_size_of(onset)
         picture = QImage(str(turn.material.stimulus.picture))
         self._picture = picture.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
         if turn.planned.panels:

@@ -52,7 +52,7 @@ class VideoView(View):
         except UserError as error:
             setting.warn(str(error))
 
-        size = (setting.area_of(onset).size() * setting.stage.devicePixelRatio()).toSize()
+        size = setting.device_size_of(onset)
         self._decoded: queue.Queue[_Ready | str] = queue.Queue(FRAMES_AHEAD)
         """After the last frame comes any problem, or an empty text."""
         self._is_closed = threading.Event()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPen, QScreen
 
 from app.live import commands
@@ -45,6 +45,10 @@ class Setting(NamedTuple):
         top_left = onset.x_px / width_px, onset.y_px / height_px
         bottom_right = (onset.x_px + onset.width_px) / width_px, (onset.y_px + onset.height_px) / height_px
         return QRectF(self.stage.to_widget(top_left), self.stage.to_widget(bottom_right))
+
+    def device_size_of(self, onset: LoggedEvent) -> QSize:
+        """How many of the monitor's own pixels that place has."""
+        return (self.area_of(onset).size() * self.stage.devicePixelRatio()).toSize()
 
 
 class View:
