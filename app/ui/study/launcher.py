@@ -39,10 +39,13 @@ class Launcher(QObject):
         self._is_closing = threading.Event()
 
     def plan(self, participant: str, screen: Screen, progress: Progress | None, then: Callable[[Plan], None]) -> None:
-        """Give `then` the plan of a participant's recording: a new run or, with `progress`, the rest of one."""
+        """Give `then` the plan of a participant's recording: a new run or, with `progress`, the rest of one.
+
+        The caller has just read the study again.
+        """
         from app.study.schedule import schedule  # Too slow to import as the window opens.
 
-        study = self._fresh_study()
+        study = self._require_trials()
         study.log_changes()
         settings = study.settings
         keeps = {trial.keep for trial in study.design.trials if trial.kind is Kind.DESKTOP}
@@ -70,7 +73,8 @@ class Launcher(QObject):
         from app.study.design import Design
         from app.study.schedule import schedule_preview
 
-        whole = self._fresh_study().design
+        self._current.reload()
+        whole = self._require_trials().design
         design = Design(
             trials=[trial for trial in whole.trials if trial.row >= first_row],
             faults={row: fault for row, fault in whole.faults.items() if row >= first_row},
@@ -84,8 +88,7 @@ class Launcher(QObject):
         if self._store:
             self._store.close()
 
-    def _fresh_study(self) -> Study:
-        self._current.reload()
+    def _require_trials(self) -> Study:
         study = self._current.require()
         if not study.table.rows:
             raise UserError("This study has no trials yet. Add a folder of images, or any other kind.")

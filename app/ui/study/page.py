@@ -83,8 +83,9 @@ class StudyPage(Page):
 
     def plan_rest(self, screen: Screen, then: Callable[[Plan], None]) -> None:
         """The same for the rest of the trials of whoever stopped short."""
-        if self._progress:
-            self.launcher.plan(self._progress.participant, screen, self._progress, then)
+        if progress := self._progress:
+            self.current.reload()
+            self.launcher.plan(progress.participant, screen, progress, then)
 
     def start_afresh(self) -> None:
         """Read the study, and fill in a code that none of its recordings has."""

@@ -30,14 +30,14 @@ class Thumbnails(QObject):
         self._jobs = Jobs(self)
         self._made: dict[tuple, QPixmap] = {}
         self._waiting: deque[Trial] = deque(maxlen=MAX_WAITING)
-        self._is_busy = False
 
     def of(self, trial: Trial) -> QPixmap | None:
         """The trial's picture if it is ready. Otherwise it is begun, and `arrived` follows."""
-        if _key(trial) not in self._made and trial not in self._waiting:
+        key = _key(trial)
+        if key not in self._made and trial not in self._waiting:
             self._waiting.append(trial)
             self._start_next()
-        return self._made.get(_key(trial))
+        return self._made.get(key)
 
     def stop(self) -> None:
         """Begin no more, and wait for the one under way."""
@@ -45,16 +45,14 @@ class Thumbnails(QObject):
         self._jobs.close()
 
     def _start_next(self) -> None:
-        while self._waiting and not self._is_busy:
+        while self._waiting and not self._jobs.is_busy:
             trial = self._waiting.popleft()
             if (key := _key(trial)) not in self._made:
-                self._is_busy = True
                 self._jobs.run(partial(_make, trial), then=partial(self._keep, key))
 
     def _keep(self, key: tuple, picture: QImage) -> None:
         picture.setDevicePixelRatio(SHARPNESS)
         self._made[key] = QPixmap.fromImage(picture)
-        self._is_busy = False
         self._start_next()
         self.arrived.emit()
 
