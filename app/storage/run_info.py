@@ -1,5 +1,7 @@
 """What recording.json says of a study's trials: their order, and each as it was designed at the time."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, model_validator
@@ -17,6 +19,27 @@ class Panel(BaseModel, frozen=True):
     """The cell of the screen that this participant saw it in, from 0 in reading order."""
 
 
+class VideoFile(BaseModel, frozen=True):
+    """The video that a trial showed. A study keeps one copy of it for all of its recordings."""
+
+    name: str
+    """Its path within a `stimuli` folder, with forward slashes."""
+    size_bytes: int
+    """Tells it from another video that has since been given its name."""
+
+    def find_in(self, stimuli: Path) -> Path | None:
+        """The file, if it is in this folder and has its size. A name or a link that leads outside finds nothing."""
+        name = Path(self.name)
+        if name.anchor or ".." in name.parts:
+            return None
+        path = stimuli / name
+        with suppress(OSError, ValueError):  # A recording from elsewhere may give a name that no file can have.
+            is_inside = path.resolve().is_relative_to(stimuli.resolve())
+            if is_inside and path.is_file() and path.stat().st_size == self.size_bytes:
+                return path
+        return None
+
+
 class PlannedTrial(BaseModel, frozen=True):
     """A trial that a recording was to show."""
 
@@ -32,6 +55,20 @@ class PlannedTrial(BaseModel, frozen=True):
     columns: dict[str, str] = {}
     """The researcher's own, other than `condition`."""
     panels: tuple[Panel, ...] = ()
+    video: VideoFile | None = None
+    """None for other kinds of trial, and in a recording that does not say which video it showed."""
+
+    def find_video(self, recording_folder: Path) -> Path | None:
+        """The video that this trial showed, from `stimuli` in the recording's folder or in one of the two above it."""
+        from app.storage.recording import STIMULI_FOLDER  # That module imports this one.
+
+        if self.video is None:
+            return None
+        own_folder = recording_folder.resolve()
+        for folder in (own_folder, *own_folder.parents[:2]):
+            if path := self.video.find_in(folder / STIMULI_FOLDER):
+                return path
+        return None
 
     @model_validator(mode="after")
     def _check_cells(self) -> Self:

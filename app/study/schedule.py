@@ -1,9 +1,10 @@
 """Makes a participant's run of a study: its order, its sides, and where it begins."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
-from app.storage.run_info import Panel, PlannedTrial, RunInfo
+from app.storage.run_info import Panel, PlannedTrial, RunInfo, VideoFile
 from app.study.design import Trial
 from app.study.files import display_name
 from app.study.order import assign_cells, find_subjects, next_rotation, shuffle
@@ -27,7 +28,7 @@ def schedule(study: Study, materials: Mapping[str, Material], screen: Screen, pr
         info = RunInfo(seed=secrets.randbelow(SEEDS), rotation=_choose_rotation(study))
     trials = study.design.trials
     order = shuffle(trials, study.settings.shuffled, info.seed)
-    turns = _make_turns(trials, order, materials, info.rotation)
+    turns = _make_turns(trials, order, materials, info.rotation, study.files.name_of)
     left = [turn for turn in turns if not (progress and turn.trial.id in progress.finished)]
     if not left:
         raise UserError("This participant has had every trial that the study now has.")
@@ -48,7 +49,11 @@ def _choose_rotation(study: Study) -> int:
 
 
 def _make_turns(
-    trials: Sequence[Trial], order: Sequence[Trial], materials: Mapping[str, Material], rotation: int
+    trials: Sequence[Trial],
+    order: Sequence[Trial],
+    materials: Mapping[str, Material],
+    rotation: int,
+    name_in_stimuli: Callable[[Path], str] = display_name,
 ) -> list[Turn]:
     cells = assign_cells(trials, rotation)
     subjects = find_subjects(trials)
@@ -56,6 +61,10 @@ def _make_turns(
     for number, trial in enumerate(order, start=1):
         material = materials[trial.id]
         images = zip(trial.files, material.boxes_px, cells.get(trial.id, ()), strict=False)
+        video = None
+        if material.clip:
+            path = trial.files[0]
+            video = VideoFile(name=name_in_stimuli(path), size_bytes=path.stat().st_size)
         planned = PlannedTrial(
             number=number,
             id=trial.id,
@@ -65,6 +74,7 @@ def _make_turns(
             about=subjects.get(trial.id, ""),
             columns=dict(trial.columns),
             panels=tuple(Panel(name=display_name(path), box_px=box_px, shown_in=cell) for path, box_px, cell in images),
+            video=video,
         )
         turns.append(Turn(trial, material, planned))
     return turns
