@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from app.analysis.pictures import encode_png
+from app.analysis.pictures import WHOLE, Box, encode_png, enlarge_part
 from app.analysis.viewings import Viewing, by_participant
 from app.storage.table_writer import Table
+from app.study.images import TALL_FROM_RATIO
 from models.geometry import Array, Image
 
 CELLS_ALONG_LONGER_SIDE = 96
+"""A tall page has this many across, since it is seen a screenful at a time."""
+MAX_ROWS = 2048
 SMOOTHING_DEG = 1.0
 """The standard deviation of the Gaussian that smooths a heatmap."""
 FULL_WEIGHT_FROM_SHARE = 0.5
@@ -20,13 +23,14 @@ FULL_WEIGHT_FROM_MS = 500.0
 COLUMN_DECIMALS = {"x_px": 1, "y_px": 1, "dwell_ms": 2, "density": 9}
 """The columns of a heatmap's table, and the decimals of each."""
 
-COLOUR_MAP = cv2.COLORMAP_INFERNO
-"""It is perceptually uniform, so equal steps of density look equal."""
 PEAK_LEVEL = 255
 """In a picture, the density runs from level 0 to this."""
-MAX_OPACITY = 0.75
-OPAQUE_FROM_LEVEL = 64
-"""Over a stimulus, the colour fades in from clear at level 0 to `MAX_OPACITY` at this level."""
+OVERLAY_COLOURS = 40, 232
+"""The part of the Turbo colour map that is laid over pictures: blue to red, with nothing near black or white."""
+USUAL_OPACITY = 0.7
+OPAQUE_FROM_LEVEL = 48
+"""Over a picture, the colour fades in from clear at level 0 to its full opacity at this level."""
+FINE_STEPS = 4
 MAX_PICTURE_SIDE_PX = 7680
 """The width of an 8K screen. The picture of anything larger is scaled down."""
 
@@ -68,18 +72,32 @@ class Heatmap:
         return Table(list(COLUMN_DECIMALS), cells.tolist(), list(COLUMN_DECIMALS.values())).encode()
 
     def encode_png(self) -> bytes:
-        """A picture of the density alone, at the size of what the grid covers."""
+        """A picture of the density alone, from black to yellow, at the size of what the grid covers."""
+        return encode_png(colour(self.density, *self._picture_size_px))
+
+    def encode_transparent_png(self) -> bytes:
+        """The `layer` at the size of what the grid covers, to lay over a picture in another program."""
+        return encode_png(self.layer(*self._picture_size_px))
+
+    def layer(self, width_px: int, height_px: int, opacity: float = USUAL_OPACITY) -> Image:
+        """The density in BGRA. It is clear where nobody looked."""
+        levels = _levels(self.density, width_px, height_px)
+        return np.dstack([cv2.applyColorMap(levels, colour_scale()[0, :, None]), _alphas(levels, opacity)])
+
+    def over(self, picture: Image, opacity: float = USUAL_OPACITY, part: Box | None = None) -> Image:
+        """A BGR `picture` with the density laid over it. It may show only a `part` of what the grid covers."""
+        height_px, width_px = picture.shape[:2]
+        part = part or Box(0, 0, *self.size_px)
+        levels = _levels(self.density, width_px, height_px, part.scaled(1 / self.size_px))
+        alphas = cv2.cvtColor(_alphas(levels, opacity), cv2.COLOR_GRAY2BGR)
+        colours = cv2.applyColorMap(levels, colour_scale()[0, :, None])
+        return cv2.add(cv2.multiply(colours, alphas, scale=1 / 255), cv2.multiply(picture, ~alphas, scale=1 / 255))
+
+    @property
+    def _picture_size_px(self) -> tuple[int, int]:
         scale = min(MAX_PICTURE_SIDE_PX / self.size_px.max(), 1)
         width_px, height_px = np.ceil(self.size_px * scale).astype(int)
-        return encode_png(colour(self.density, width_px, height_px))
-
-    def over(self, picture: Image) -> Image:
-        """The BGR `picture` with the density laid over it. It stays clear where nobody looked."""
-        height_px, width_px = picture.shape[:2]
-        levels = _levels(self.density, width_px, height_px)
-        opacity_by_level = MAX_OPACITY * np.minimum(np.arange(PEAK_LEVEL + 1) / OPAQUE_FROM_LEVEL, 1)
-        opacity = cv2.LUT(levels, opacity_by_level.astype(np.float32))
-        return cv2.blendLinear(cv2.applyColorMap(levels, COLOUR_MAP), picture, opacity, 1 - opacity)
+        return width_px, height_px
 
 
 def count_dwell(size_px: Array, points_px: Array, duration_ms: Array) -> Array:
@@ -105,8 +123,14 @@ def smooth(dwell_ms: Array, size_px: Array, pixels_per_degree: Array) -> Array:
 
 
 def colour(density: Array, width_px: int, height_px: int) -> Image:
-    """A BGR picture of a density (rows, columns), from black for nothing to yellow at its peak."""
-    return cv2.applyColorMap(_levels(density, width_px, height_px), COLOUR_MAP)
+    """A BGR picture of a density (rows, columns), in which equal steps of density look equal."""
+    return cv2.applyColorMap(_levels(density, width_px, height_px), cv2.COLORMAP_INFERNO)
+
+
+def colour_scale() -> Image:
+    """The BGR colour (1, 256, 3) that each level has over a picture."""
+    steps = np.linspace(*OVERLAY_COLOURS, PEAK_LEVEL + 1).astype(np.uint8)
+    return cv2.applyColorMap(steps[None], cv2.COLORMAP_TURBO)
 
 
 def _weight(looked_ms: float, shown_ms: float) -> float:
@@ -117,15 +141,25 @@ def _weight(looked_ms: float, shown_ms: float) -> float:
 
 def _grid_shape(size_px: Array) -> tuple[int, int]:
     """The rows and columns that make the cells most nearly square."""
-    columns, rows = np.round(size_px * CELLS_ALONG_LONGER_SIDE / size_px.max())
-    return max(int(rows), 1), max(int(columns), 1)
+    width_px, height_px = size_px.tolist()
+    cell_px = max(width_px, height_px) / CELLS_ALONG_LONGER_SIDE
+    if height_px >= TALL_FROM_RATIO * width_px:
+        cell_px = max(width_px / CELLS_ALONG_LONGER_SIDE, height_px / MAX_ROWS)
+    return max(round(height_px / cell_px), 1), max(round(width_px / cell_px), 1)
 
 
-def _levels(density: Array, width_px: int, height_px: int) -> Image:
-    enlarged = cv2.resize(density.astype(np.float32), (width_px, height_px), interpolation=cv2.INTER_CUBIC)
-    np.maximum(enlarged, 0, out=enlarged)  # Cubic enlargement can dip below 0.
-    peak = density.max() or 1
-    return cv2.convertScaleAbs(enlarged, alpha=PEAK_LEVEL / peak)
+def _levels(density: Array, width_px: int, height_px: int, part: Box = WHOLE) -> Image:
+    """The density enlarged to a picture of a `part` of the grid, which is in shares of its width and height."""
+    rows, columns = density.shape
+    levels = (density * (PEAK_LEVEL / (density.max() or 1))).astype(np.float32)
+    # Only the first, small enlargement is cubic. That is enough to hide the cells, and far quicker.
+    finer = cv2.resize(levels, (FINE_STEPS * columns, FINE_STEPS * rows), interpolation=cv2.INTER_CUBIC)
+    return enlarge_part(finer.clip(0, PEAK_LEVEL).round().astype(np.uint8), part, (width_px, height_px))
+
+
+def _alphas(levels: Image, opacity: float) -> Image:
+    fading_in = np.minimum(np.arange(PEAK_LEVEL + 1) / OPAQUE_FROM_LEVEL, 1)
+    return cv2.LUT(levels, (255 * opacity * fading_in).round().astype(np.uint8))
 
 
 def _shares(values: Array) -> Array:

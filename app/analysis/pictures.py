@@ -1,17 +1,49 @@
 """The picture of a stimulus that gaze is drawn over, and pictures as the content of files."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from app.study.stimulus import Stimulus
 from models.errors import UserError
-from models.geometry import Image
+from models.geometry import Array, Image
 from models.images import read_image
 
 BLANK_GREY = 60
 JPEG_QUALITY = 85
+
+
+class Box(NamedTuple):
+    """An upright rectangle, such as the part of a stimulus that is in view."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def scaled(self, factors: Array) -> Box:
+        """The same part of something that is `factors` (2,) times as wide and as high."""
+        across, down = factors
+        return Box(self.left * across, self.top * down, self.width * across, self.height * down)
+
+
+WHOLE = Box(0, 0, 1, 1)
+"""In shares of a picture's width and height."""
+
+
+def enlarge_part(picture: Image, part: Box, size_px: tuple[int, int]) -> Image:
+    """A `part` of a picture, in shares of its width and height, at another size. It may also be made smaller."""
+    height_px, width_px = picture.shape[:2]
+    left_px, top_px, across_px, down_px = part.scaled(np.array([width_px, height_px]))
+    steps_px = np.array([across_px, down_px]) / size_px
+    if part == WHOLE:
+        return cv2.resize(picture, size_px, interpolation=cv2.INTER_AREA if steps_px.min() > 1 else cv2.INTER_LINEAR)
+    first_px = np.array([left_px, top_px]) + steps_px / 2 - 0.5  # OpenCV counts from the middle of a pixel.
+    to_picture = np.column_stack([np.diag(steps_px), first_px])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(picture, to_picture, size_px, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def backdrop(stimulus: Stimulus, longer_side_px: int) -> Image:

@@ -1,6 +1,7 @@
 """The files of a recording that follow from its samples, and so can always be made again."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,7 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from app.analysis.blinks import find_blinks
 from app.analysis.heatmap import Heatmap
 from app.analysis.losses import describe_losses
-from app.analysis.viewings import analyse, whole_screen
+from app.analysis.pictures import backdrop, encode_png
+from app.analysis.results import Results
+from app.analysis.viewings import AnalysedRecording, analyse, whole_screen
 from app.storage.recording import (
     BLINKS_FILE,
     FIXATIONS_FILE,
@@ -18,7 +21,10 @@ from app.storage.recording import (
     SUMMARY_FILES,
     Recording,
 )
+from app.study.images import TALL_FROM_RATIO
+from app.study.stimulus import Stimulus
 from calibration.files import write_atomic
+from calibration.screen import Screen
 from models.errors import UserError, explain
 
 if TYPE_CHECKING:
@@ -26,6 +32,18 @@ if TYPE_CHECKING:
 
 STILL_RECORDING_S = 5.0
 """A recording whose samples changed this recently is taken to be still under way, in another window."""
+MAX_OVERLAY_HEIGHT_PX = 16_000
+"""A taller page is scaled down under its heatmap."""
+
+
+class Overlay(NamedTuple):
+    """The heatmap to show of a recording, and the picture that goes under it."""
+
+    heatmap: Heatmap
+    stimulus: Stimulus | None = None
+    """The picture that had gaze for longest. With None the recording has none, and the heatmap is the screen's."""
+    picture_count: int = 0
+    """How many pictures the recording showed or took."""
 
 
 class RecordingSummary(NamedTuple):
@@ -33,6 +51,8 @@ class RecordingSummary(NamedTuple):
 
     folder: Path
     heatmap: Heatmap
+    """Of the whole screen, whatever was on it."""
+    overlay: Overlay
     seconds: float
     tracked: float
     """The share of the frames that have gaze."""
@@ -69,19 +89,22 @@ def summarize(folder: Path, afresh: bool = False) -> RecordingSummary:
     recording = analysed.recording
     viewing = whole_screen(analysed)
     heatmap = Heatmap.of([viewing], recording.info.screen.size_px)
-    encoders = {
+    overlay = _choose_overlay(analysed) or Overlay(heatmap)
+    encoders: dict[str, Callable[[], bytes]] = {
         HEATMAP_TABLE_FILE: heatmap.encode_csv,
         HEATMAP_PICTURE_FILE: heatmap.encode_png,
         FIXATIONS_FILE: analysed.fixations.table().encode,
         BLINKS_FILE: find_blinks(recording).table().encode,
     }
+    if afresh or lacks_summary(folder):
+        encoders |= _overlay_encoders(overlay, recording.info.screen)
     for name, encode in encoders.items():
         if afresh or not (folder / name).exists():
             write_atomic(folder / name, encode())
 
     seconds = recording.times_ms.max(initial=0) / 1000
     tracked = viewing.samples.has_gaze.sum() / max(len(viewing.samples), 1)
-    return RecordingSummary(folder, heatmap, seconds, float(tracked))
+    return RecordingSummary(folder, heatmap, overlay, seconds, float(tracked))
 
 
 def lacks_summary(folder: Path) -> bool:
@@ -92,9 +115,37 @@ def lacks_summary(folder: Path) -> bool:
 def summarize_if_cut_off(recording: Recording) -> None:
     """Give a recording that was cut off before its summary the files that it lacks, if its folder can be written to."""
     was_never_summarized = not any((recording.folder / name).exists() for name in SUMMARY_FILES)
-    if not (recording.info.is_cut_off or was_never_summarized):
+    if not (recording.info.is_cut_off or was_never_summarized) or not lacks_summary(recording.folder):
         return
     unchanged_s = time.time() - (recording.folder / GAZE_FILE).stat().st_mtime
     if unchanged_s > STILL_RECORDING_S:
         with suppress(OSError):
             summarize(recording.folder)
+
+
+def _choose_overlay(analysed: AnalysedRecording) -> Overlay | None:
+    """The picture that had gaze for longest, with the gaze from that time alone. None if there is no picture."""
+    if not any(event.file for event in analysed.recording.events):
+        return None
+    viewings = {stimulus: own for stimulus, own in Results([analysed]).viewings.items() if stimulus.picture}
+    if not viewings:
+        return None
+    longest = max(viewings, key=lambda stimulus: sum(viewing.tracked_ms for viewing in viewings[stimulus]))
+    return Overlay(Heatmap.of(viewings[longest], longest.size_px), longest, len(viewings))
+
+
+def _overlay_encoders(overlay: Overlay, screen: Screen) -> dict[str, Callable[[], bytes]]:
+    from app.storage.recorder import HEATMAP_OVERLAY_FILE, HEATMAP_TRANSPARENT_FILE  # It is slow to import.
+
+    encoders: dict[str, Callable[[], bytes]] = {HEATMAP_TRANSPARENT_FILE: overlay.heatmap.encode_transparent_png}
+    if overlay.stimulus:
+        picture = backdrop(overlay.stimulus, _longer_side_px(overlay.stimulus, screen))
+        encoders[HEATMAP_OVERLAY_FILE] = lambda: encode_png(overlay.heatmap.over(picture))
+    return encoders
+
+
+def _longer_side_px(stimulus: Stimulus, screen: Screen) -> int:
+    """A picture is saved as large as the screen, and a tall page as wide as it."""
+    if stimulus.height_px < TALL_FROM_RATIO * stimulus.width_px:
+        return max(screen.width_px, screen.height_px)
+    return min(stimulus.height_px * screen.width_px // stimulus.width_px, MAX_OVERLAY_HEIGHT_PX)

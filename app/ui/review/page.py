@@ -93,6 +93,10 @@ class ReviewPage(Page):
         self._tell("Opening…", "note")
         self.jobs.run(partial(_read_study, folder), then=self._show_study)
 
+    def close_jobs(self) -> None:
+        """Wait for whatever is being read or saved."""
+        self.jobs.close()
+
     @property
     def _model(self) -> ReviewModel:
         assert self._opened, "Whatever uses the model is empty or disabled until a study is open."
