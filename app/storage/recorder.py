@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 from collections import deque
 from contextlib import ExitStack, suppress
 from datetime import datetime
@@ -32,7 +33,7 @@ from app.storage.table_writer import Cell, encode_rows
 from app.storage.tally import Tally
 from app.storage.video_log import DrawnFrame
 from app.tracking.sample import GazeSample
-from calibration.files import write_atomic
+from calibration.files import replacing, write_atomic
 from calibration.learning.learner import Learner, Lesson
 from calibration.profile import Profile
 from calibration.validation.result import Validation
@@ -65,7 +66,18 @@ GAZE_COLUMNS = {
     "live_raw_y_px": 1,
 }
 """The columns of gaze.csv, and the decimals of each."""
-OWN_FILES = GAZE_FILE, EVENTS_FILE, LOOKS_FILE, INFO_FILE, *SUMMARY_FILES
+HEATMAP_OVERLAY_FILE = "heatmap_overlay.png"
+HEATMAP_TRANSPARENT_FILE = "heatmap_transparent.png"
+"""These two are written with the summary, but a recording is whole without them."""
+OWN_FILES = (
+    GAZE_FILE,
+    EVENTS_FILE,
+    LOOKS_FILE,
+    INFO_FILE,
+    *SUMMARY_FILES,
+    HEATMAP_OVERLAY_FILE,
+    HEATMAP_TRANSPARENT_FILE,
+)
 RECENT_INTERVALS = 31
 """While a recording runs, its usual interval is the median of this many."""
 
@@ -216,8 +228,12 @@ class Recorder:
 
     def keep_picture(self, name: str, content: bytes) -> None:
         """Save a copy of a stimulus with the recording."""
-        (self.folder / STIMULI_FOLDER).mkdir(exist_ok=True)
-        write_atomic(self.folder / STIMULI_FOLDER / name, content)
+        write_atomic(self._make_stimuli_folder() / name, content)
+
+    def keep_video(self, name: str, source: Path) -> None:
+        """Copy a video that is to be shown into the recording, so that it can be replayed."""
+        with source.open("rb") as original, replacing(self._make_stimuli_folder() / name) as copy:
+            shutil.copyfileobj(original, copy)
 
     def finish(self) -> None:
         """Close the tables, and mark the recording as whole."""
@@ -256,6 +272,11 @@ class Recorder:
         self._events.discard()
         self.release()
         remove_recording(self.folder)
+
+    def _make_stimuli_folder(self) -> Path:
+        stimuli = self.folder / STIMULI_FOLDER
+        stimuli.mkdir(exist_ok=True)
+        return stimuli
 
     def _log_any_gap(self, time_ms: float) -> None:
         if self._last_ms is not None:
