@@ -2,8 +2,10 @@
 
 import hashlib
 import math
+from contextlib import suppress
 
 from app.analysis.summary import RecordingSummary, explain_unfinished, finish_recording
+from app.analysis.timeline import VIEWED_EVENTS
 from app.live import commands
 from app.live.state import URGENT_REASONS, CheckReason, RecordingState
 from app.sources.clock import now_ms
@@ -36,12 +38,14 @@ class LiveRecording:
         )
         self.shows_cross = False
         self._screen = profile.screen
-        self._started_ms = now_ms()
         self._next_check_ms = -math.inf
         self._markers_numbered = 0
         self._screenshots_kept = 0
+        self._trial_on_show: float | None = None
+        """The number of the run's trial that has begun and is not yet done."""
         if plan.run:
-            self._keep_pictures(plan.run)
+            self._keep_stimuli(plan.run)
+        self._started_ms = now_ms()
 
     def state(self, time_ms: float, check_reason: CheckReason | None) -> RecordingState:
         """What can be seen of it at this time."""
@@ -67,8 +71,7 @@ class LiveRecording:
             case commands.Log(DrawnFrame() as frame):
                 self.recorder.log_video_frame(frame)
             case commands.Log(LoggedEvent() as event):
-                self.shows_cross = event.event == "cross"
-                self.recorder.log(event)
+                self._log_from_run(event)
             case commands.AddScreenshot(time_ms, jpeg):
                 self._keep_screenshot(time_ms, jpeg)
 
@@ -82,17 +85,33 @@ class LiveRecording:
 
     def finish(self) -> RecordingSummary:
         """Close the files, map the samples again, and summarise them. Raises `UserError` if the disk fails."""
+        if self._trial_on_show is not None and not self.plan.is_study:
+            # A plain recording is whole wherever it is stopped. A disk that has failed is told of below.
+            with suppress(OSError):
+                self._log_from_run(LoggedEvent(now_ms(), "trial_done", trial=self._trial_on_show))
         try:
             return finish_recording(self.recorder)
         except OSError as error:
             raise explain_unfinished(error, self.recorder.folder) from error
 
-    def _keep_pictures(self, run: Run) -> None:
+    def _log_from_run(self, event: LoggedEvent) -> None:
+        self.shows_cross = event.event == "cross"
+        if event.event in VIEWED_EVENTS:
+            self._trial_on_show = event.trial
+        elif event.event == "trial_done":
+            self._trial_on_show = None
+        self.recorder.log(event)
+
+    def _keep_stimuli(self, run: Run) -> None:
+        """Copy each picture in. A study already has its videos, and a plain recording gets its own copy."""
         stimuli = (turn.material.stimulus for turn in run.turns)
         pictures = {stimulus.file: stimulus.picture for stimulus in stimuli if stimulus.picture}
         try:
             for name, picture in pictures.items():
                 self.recorder.keep_picture(name, picture.read_bytes())
+            for turn in run.turns:
+                if turn.planned.video and not self.plan.is_study:
+                    self.recorder.keep_video(turn.planned.video.name, turn.trial.files[0])
         except OSError:
             self.recorder.discard()
             raise

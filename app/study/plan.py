@@ -12,11 +12,12 @@ class Plan(NamedTuple):
     parent: Path
     """The recording gets a new folder in this one."""
     over: Literal["window", "trials", "script"] = "window"
+    """A plain recording is over the "window". The other two are a participant's."""
     seconds: float | None = None
     """With None, it goes on until it is stopped."""
     participant: str = ""
     run: Run | None = None
-    """The trials, when the recording is over them. Whoever shows them logs them, and stops it after the last."""
+    """A study's trials, or the one that a plain recording is over. Whoever shows them logs them, and then stops it."""
     checks_between: bool = True
     """Whether to ask for a quick check before a stimulus, when the head has moved or the accuracy has fallen."""
     learns_from_clicks: bool = False

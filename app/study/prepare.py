@@ -51,7 +51,7 @@ class MaterialStore:
         for done, trial in enumerate(design.trials):
             on_progress(done)
             try:
-                materials[trial.id] = self._prepare_once(trial, screen, partial(on_progress, done))
+                materials[trial.id] = self.prepare_trial(trial, screen, partial(on_progress, done))
             except UnusableFile as error:
                 fault = f"shows “{display_name(error.path)}”, which {error.reason}"
                 faults[trial.row] = describe_fault(trial.row, fault)
@@ -63,12 +63,8 @@ class MaterialStore:
             check_output()
         return materials
 
-    def close(self) -> None:
-        """Delete the copies."""
-        if self._folder:
-            self._folder.cleanup()
-
-    def _prepare_once(self, trial: Trial, screen: Screen, on_frame: Callable[[], None]) -> Material:
+    def prepare_trial(self, trial: Trial, screen: Screen, on_frame: Callable[[], None] = lambda: None) -> Material:
+        """What one trial shows. Raises `UnusableFile` with the cause. `on_frame` may raise to stop a video's check."""
         if trial.kind not in KINDS_WITH_FILES:
             whole = bare_screen(screen)
             return Material(replace(whole, name=trial.name or whole.name))
@@ -78,6 +74,11 @@ class MaterialStore:
             self._prepared[key] = _prepare(trial, screen, self._folder_for(screen), on_frame)
         material = self._prepared[key]
         return material._replace(stimulus=replace(material.stimulus, name=trial.name))
+
+    def close(self) -> None:
+        """Delete the copies."""
+        if self._folder:
+            self._folder.cleanup()
 
     def _folder_for(self, screen: Screen) -> Path:
         if self._folder is None:

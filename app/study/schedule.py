@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from app.storage.names import safe_name
 from app.storage.run_info import Panel, PlannedTrial, RunInfo, VideoFile
 from app.study.design import Trial
 from app.study.files import display_name
@@ -40,6 +41,12 @@ def schedule_preview(trials: Sequence[Trial], materials: Mapping[str, Material],
     return Run(_make_turns(trials, trials, materials, rotation=0), RunInfo(seed=0, rotation=0), screen)
 
 
+def schedule_alone(trial: Trial, material: Material, screen: Screen) -> Run:
+    """The run of a plain recording. Its own seed keeps it from being taken for the rest of another run."""
+    (turn,) = _make_turns([trial], [trial], {trial.id: material}, rotation=0)
+    return Run([turn], RunInfo(seed=secrets.randbelow(SEEDS), rotation=0, trials=(turn.planned,)), screen)
+
+
 def _choose_rotation(study: Study) -> int:
     """Whoever is excluded does not count, so the next participant takes their place."""
     people = People(study.folder)
@@ -48,12 +55,17 @@ def _choose_rotation(study: Study) -> int:
     return next_rotation(rotation_by_seed.values())
 
 
+def _name_of_copy(path: Path) -> str:
+    """What a file from anywhere is called in a recording's own `stimuli`."""
+    return safe_name(display_name(path))
+
+
 def _make_turns(
     trials: Sequence[Trial],
     order: Sequence[Trial],
     materials: Mapping[str, Material],
     rotation: int,
-    name_in_stimuli: Callable[[Path], str] = display_name,
+    name_in_stimuli: Callable[[Path], str] = _name_of_copy,
 ) -> list[Turn]:
     cells = assign_cells(trials, rotation)
     subjects = find_subjects(trials)
