@@ -9,6 +9,8 @@ from pathvalidate import is_valid_filename
 MAX_NAME_BYTES = 200
 """It leaves room for a date and a suffix within the usual limit of 255."""
 TIME_IN_NAMES = "%Y-%m-%d %H.%M.%S"
+NUMBERED = "{} ({})"
+"""The usual pattern for a name and the number that sets it apart."""
 
 
 def safe_name(text: str) -> str:
@@ -39,15 +41,36 @@ def comparable(name: str) -> str:
     return single_spaced(unicodedata.normalize("NFC", name)).casefold()
 
 
-def unique(name: str, taken: set[str], pattern: str = "{} ({})") -> str:
-    """`name`, numbered by `pattern` if `taken` has it in any letter case. The result is added to `taken`."""
-    free = name
-    number = 1
-    while free.casefold() in taken:
-        number += 1
-        free = pattern.format(name, number)
-    taken.add(free.casefold())
-    return free
+class UniqueNames:
+    """Gives out names that differ in more than letter case, by numbering those that are taken.
+
+    It remembers how far each name's numbers have got, so thousands of one name take no longer than as many others.
+    """
+
+    def __init__(self, taken: set[str], pattern: str = NUMBERED) -> None:
+        """`taken` has the casefolded names that are in use, and gains each that is given out."""
+        self._taken = taken
+        self._pattern = pattern
+        self._last_numbers: dict[str, int] = {}
+
+    def claim(self, name: str) -> str:
+        """`name` if it is free, and otherwise with the lowest number from 2 that makes it so."""
+        free = name
+        number = self._last_numbers.get(name.casefold(), 1)
+        while free.casefold() in self._taken:
+            number += 1
+            free = self._pattern.format(name, number)
+        self._last_numbers[name.casefold()] = number
+        self._taken.add(free.casefold())
+        return free
+
+
+def unique(name: str, taken: set[str], pattern: str = NUMBERED) -> str:
+    """`name`, numbered by `pattern` if `taken` has it in any letter case. The result is added to `taken`.
+
+    Each call counts up from 2, so where one name may come hundreds of times, keep a `UniqueNames` instead.
+    """
+    return UniqueNames(taken, pattern).claim(name)
 
 
 @cache
