@@ -6,11 +6,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from app.analysis.catalogue import edition_shown
-from app.analysis.flags import MEANINGS, describe_flags
 from app.analysis.results import Results
 from app.analysis.viewings import in_order_of_time
-from app.export.bids.files import ABOUT_FORMULAS, json_file, table_file
-from app.export.bids.runs import TASK, run_files
+from app.export.bids.events import EventTables
+from app.export.bids.files import TASK, json_file
+from app.export.bids.participants import participant_files
+from app.export.bids.runs import run_files
 from app.export.bids.subjects import name_subjects
 from app.export.exporter import Exporter, File
 from app.export.options import ExportOptions
@@ -20,6 +21,7 @@ README = """Gaze recorded with an ordinary webcam by Gaze Tracker.
 
 Each run holds the unfiltered gaze of both eyes together, in screen pixels from the top left, resampled to the
 camera's usual rate. Fixations and blinks are in its physioevents file, and stimuli and markers in its events file.
+There, the row of a trial's onset has its number, condition and response, and the researcher's own columns.
 participants.tsv says who each subject is, and gives any reasons to doubt their data.
 """
 
@@ -27,31 +29,21 @@ participants.tsv says who each subject is, and gives any reasons to doubt their 
 def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
     """The description comes last, since without it no tool takes a folder for a dataset."""
     subjects = name_subjects(results.participants)
-    yield from _participant_files(results, subjects)
+    yield from participant_files(results, subjects)
 
     pictures = _surviving_pictures(results)
     for name, path in sorted(pictures.items()):
         yield File(f"{STIMULI_FOLDER}/{name}", path.read_bytes())
 
+    event_tables = EventTables(results, pictures)
     runs: Counter[str] = Counter()
     for analysed in in_order_of_time(results.analysed):
         subject = subjects[analysed.participant]
         runs[subject] += 1
-        yield from run_files(f"{subject}/beh/{subject}_task-{TASK}_run-{runs[subject]}", analysed, pictures)
+        yield from run_files(f"{subject}/beh/{subject}_task-{TASK}_run-{runs[subject]}", analysed, event_tables)
 
     yield File("README", README.encode())
     yield _description_file()
-
-
-def _participant_files(results: Results, subjects: dict[str, str]) -> Iterator[File]:
-    rows = [(subject, name, describe_flags(results.flags[name])) for name, subject in subjects.items()]
-    yield table_file("participants", ("participant_id", "name", "flags"), sorted(rows))
-    meanings = " ".join(f"{flag}: {meaning}." for flag, meaning in MEANINGS.items())
-    sidecar = {
-        "name": {"Description": f"The participant's name in Gaze Tracker's results. {ABOUT_FORMULAS}"},
-        "flags": {"Description": f"Reasons to doubt their data, with semicolons between them. {meanings}"},
-    }
-    yield json_file("participants", sidecar)
 
 
 def _surviving_pictures(results: Results) -> dict[str, Path]:

@@ -10,6 +10,8 @@ from collections.abc import Iterable, Sequence
 from app.export.exporter import File
 from app.storage.table_writer import Cell, could_be_formula, format_cell
 
+TASK = "viewing"
+"""The one task, which every run's files have in their names and sidecars."""
 MISSING = "n/a"
 GZIP_LEVEL = 6
 ABOUT_FORMULAS = "Text that a spreadsheet would run as a formula has an apostrophe before it."

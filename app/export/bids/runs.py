@@ -3,7 +3,7 @@
 `physio` holds the gaze, `physioevents` the fixations and blinks, and `events` the stimuli, trials and markers.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +11,14 @@ import numpy as np
 from app.analysis.accuracy import accuracy_of, date_measured, is_median_of_samples
 from app.analysis.blinks import Blinks, find_blinks
 from app.analysis.fixations import Fixations
-from app.analysis.timeline import TimedEvent, time_events
 from app.analysis.viewings import AnalysedRecording, flag_viewings, whole_screen
-from app.export.bids.files import ABOUT_FORMULAS, MISSING, compressed_table_file, json_file, table_file
+from app.export.bids.events import EventTables
+from app.export.bids.files import MISSING, TASK, compressed_table_file, json_file
 from app.export.exporter import File
 from app.export.resample import resample
 from app.storage.gaps import NOMINAL_INTERVAL_MS
 from app.storage.recording import Recording, RecordingInfo
 
-TASK = "viewing"
 MAX_RATE_HZ = 1000
 
 
@@ -31,26 +30,11 @@ class _EyeEvent(NamedTuple):
     trial_type: str
 
 
-class _Event(NamedTuple):
-    """A row of an events file, under the names of its columns. Its onset and duration are in seconds."""
-
-    onset: float
-    duration: float
-    trial_type: str
-    stim_file: str | None = None
-    label: str | None = None
-    x_px: float | None = None
-    y_px: float | None = None
-    width_px: float | None = None
-    height_px: float | None = None
-    condition: str | None = None
-
-
-def run_files(run: str, analysed: AnalysedRecording, pictures: Collection[str]) -> Iterator[File]:
-    """One recording's files, whose paths begin with `run`. `pictures` are the files in the dataset's stimuli."""
+def run_files(run: str, analysed: AnalysedRecording, event_tables: EventTables) -> Iterator[File]:
+    """One recording's files, whose paths begin with `run`."""
     yield from _gaze_files(f"{run}_recording-eye1_physio", analysed)
     yield from _eye_event_files(f"{run}_recording-eye1_physioevents", analysed)
-    yield from _event_files(f"{run}_events", analysed, pictures)
+    yield from event_tables.files(f"{run}_events", analysed)
 
 
 def _gaze_files(stem: str, analysed: AnalysedRecording) -> Iterator[File]:
@@ -114,7 +98,7 @@ def _eye_event_files(stem: str, analysed: AnalysedRecording) -> Iterator[File]:
     yield compressed_table_file(stem, sorted(fixations + blinks))
     sidecar = {
         "TaskName": TASK,
-        "Description": "Fixations by Olsson's filter, and blinks",
+        "Description": "Fixations by a modified Olsson (2007) filter, and blinks",
         "Columns": ["onset", "duration", "trial_type"],
         "OnsetSource": "timestamp",
     }
@@ -124,46 +108,3 @@ def _eye_event_files(stem: str, analysed: AnalysedRecording) -> Iterator[File]:
 def _eye_events(found: Fixations | Blinks, trial_type: str) -> list[_EyeEvent]:
     times_ms = zip(found.start_ms.tolist(), found.duration_ms.tolist(), strict=True)
     return [_EyeEvent(start_ms, duration_ms / 1000, trial_type) for start_ms, duration_ms in times_ms]
-
-
-def _event_files(stem: str, analysed: AnalysedRecording, pictures: Collection[str]) -> Iterator[File]:
-    info = analysed.recording.info
-    length_ms = whole_screen(analysed).length_ms
-    rows = [_Event(onset=0, duration=length_ms / 1000, trial_type="recording")]
-    rows += [_event_row(timed, pictures) for timed in time_events(analysed.recording.events, length_ms)]
-    yield table_file(stem, _Event._fields, rows)
-    sidecar = {
-        "TaskName": TASK,
-        "StimulusPresentation": {
-            "ScreenDistance": info.validation.distance_mm / 1000,
-            "ScreenOrigin": ["top", "left"],
-            "ScreenResolution": [info.screen.width_px, info.screen.height_px],
-            "ScreenSize": (info.screen.size_mm / 1000).tolist(),
-        },
-        "label": {"Description": f"A stimulus's or a trial's name, a response, or a marker's text. {ABOUT_FORMULAS}"},
-        "x_px": {
-            "Description": "The left edge of a stimulus or a scrolled page, a click, or a drift correction",
-            "Units": "pixel",
-        },
-        "y_px": {"Description": "The same, down the screen", "Units": "pixel"},
-        "width_px": {"Description": "A stimulus's width on the screen", "Units": "pixel"},
-        "height_px": {"Description": "Its height", "Units": "pixel"},
-        "condition": {"Description": "A trial's condition"},
-    }
-    yield json_file(stem, sidecar)
-
-
-def _event_row(timed: TimedEvent, pictures: Collection[str]) -> _Event:
-    event = timed.event
-    return _Event(
-        onset=event.time_ms / 1000,
-        duration=timed.duration_ms / 1000,
-        trial_type=event.event,
-        stim_file=event.file if event.file in pictures else None,
-        label=event.label,
-        x_px=event.x_px,
-        y_px=event.y_px,
-        width_px=event.width_px,
-        height_px=event.height_px,
-        condition=event.condition,
-    )
