@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from app.analysis.results import Results
 from app.analysis.timeline import VIEWED_EVENTS, TimedEvent, time_events
-from app.analysis.viewings import AnalysedRecording, Trial, whole_screen
+from app.analysis.viewings import AnalysedRecording, Trial
 from app.export.bids.files import ABOUT_FORMULAS, TASK, json_file, table_file
 from app.export.bids.own_columns import OwnColumns
 from app.export.exporter import File
@@ -67,7 +67,7 @@ class EventTables:
 
     def __init__(self, results: Results, pictures: Collection[str]) -> None:
         """`pictures` are the files in the dataset's stimuli."""
-        self._results = results
+        self._everyone = results.everyone
         self._pictures = pictures
         runs = [each.recording.info.run for each in results.analysed]
         own_rows = [planned.columns for run in runs if run for planned in run.trials]
@@ -75,7 +75,7 @@ class EventTables:
 
     def files(self, stem: str, analysed: AnalysedRecording) -> Iterator[File]:
         """One recording's table and its sidecar."""
-        length_ms = whole_screen(analysed).length_ms
+        length_ms = self._everyone.whole_of(analysed).length_ms
         whole = _Row(onset=0, duration=length_ms / 1000, trial_type="recording")
         rows = [[*whole, *self._own_columns.cells({})]]
 
@@ -98,10 +98,10 @@ class EventTables:
     def _trials_begun(self, events: Sequence[TimedEvent], analysed: AnalysedRecording) -> Iterator[Trial | None]:
         """The trial that each of a recording's events begins, if any. Two may begin at one time.
 
-        The recording is taken alone, since a study's results drop a trial that was broken off and later shown again.
+        These are the recording's own trials, since the results drop one that was broken off and later shown again.
         """
         trials_by_start_ms: dict[float, deque[Trial]] = defaultdict(deque)
-        for shown in self._results.with_recordings([analysed]).trials:
+        for shown in self._everyone.trials_of(analysed):
             trials_by_start_ms[shown.viewing.trial.start_ms].append(shown.viewing.trial)
         for timed in events:
             trials = trials_by_start_ms.get(timed.event.time_ms)
