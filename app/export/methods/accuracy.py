@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from app.analysis.accuracy import accuracy_of, describe_age, is_median_of_samples, running_accuracy_deg
-from app.export.methods.phrases import mean_and_sd
-from app.storage.recording import Recording, RecordingInfo
+from app.analysis.accuracy import accuracy_of, describe_age, is_median_of_samples
+from app.analysis.quality import Quality
+from app.analysis.results import Results
+from app.export.methods.phrases import in_some_recordings, mean_and_sd
+from app.storage.recording import RecordingInfo
 from calibration.validation.result import Validation
 
 TARGETS = {
@@ -14,48 +17,64 @@ TARGETS = {
 }
 
 
-def describe_accuracy(recordings: Sequence[Recording]) -> Iterator[str]:
+class _Validated(NamedTuple):
+    """A recording, and one of its validations."""
+
+    info: RecordingInfo
+    quality: Quality
+    validation: Validation
+
+
+def describe_accuracy(results: Results) -> Iterator[str]:
     """Figures that hold for their recordings are never averaged with old ones."""
-    infos = [recording.info for recording in recordings]
-    current = [info for info in infos if accuracy_of(info).taken == "before"]
+    infos = [each.recording.info for each in results.analysed]
+    total = len(infos)
+    before = [
+        _Validated(info, quality, info.validation) for info, quality in zip(infos, results.qualities, strict=True)
+    ]
+
+    current = [each for each in before if each.quality.accuracy_from == "before"]
     if current:
-        yield from _describe_figures("After calibration", [info.validation for info in current], len(infos))
-        yield from _describe_dates(current)
+        yield from _describe_figures("After calibration", current, total)
+        yield from _describe_dates([each.info for each in current])
 
-    afterwards = [info.validation_after for info in infos if info.validation_after]
-    yield from _describe_figures("After the recording", afterwards, len(infos))
+    after = [each._replace(validation=each.info.validation_after) for each in before if each.info.validation_after]
+    yield from _describe_figures("After the recording", after, total)
+    yield from _describe_learning(infos, results.qualities)
 
-    running_deg = [running_accuracy_deg(recording) for recording in recordings]
-    yield from _describe_learning(infos, [each for each in running_deg if each is not None])
-
-    unmeasured = [info for info, own_deg in zip(infos, running_deg, strict=True) if own_deg is None]
-    old = [info for info in unmeasured if accuracy_of(info).taken is None]
+    old = [each for each in before if each.quality.accuracy_from is None and each.quality.running_accuracy_deg is None]
     if old:
-        which = "the recording" if len(infos) == 1 else f"{len(old)} of the {len(infos)} recordings"
-        figure = mean_and_sd([info.validation.accuracy_deg for info in old], "°", decimals=2)
-        yield f"Accuracy during {which} is unknown. At an earlier sitting or with other weights it was {figure}."
-        yield from _describe_dates(old)
+        which = "the recording" if total == 1 else f"{len(old)} of the {total} recordings"
+        yield f"Accuracy during {which} is unknown."
+        yield from _describe_figures("At an earlier sitting or with other weights", old, len(old))
+        yield from _describe_dates([each.info for each in old])
 
 
-def _describe_learning(infos: Sequence[RecordingInfo], running_deg: Sequence[float]) -> Iterator[str]:
+def _describe_learning(infos: Sequence[RecordingInfo], qualities: Sequence[Quality]) -> Iterator[str]:
+    running_deg = [(each, each.running_accuracy_deg) for each in qualities if each.running_accuracy_deg is not None]
     if running_deg:
-        which = f" in {len(running_deg)} of the {len(infos)} recordings" if len(running_deg) < len(infos) else ""
+        which = in_some_recordings(len(running_deg), len(infos))
         figure = mean_and_sd(running_deg, "°", decimals=2)
         yield (
-            "The calibration was updated from looks at known places, such as dots, fixation crosses and clicks. "
-            f"Their running median error, each before it was learned from, was {figure}{which}."
+            f"The calibration was updated{which} from looks at known places, such as dots, fixation crosses and clicks."
         )
-    if any(info.mapped_again for info in infos):
-        yield "Gaze was mapped again after recording, with both earlier and later known looks."
+        yield (
+            "Their running median error, measured before each was learned from and allowing for stray looks, "
+            f"was {figure} on average over time."
+        )
+    mapped_again = sum(info.mapped_again for info in infos)
+    if mapped_again:
+        which = in_some_recordings(mapped_again, len(infos))
+        yield f"Gaze was mapped again afterwards{which}, with both earlier and later known looks."
 
 
-def _describe_figures(when: str, validations: Sequence[Validation], recordings: int) -> Iterator[str]:
-    """A sentence for each measure of accuracy, since they cannot be averaged together."""
+def _describe_figures(when: str, validated: Sequence[_Validated], total: int) -> Iterator[str]:
+    """A sentence for each measure of accuracy, since they cannot be averaged together. They are some of a `total`."""
     figures_deg = defaultdict(list)
-    for validation in validations:
-        figures_deg[_describe_measure(validation)].append(validation.accuracy_deg)
+    for each in validated:
+        figures_deg[_describe_measure(each.validation)].append((each.quality, each.validation.accuracy_deg))
     for measure, own_deg in figures_deg.items():
-        which = f" in {len(own_deg)} of the {recordings} recordings" if len(own_deg) < recordings else ""
+        which = in_some_recordings(len(own_deg), total)
         if measure:
             yield f"{when}, accuracy{which} was {mean_and_sd(own_deg, '°', decimals=2)}, as {measure}."
         else:
