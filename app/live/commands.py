@@ -33,6 +33,11 @@ class AcceptCalibration:
 
 
 @dataclass(frozen=True)
+class DiscardCalibration:
+    """Forget the calibration that awaits a decision. The one in use stays."""
+
+
+@dataclass(frozen=True)
 class LoadProfile:
     """Track with a saved profile."""
 
@@ -140,6 +145,7 @@ RecordingInput = Mark | ChangeTrial | Log | AddScreenshot
 SessionCommand = (
     Calibrate
     | AcceptCalibration
+    | DiscardCalibration
     | LoadProfile
     | UseProfile
     | FollowScreen
@@ -161,6 +167,13 @@ class OpenCamera:
     name: str
     is_required: bool = False
     """Whether the program should end if it cannot be opened."""
+
+
+@dataclass(frozen=True)
+class RestCamera:
+    """Release the camera for as long as no stream, routine or recording needs it. The session and its profile stay."""
+
+    may_rest: bool
 
 
 @dataclass(frozen=True)
@@ -186,4 +199,4 @@ class ChooseStudy:
     folder: Path
 
 
-Command = SessionCommand | OpenCamera | SwitchLsl | SwitchOpenGaze | ChooseStudy
+Command = SessionCommand | OpenCamera | RestCamera | SwitchLsl | SwitchOpenGaze | ChooseStudy

@@ -55,7 +55,7 @@ class Engine:
     def _serve(self, worker: Worker) -> None:
         while True:
             with self._reporting_as(events.Failed):
-                if worker.has_camera and self._commands.empty():
+                if worker.is_filming and self._commands.empty():
                     worker.take_frame()
                     continue
                 command = self._commands.get()

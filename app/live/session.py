@@ -70,6 +70,7 @@ class Session:
         self._shown_target: Share | None = None
         self._last_frame_ms = -math.inf
         self._camera_problem = ""
+        self._camera_is_resting = False
         self._publisher.publish()
 
     @property
@@ -84,6 +85,7 @@ class Session:
             mode=self._activity.mode,
             camera=self._source.camera,
             camera_problem=self._camera_problem,
+            camera_is_resting=self._camera_is_resting,
             profile_name=self._calibrations.name,
             profile=self._calibrations.profile,
             candidate=Candidate(undecided.calibration.profile, undecided.plan) if undecided else None,
@@ -116,6 +118,8 @@ class Session:
                     self._calibrate(command)
                 case commands.AcceptCalibration(name):
                     self._accept(name)
+                case commands.DiscardCalibration():
+                    self._calibrations.undecided = None
                 case commands.LoadProfile(path, screen):
                     self._make_way_for_calibration()
                     self._calibrations.load(path, screen, self._frame_size)
@@ -145,6 +149,13 @@ class Session:
                     self._stop_recording(may_validate=True)
                 case _:
                     self._give_to_recording(command)
+
+    def note_camera_rests(self, is_resting: bool) -> None:
+        """Hear that the camera has been released, or taken up again. The frames in between are not dropped ones."""
+        with self._publisher.afterwards():
+            self._camera_is_resting = is_resting
+            self._camera_problem = ""
+            self._counter = FrameCounter()
 
     def close(self) -> None:
         """End whatever is under way. A recording is saved, and so is what a profile has learned."""

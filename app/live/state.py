@@ -68,6 +68,8 @@ class SessionState:
     camera: CameraInfo | None = None
     camera_problem: str = ""
     """Why frames have stopped coming. A recording stays open meanwhile."""
+    camera_is_resting: bool = False
+    """Whether the camera has been released, since nothing needs its frames."""
     profile_name: str = ""
     profile: Profile | None = None
     candidate: Candidate | None = None
@@ -88,6 +90,11 @@ class SessionState:
         if self.prompt:
             return self.prompt.target
         return CROSS_PLACE if self.recording and self.recording.shows_cross else None
+
+    @property
+    def is_recording_plainly(self) -> bool:
+        """Whether a recording is under way that is no participant's."""
+        return self.recording is not None and not self.recording.plan.is_study
 
     @property
     def is_simulated(self) -> bool:

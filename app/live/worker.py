@@ -1,23 +1,44 @@
 """What lives on the engine's thread: the models, the streams, and the session at the camera that is open."""
 
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from app.live import commands, events
 from app.live.session import Session
-from app.live.state import SessionState
+from app.live.state import Mode, SessionState
 from app.sources.feed import Feed, open_feed
 from app.sources.kinds import list_cameras, open_camera
+from app.sources.source import LiveSource
 from app.streams.hub import Streams
 from app.tracking.tracker import Tracker
 from models.errors import UserError
 from models.network import load_network
 
 
-class _OpenCamera(NamedTuple):
-    feed: Feed
+@dataclass
+class _OpenCamera:
+    source: LiveSource
     session: Session
+    feed: Feed | None = None
+    """None while the camera rests."""
+
+    def start_feed(self) -> None:
+        self.feed = open_feed(self.source)
+        self.session.step(next(self.feed))  # A feed starts at its first item, and only then closes its camera.
+
+    def rest(self) -> None:
+        if self.feed:
+            self.feed.close()
+            self.feed = None
+            self.session.note_camera_rests(True)
+
+    def wake(self) -> None:
+        if self.feed is None:
+            with suppress(UserError):  # The feed keeps trying, and tells of a camera that stays away.
+                self.source.reopen()
+            self.session.note_camera_rests(False)
+            self.start_feed()
 
 
 class Worker:
@@ -28,28 +49,37 @@ class Worker:
         self._tracker = Tracker(load_network(model))
         self._streams = Streams()
         self._camera: _OpenCamera | None = None
+        self._may_rest = False
         listener(events.Loaded(self._tracker.network.device))
 
     @property
-    def has_camera(self) -> bool:
-        return self._camera is not None
+    def is_filming(self) -> bool:
+        """Whether a camera is open, and not resting."""
+        return self._camera is not None and self._camera.feed is not None
 
     def take_frame(self) -> None:
         """Wait briefly for the camera's next frame, and give it to the session."""
         camera = self._require_camera()
+        assert camera.feed, "A camera that rests is asked for no frame."
         camera.session.step(next(camera.feed))
+        self._rest_or_wake()
 
     def handle(self, command: commands.Command) -> None:
         """Carry out a command, or pass it on to the session."""
-        match command:
-            case commands.OpenCamera():
-                self._open_camera(command)
-            case commands.SwitchLsl() | commands.SwitchOpenGaze():
-                self._switch_stream(command)
-            case commands.ChooseStudy(folder):
-                self._streams.study_folder = folder
-            case _:
-                self._require_camera().session.handle(command)
+        try:
+            match command:
+                case commands.OpenCamera():
+                    self._open_camera(command)
+                case commands.RestCamera(may_rest):
+                    self._may_rest = may_rest
+                case commands.SwitchLsl() | commands.SwitchOpenGaze():
+                    self._switch_stream(command)
+                case commands.ChooseStudy(folder):
+                    self._streams.study_folder = folder
+                case _:
+                    self._require_camera().session.handle(command)
+        finally:
+            self._rest_or_wake()
 
     def close(self) -> None:
         """Save any recording, and release everything."""
@@ -61,6 +91,16 @@ class Worker:
             raise UserError("There is no camera.")
         return self._camera
 
+    def _rest_or_wake(self) -> None:
+        camera = self._camera
+        if camera is None:
+            return
+        is_streaming = self._streams.lsl is not None or self._streams.open_gaze is not None
+        if self._may_rest and not is_streaming and camera.session.state.mode is Mode.IDLE:
+            camera.rest()
+        else:
+            camera.wake()
+
     def _open_camera(self, command: commands.OpenCamera) -> None:
         self._close_camera()
         try:
@@ -70,9 +110,9 @@ class Worker:
             if command.is_required:
                 self._listener(events.CouldNotStart(str(error)))
             return
-        self._camera = _OpenCamera(open_feed(source), Session(self._tracker, source, self._listener, self._streams))
+        self._camera = _OpenCamera(source, Session(self._tracker, source, self._listener, self._streams))
         self._listener(events.CameraChanged(list_cameras(), opened=source.name))
-        self.take_frame()  # A feed starts at its first item, and only one that has started closes its camera.
+        self._camera.start_feed()
 
     def _close_camera(self) -> None:
         camera = self._camera
@@ -82,7 +122,8 @@ class Worker:
         try:
             camera.session.close()
         finally:
-            camera.feed.close()
+            if camera.feed:
+                camera.feed.close()
             self._listener(events.StateChanged(SessionState()))
 
     def _switch_stream(self, command: commands.SwitchLsl | commands.SwitchOpenGaze) -> None:
