@@ -1,4 +1,4 @@
-"""The shipped weights, MediaPipe's face models, the generic face, the icon and the demo's frames."""
+"""The shipped weights, MediaPipe's face models, the generic face, the demo's frames, and the window's art."""
 
 from pathlib import Path
 

@@ -4,11 +4,26 @@ Colours come from the system's palette, or are legible on both light and dark.
 """
 
 from collections.abc import Callable
+from string import Template
 from typing import Literal
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
+import assets
 from app.live.events import FrameTracked
 from app.live.state import SessionState
 from app.sources.clock import now_ms
@@ -19,34 +34,23 @@ SECOND = "#d9730d"
 """These two are for data."""
 NEUTRAL = "#858a93"
 SIDE_WIDTH = 340
-ADVICE_HEIGHT = 58
+ADVICE_HEIGHT = 50
 """Room for two lines, so that the page does not shift as the advice changes."""
+DOT_SIZE = 12
 MAX_NAME_LENGTH = 60
 MAX_LENGTH_S = 24 * 3600
 
 Tone = Literal["good", "fair", "poor", "note"]
 
-STYLE = f"""
-QLabel[role="title"] {{ font-size: 22px; font-weight: 600; }}
-QLabel[role="step"] {{ padding: 6px 10px; border: none; }}
-QLabel[role="step"][current="true"] {{ font-weight: 600; border-bottom: 2px solid {ACCENT}; }}
-QLabel[role="badge"] {{ background: #7a4fd0; color: white; padding: 4px 10px; border-radius: 9px; font-weight: 600; }}
-QLabel[role="banner"] {{ padding: 10px 12px; border-radius: 6px; background: rgba(128, 128, 128, 40); }}
-QLabel[tone="good"] {{ background: rgba(46, 160, 67, 60); }}
-QLabel[tone="fair"] {{ background: rgba(230, 160, 20, 70); }}
-QLabel[tone="poor"] {{ background: rgba(225, 60, 50, 70); }}
-QPushButton {{
-    padding: 8px 16px; border: 2px solid transparent; border-radius: 6px; outline: none;
-    background: rgba(128, 128, 128, 50);
-}}
-QPushButton:hover {{ background: rgba(128, 128, 128, 80); }}
-QPushButton:checked {{ background: rgba(47, 98, 217, 90); }}
-QPushButton::menu-indicator {{ subcontrol-position: right center; right: 4px; }}
-QPushButton:focus {{ border-color: palette(window-text); }}
-QPushButton:default {{ background: {ACCENT}; color: white; font-weight: 600; }}
-QPushButton:default:hover {{ background: #2552ba; }}
-QPushButton:disabled {{ background: rgba(128, 128, 128, 30); color: {NEUTRAL}; }}
-"""
+STYLE_FOLDER = assets.FOLDER / "style"
+STYLE = Template((STYLE_FOLDER / "window.qss").read_text(encoding="utf-8")).substitute(
+    folder=STYLE_FOLDER.as_posix(),
+    accent=ACCENT,
+    focus=FIRST,
+    neutral=NEUTRAL,
+    line="rgba(128, 128, 128, 70)",
+    edge="rgba(128, 128, 128, 130)",
+)
 
 
 def label(text: str = "", role: str = "") -> QLabel:
@@ -72,9 +76,18 @@ def say(banner: QLabel, text: str, tone: Tone) -> None:
     restyle(banner, "tone", tone)
 
 
-def button(text: str, primary: bool = False) -> QPushButton:
-    """A button. The `primary` one is the page's next step, and is blue."""
+def recording_dot() -> QLabel:
+    """The red dot that goes before a title while something is being recorded. It is hidden at first."""
+    dot = label(role="dot")
+    dot.setFixedSize(DOT_SIZE, DOT_SIZE)
+    dot.hide()
+    return dot
+
+
+def button(text: str, primary: bool = False, role: str = "") -> QPushButton:
+    """A button in the style of its `role`. The `primary` one is the page's next step, and is blue."""
     made = QPushButton(text)
+    made.setProperty("role", role)
     made.setDefault(primary)
     made.setAutoDefault(False)
     return made
@@ -90,6 +103,53 @@ def stack(layout: QBoxLayout, *parts: QWidget | QLayout | None) -> QBoxLayout:
         else:
             layout.addLayout(part)
     return layout
+
+
+def frame(role: str) -> QFrame:
+    """An empty frame in the style of its `role`."""
+    made = QFrame()
+    made.setProperty("role", role)
+    return made
+
+
+def card(picture: QWidget, *below: QWidget) -> QFrame:
+    """A picture on a panel of its own, with whatever goes under it."""
+    made = frame("card")
+    column = stack(QVBoxLayout(made), picture, *below)
+    column.setContentsMargins(12, 12, 12, 8)
+    column.setStretchFactor(picture, 1)
+    return made
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """`content` at the width that there is, with a scroll bar whenever it is too high."""
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    area.setWidget(content)
+    for part in (area, area.viewport(), content):
+        part.setProperty("role", "clear")
+    guard = _WheelGuard(area)
+    for field in (*content.findChildren(QComboBox), *content.findChildren(QAbstractSpinBox)):
+        field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        field.installEventFilter(guard)
+    return area
+
+
+class _WheelGuard(QObject):
+    """Leaves the mouse's wheel to the scroll area. A list that slid under the pointer would change its choice."""
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        is_wheel = event.type() == QEvent.Type.Wheel
+        if is_wheel:
+            event.ignore()
+        return is_wheel
+
+
+def literal(text: str) -> str:
+    """The user's words for a button or a menu, where a lone ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
 
 
 def every(interval_ms: int, parent: QWidget, action: Callable[[], None]) -> None:
@@ -114,15 +174,20 @@ class Page(QWidget):
     """The session's latest snapshot."""
 
     def arrange(self, picture: QWidget, *side: QWidget | QLayout | None) -> None:
-        """Lay the page out, with `side` in the column as `stack` takes them."""
+        """Lay the page out. The parts of `side` before its None scroll if need be, and the rest stay in view below."""
+        split = side.index(None) if None in side else len(side)
+        upper = QWidget()
         column = QWidget()
         column.setFixedWidth(SIDE_WIDTH)
-        layout = stack(QVBoxLayout(column), *side)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(10)
+        for layout in (
+            stack(QVBoxLayout(upper), *side[:split], None),
+            stack(QVBoxLayout(column), scrolling(upper), *side[split + 1 :]),
+        ):
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(8)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(20)
+        row.setSpacing(16)
         row.addWidget(picture, 1)
         row.addWidget(column)
 

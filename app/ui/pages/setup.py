@@ -9,7 +9,7 @@ from app.live import events
 from app.live.state import SessionState
 from app.sources.names import DEMO, FIRST_WEBCAM
 from app.storage import paths
-from app.ui.theme import ADVICE_HEIGHT, Page, button, label, say, stack
+from app.ui.theme import ADVICE_HEIGHT, Page, button, card, label, say, stack
 from app.ui.widgets.camera_view import CameraView, show_advice
 from app.ui.widgets.monitors import MonitorChooser
 
@@ -53,7 +53,7 @@ class SetupPage(Page):
         self.look_again = button("&Look for a camera again")
         self.demo = button("Try the &demo", primary=True)
         self.arrange(
-            self.view,
+            card(self.view),
             label("Get into position", "title"),
             self.advice,
             form,

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from app.live.state import URGENT_REASONS, SessionState
 from app.ui.screen.surface import Surface
-from app.ui.theme import STYLE, button, describe_elapsed, label, stack
+from app.ui.theme import STYLE, button, describe_elapsed, label, recording_dot, stack
 
 TICK_MS = 100
 MARGIN = 10
@@ -26,6 +26,7 @@ class DesktopBar(Surface):
         self.setWindowTitle("Gaze Tracker")
         self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
         self.setStyleSheet(STYLE)
+        self.dot = recording_dot()
         self.status = label(role="step")
         self.check = button("Quick check (Q)")
         self.check.setShortcut("Q")
@@ -33,8 +34,8 @@ class DesktopBar(Surface):
         self.mark.setShortcut("M")
         self.done = button("Done (Esc)", primary=True)
         self.done.setShortcut("Esc")
-        row = stack(QHBoxLayout(self), self.status, self.check, self.mark, self.done)
-        row.setContentsMargins(4, 4, 4, 4)
+        row = stack(QHBoxLayout(self), self.dot, self.status, self.check, self.mark, self.done)
+        row.setContentsMargins(12, 4, 4, 4)
         self.done.setMinimumWidth(self.done.sizeHint().width() + BOLD_ALLOWANCE)
         self.covered = QRect()
         """All of the desktop that it has covered since it was last called."""
@@ -62,6 +63,7 @@ class DesktopBar(Surface):
     def show_state(self, state: SessionState) -> None:
         """Follow the session. In a preview there is no recording to check or to mark."""
         self._state = state
+        self.dot.setVisible(state.recording is not None)
         for needs_recording in (self.check, self.mark):
             needs_recording.setEnabled(state.recording is not None)
 
@@ -97,7 +99,7 @@ class DesktopBar(Surface):
             self.hide()
 
     def _show_status(self) -> None:
-        status = f"● {describe_elapsed(self._started_ms)}" if self._state.recording else "Preview"
+        status = describe_elapsed(self._started_ms) if self._state.recording else "Preview"
         if self._state.check_reason in URGENT_REASONS:
             status += ", a check would help"
         if self._state.camera_problem:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QLabel
 
@@ -21,6 +21,7 @@ EMPTY_COLOUR = QColor(128, 128, 128, 30)
 PATCH_SHARE = 1 / 6
 """Of the widget's height."""
 SPACING = 10
+MIN_SIZE = QSize(240, 160)
 
 
 def show_advice(banner: QLabel, event: FrameTracked) -> None:
@@ -33,6 +34,7 @@ class CameraView(Picture):
 
     def __init__(self) -> None:
         super().__init__("Camera view")
+        self.setMinimumSize(MIN_SIZE)
         self._result: FrameResult | None = None
         self._message = ""
 
