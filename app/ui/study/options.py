@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QSizePolic
 from app.ui.study.current import CurrentStudy
 from app.ui.theme import MAX_LENGTH_S
 from app.ui.widgets.consent import clicks_box, eye_data_box
+from app.ui.widgets.numbers import name_zero
 
 SHUFFLE = "S&huffle for each participant"
 
@@ -18,7 +19,7 @@ class StudyOptions(QWidget):
         self._current = current
         self.seconds = QDoubleSpinBox(suffix=" s", decimals=2, maximum=MAX_LENGTH_S)
         self.seconds.setKeyboardTracking(False)
-        self.seconds.setSpecialValueText("Until a key")
+        name_zero(self.seconds, "Until a key")
         self.seconds.setToolTip("For images that have no seconds and no keys of their own.")
         self.shuffled = QCheckBox(SHUFFLE)
         self.shuffled.setToolTip("Text stays in place, and a question stays after its stimulus.")

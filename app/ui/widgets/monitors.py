@@ -7,12 +7,14 @@ from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QSpinBox
 
 from app.ui.theme import label, stack
+from app.ui.widgets.numbers import name_zero
 from models.errors import UserError
 
 if TYPE_CHECKING:
     from calibration.screen import Screen
 
 MAX_MM = 5000
+MIN_BOX_WIDTH = 90
 
 
 class _Identity(NamedTuple):
@@ -38,7 +40,7 @@ class MonitorChooser(QObject):
         self.width = _millimetres("Screen width")
         self.height = _millimetres("Screen height")
         self.distance = _millimetres("Distance from eyes to screen")
-        self.distance.setSpecialValueText("Estimate it")
+        name_zero(self.distance, "Estimate it")
         self.distance.setSingleStep(50)
         self.distance.setToolTip("From your eyes to the screen. Measure it to get degrees that are not estimates.")
         sizes = stack(QHBoxLayout(), self.width, label("×"), self.height)
@@ -154,4 +156,5 @@ def _joined(size: tuple[int, int]) -> str:
 def _millimetres(description: str) -> QSpinBox:
     box = QSpinBox(suffix=" mm", maximum=MAX_MM)
     box.setAccessibleName(description)
+    box.setMinimumWidth(MIN_BOX_WIDTH)
     return box
