@@ -11,6 +11,7 @@ from app.storage import paths
 from app.storage.names import safe_name
 from app.ui.study.current import CurrentStudy
 from app.ui.theme import button, stack
+from app.ui.widgets.folders import short_path
 
 LAST_KEY = "study/folder"
 RECENT_KEY = "study/recent"
@@ -63,7 +64,7 @@ class StudyChooser(QWidget):
         self.recent.clear()
         for index, folder in enumerate(map(Path, self._recent_folders())):
             if index == 0 or folder.is_dir():
-                self.recent.addItem(f"{folder.name}  ({folder.parent})", str(folder))
+                self.recent.addItem(f"{folder.name}  ({short_path(folder.parent)})", str(folder))
                 self.recent.setItemData(self.recent.count() - 1, str(folder), Qt.ItemDataRole.StatusTipRole)
         self.show_folder.setEnabled(self._current.folder.is_dir())
 

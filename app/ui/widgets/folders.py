@@ -1,44 +1,72 @@
-"""A folder that the user chooses."""
+"""The path of a folder as the window shows it, and a folder that the user chooses."""
 
+import html
+import os
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QSizePolicy, QWidget
 
-from app.ui.theme import stack
+from app.ui.theme import button, stack
+
+
+def short_path(path: Path) -> str:
+    """A path with a tilde for the user's home folder."""
+    if path.is_relative_to(Path.home()):
+        return os.path.join("~", *path.relative_to(Path.home()).parts)
+    return str(path)
+
+
+class PathLabel(QLabel):
+    """A path on one line. One that is too long loses its middle, and its tooltip always has the whole."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._whole_text = ""
+
+    def show_path(self, path: Path, text: str = "") -> None:
+        """Show a path or, if one is given, a `text` that stands for it."""
+        self._whole_text = text or short_path(path)
+        self.setToolTip(f"<nobr>{html.escape(str(path))}</nobr>")
+        self.setAccessibleName(str(path))
+        self._fit_text()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_text()
+
+    def _fit_text(self) -> None:
+        self.setText(self.fontMetrics().elidedText(self._whole_text, Qt.TextElideMode.ElideMiddle, self.width()))
 
 
 class FolderField(QWidget):
     """A path and a button that changes it. The choice is remembered in the settings, under `key`."""
 
-    def __init__(self, settings: QSettings, key: str, description: str, usual: Path | None = None) -> None:
+    def __init__(self, settings: QSettings, key: str, description: str, usual: Path) -> None:
         super().__init__()
         self._settings = settings
         self._key = key
         self._description = description
-        self.text = QLineEdit(str(settings.value(key, usual or "")), readOnly=True, placeholderText="None chosen")
-        self.text.setAccessibleName(description)
-        self.browse = QToolButton()
-        self.browse.setText("Choose…")
+        self.path = Path(str(settings.value(key, usual)))
+        self.text = PathLabel()
+        self.text.show_path(self.path)
+        self.browse = button("Change…", role="small")
+        self.browse.setAccessibleDescription(description)
         self.browse.clicked.connect(self._browse)
         self.setFocusProxy(self.browse)
         row = stack(QHBoxLayout(self), self.text, self.browse)
         row.setContentsMargins(0, 0, 0, 0)
-
-    @property
-    def is_chosen(self) -> bool:
-        return bool(self.text.text())
-
-    @property
-    def path(self) -> Path:
-        return Path(self.text.text())
+        row.setStretchFactor(self.text, 1)
 
     def choose(self, path: Path) -> None:
         """Show a folder, and remember it."""
-        self.text.setText(str(path))
+        self.path = path
+        self.text.show_path(path)
         self._settings.setValue(self._key, str(path))
 
     def _browse(self) -> None:
-        chosen = QFileDialog.getExistingDirectory(self, self._description, self.text.text())
+        chosen = QFileDialog.getExistingDirectory(self, self._description, str(self.path))
         if chosen:
             self.choose(Path(chosen))
