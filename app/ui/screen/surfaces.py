@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QScreen
 
 from app.live.state import Mode, SessionState
+from app.sources.clock import now_ms
 from app.study.run import Run
 from app.ui.screen.desktop import DesktopBar
 from app.ui.screen.overlay import Overlay
@@ -14,10 +15,11 @@ from app.ui.screen.stage import Scene, Stage
 
 if TYPE_CHECKING:
     from app.ui.screen.presenter import Presenter
+    from app.ui.screen.views.try_out import TryOutView
     from models.geometry import Array
 
-TRY_OUT = "Look around. The dot is your gaze."
-CLICK_TO_TEACH = "Click where you are looking, and it learns."
+TRY_OUT = "Look at things, and they answer. The dot is your gaze."
+CLICK_TO_TEACH = "Click where you look, and it learns."
 
 
 class Surfaces(QObject):
@@ -38,7 +40,8 @@ class Surfaces(QObject):
         self.bar = DesktopBar()
         self._monitor = monitor
         self._state = SessionState()
-        self._is_trying_out = False
+        self.try_out_view: TryOutView | None = None
+        """It is there for as long as the user is trying the tracker out."""
         self._wants_dot = False
         self.presenter: Presenter | None = None
         """Of the trials of a recording or a preview."""
@@ -49,7 +52,7 @@ class Surfaces(QObject):
     def needs_stage(self) -> bool:
         """Whether the whole monitor is to be covered."""
         shows_trials = self.presenter is not None and not self.is_on_desktop
-        return self._state.draws_prompt or shows_trials or self._is_trying_out
+        return self._state.draws_prompt or shows_trials or self.try_out_view is not None
 
     @property
     def is_on_desktop(self) -> bool:
@@ -85,20 +88,24 @@ class Surfaces(QObject):
         gaze = None
         if profile and point_px is not None:
             gaze = tuple((point_px / profile.screen.size_px).clip(0, 1))
-        if self._is_trying_out:
-            self.stage.show_gaze(gaze)
+        if self.try_out_view:
+            self.try_out_view.follow_gaze(now_ms(), gaze)
+        self.stage.show_gaze(gaze if self._shows_dot_on_stage else None)
         if self._needs_overlay and gaze:
             self.overlay.show_gaze(gaze)
 
     def try_out(self) -> None:
-        """Cover the monitor, and show the gaze on it."""
-        self._is_trying_out = True
+        """Cover the monitor with things to look at, and show the gaze on it."""
+        from app.ui.screen.views.try_out import TryOutView  # Qt's SVG module is loaded only when it is needed.
+
+        caption = TRY_OUT if self._state.is_simulated else f"{TRY_OUT} {CLICK_TO_TEACH}"
+        self.try_out_view = TryOutView(self.stage, caption)
         self._arrange()
 
     def stop_trying_out(self) -> None:
         """Undo `try_out`."""
-        if self._is_trying_out:
-            self._is_trying_out = False
+        if self.try_out_view:
+            self.try_out_view = None
             self.stage.show_gaze(None)
             self._arrange()
             self.uncovered.emit()
@@ -118,7 +125,7 @@ class Surfaces(QObject):
             self.uncovered.emit()
 
     def want_dot(self, wanted: bool) -> None:
-        """Choose whether a plain recording shows the gaze dot over other programs."""
+        """Choose whether a plain recording shows the gaze dot."""
         self._wants_dot = wanted
         self._arrange()
 
@@ -131,14 +138,23 @@ class Surfaces(QObject):
 
     def close(self) -> None:
         """Take everything off the monitor."""
-        self._is_trying_out = False
+        self.try_out_view = None
         self._is_previewing = False
         self.show_state(SessionState())
 
     @property
+    def _records_with_dot(self) -> bool:
+        return self._wants_dot and self._state.is_recording_plainly
+
+    @property
     def _needs_overlay(self) -> bool:
-        recording = self._state.recording
-        return self._wants_dot and recording is not None and recording.plan.over == "window" and not self.needs_stage
+        return self._records_with_dot and not self.needs_stage
+
+    @property
+    def _shows_dot_on_stage(self) -> bool:
+        """It would draw the eyes from a target or a cross."""
+        shows_stimulus = self._records_with_dot and self.needs_stage and self._state.target is None
+        return (self.try_out_view is not None or shows_stimulus) and not self._state.draws_prompt
 
     def _present(self, run: Run | None) -> None:
         """End any trials that are on show, and begin these."""
@@ -172,9 +188,9 @@ class Surfaces(QObject):
         who = "Simulated person. " if state.is_simulated else ""
         if state.prompt and state.draws_prompt:
             return Scene(state.prompt.caption, f"{who}Esc cancels", prompt=state.prompt)
-        if self._is_trying_out:
-            caption = TRY_OUT if state.is_simulated else f"{TRY_OUT} {CLICK_TO_TEACH}"
-            return Scene(state.camera_problem or caption, f"{who}Esc goes back", takes_clicks=not state.is_simulated)
+        if self.try_out_view:
+            footer = f"{who}Esc goes back"
+            return Scene(state.camera_problem, footer, view=self.try_out_view, takes_clicks=not state.is_simulated)
         view = self.presenter.view if self.presenter else None
         if self._is_previewing:
             return Scene(footer="Preview. Esc goes back", view=view)
