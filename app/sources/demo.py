@@ -95,6 +95,8 @@ class DemoCamera(LiveSource):
 
     def show_target(self, target: tuple[float, float] | None) -> None:
         with self._lock:
+            if target is not None and not self.has_shifted:
+                self._frames_at_ease = 0
             loop = self._usual_loop if target is None else self._looking_at(self.screen.size_px * target)
             self._changes.append(_Change(self._next_number + REACTION_FRAMES, loop))
 
