@@ -1,50 +1,100 @@
-"""A finished heatmap with its scale."""
+"""A heatmap over a picture or on a drawn monitor, and the legend of its colours."""
 
+import math
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
-from app.ui.widgets.pictures import CAPTION_HEIGHT, Picture, fit, to_qimage
+from app.ui.widgets.drawn_monitor import draw_monitor
+from app.ui.widgets.pictures import Picture, fit, to_qimage
 
 if TYPE_CHECKING:
     from app.analysis.heatmap import Heatmap
-    from models.geometry import Image
 
-PICTURE_PX = 1280
-SCALE_LEVELS = 256
-SCALE_WIDTH = 140
-SCALE_HEIGHT = 10
-SCALE_LABEL_WIDTH = 110
+MIN_SIZE = QSize(240, 110)
+LAYER_PIXELS = 400_000
+"""Heat is smooth, so it is coloured at about this many pixels and then stretched."""
+
+SCALE_SIZE = QSizeF(160, 10)
+SCALE_GAP = 10
+LEGEND_HEIGHT = 24
 
 
 class HeatmapView(Picture):
-    """The density of gaze over the whole screen."""
+    """It starts as a blank monitor. A tall page takes the whole width, and so belongs in a scroll area."""
 
-    def __init__(self) -> None:
-        super().__init__("Heatmap")
-        self._picture: Image | None = None
-        self._scale: Image | None = None
+    def __init__(self, description: str) -> None:
+        super().__init__(description)
+        self.setMinimumSize(MIN_SIZE)
+        self._shape = QSizeF()
+        self._layer = QImage()
+        self._picture = QImage()
+        self._is_screen = True
+        self._is_tall = False
 
-    def show_heatmap(self, heatmap: Heatmap) -> None:
-        """Colour a heatmap, and show it."""
-        import numpy as np
+    def show_screen(self, picture: QImage | None = None) -> None:
+        """Put a monitor under the heat. It shows a picture of the screen's shape, or else is blank."""
+        self._show_under(picture or QImage(), is_screen=True, is_tall=False)
 
-        from app.analysis.heatmap import colour
+    def show_picture(self, picture: QImage, is_tall: bool) -> None:
+        """Put a picture under the heat."""
+        self._show_under(picture, is_screen=False, is_tall=is_tall)
 
-        width, height = np.ceil(heatmap.size_px * PICTURE_PX / heatmap.size_px.max()).astype(int)
-        self._picture = colour(heatmap.density, width, height)
-        self._scale = colour(np.linspace(0, 1, SCALE_LEVELS)[None], SCALE_LEVELS, 1)
+    def show_heat(self, heatmap: Heatmap) -> None:
+        """Colour a heatmap, and take its shape."""
+        self._shape = QSizeF(*heatmap.size_px)
+        scale = math.sqrt(LAYER_PIXELS / heatmap.size_px.prod())
+        width, height = (math.ceil(side_px * scale) for side_px in heatmap.size_px)
+        bgra = heatmap.layer(width, height)
+        layer = QImage(bgra.data, width, height, bgra.strides[0], QImage.Format.Format_ARGB32)
+        self._layer = layer.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
         self.update()
 
-    def draw(self, painter: QPainter, area: QRectF) -> None:
-        if self._picture is None or self._scale is None:
-            return
-        picture = to_qimage(self._picture)
-        view = fit(picture.width(), picture.height(), area.adjusted(0, 0, 0, -CAPTION_HEIGHT))
-        painter.drawImage(view, picture)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._ask_for_height()
 
-        scale = QRectF(view.center().x() - SCALE_WIDTH / 2, view.bottom() + SCALE_HEIGHT, SCALE_WIDTH, SCALE_HEIGHT)
-        painter.drawImage(scale, to_qimage(self._scale))
-        for left, text in ((scale.left() - SCALE_LABEL_WIDTH, "Not looked at"), (scale.right(), "Looked at most")):
-            self.caption(painter, QRectF(left, view.top(), SCALE_LABEL_WIDTH, view.height()), text)
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        if self._layer.isNull():
+            return
+        width, height = self._shape.toTuple()
+        view = draw_monitor(painter, width, height, area) if self._is_screen else fit(width, height, area)
+        painter.drawImage(view, self._picture)
+        painter.drawImage(view, self._layer)
+
+    def _show_under(self, picture: QImage, is_screen: bool, is_tall: bool) -> None:
+        self._picture = picture
+        self._is_screen = is_screen
+        self._is_tall = is_tall
+        self._ask_for_height()
+        self.update()
+
+    def _ask_for_height(self) -> None:
+        if self._is_tall and not self._picture.isNull():
+            self.setMinimumHeight(self.width() * self._picture.height() // self._picture.width())
+        else:
+            self.setMinimumHeight(MIN_SIZE.height())
+
+
+class HeatLegend(QWidget):
+    """The colours of a heatmap, with words at each end."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Legend: blue was looked at least, and red most")
+        self.setFixedHeight(LEGEND_HEIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        from app.analysis.heatmap import colour_scale  # Too slow to import as the window opens.
+
+        area = QRectF(self.rect())
+        scale = QRectF(area.topLeft(), SCALE_SIZE)
+        scale.moveCenter(area.center())
+        before = area.adjusted(0, 0, scale.left() - SCALE_GAP - area.right(), 0)
+        after = area.adjusted(scale.right() + SCALE_GAP, 0, 0, 0)
+        colours = colour_scale()
+        with QPainter(self) as painter:
+            painter.drawImage(scale, to_qimage(colours))
+            painter.drawText(before, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, "Looked at least")
+            painter.drawText(after, Qt.AlignmentFlag.AlignVCenter, "Looked at most")
