@@ -20,3 +20,13 @@ def clicks_box(text: str) -> QCheckBox:
         box.setEnabled(False)
         box.setToolTip("Wayland tells no program of clicks in another.")
     return box
+
+
+def screen_pictures_box() -> QCheckBox:
+    """Whether a plain recording keeps pictures of the screen."""
+    box = QCheckBox("Keep &pictures of the screen, for the heatmap")
+    box.setToolTip("One is saved each time that the screen changes. They show everything that is on it.")
+    if on_wayland():
+        box.setEnabled(False)
+        box.setToolTip("Wayland lets no program see the screen.")
+    return box
