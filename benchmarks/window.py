@@ -23,6 +23,7 @@ from app.live.commands import OpenCamera
 from app.sources.clock import now_ms
 from app.sources.names import DEMO
 from app.ui.launch import share_freed_memory
+from app.ui.pages.subject import Subject
 from app.ui.window import Window
 
 RECORDING_S = 15
@@ -69,6 +70,7 @@ def calibrate_at_60_hz(window: Window) -> None:
 def record(window: Window, folder: Path) -> list[float]:
     """Gives the time from capture to each drawn dot."""
     window.recorder.folder.choose(folder)
+    window.recorder.over.choose(Subject.SCREEN)
     window.recorder.seconds.setValue(RECORDING_S)
     window.recorder.dot.setChecked(True)
     stopwatch = Stopwatch(window)

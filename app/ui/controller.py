@@ -34,6 +34,7 @@ class Controller:
         self._clicks = ClickWatcher(shell, lambda: shell.setup.monitors.monitor)
         self._clicks.clicked.connect(self._report_click)
         self._clicks.used_elsewhere.connect(self._report_mouse)
+        self._connect_tabs()
         self._connect_calibrating()
         self._connect_recording()
         self._connect_study()
@@ -62,6 +63,15 @@ class Controller:
         """Stop hearing of clicks."""
         self._clicks.watch_other_programs(False)
 
+    def _connect_tabs(self) -> None:
+        shell = self._shell
+        shell.tabs.setup.clicked.connect(lambda: self._go(shell.setup))
+        shell.tabs.calibration.clicked.connect(lambda: self._go(shell.result))
+        shell.tabs.record.clicked.connect(lambda: self._go(shell.recorder))
+        shell.tabs.study.clicked.connect(self._open_study)
+        shell.tabs.review.clicked.connect(lambda: self._open_review(None))
+        shell.page_changed.connect(lambda: self._send(commands.RestCamera(shell.page is shell.review)))
+
     def _connect_calibrating(self) -> None:
         setup = self._shell.setup
         setup.camera_chosen.connect(lambda name: self._send(commands.OpenCamera(name)))
@@ -72,15 +82,18 @@ class Controller:
         result = self._shell.result
         result.accept.clicked.connect(lambda: self._send(commands.AcceptCalibration(result.name.text())))
         result.redo.clicked.connect(lambda: self._calibrate(self._candidates_plan()))
-        result.discard.clicked.connect(lambda: self._go(self._shell.study if self._candidates_plan() else setup))
+        result.discard.clicked.connect(self._discard_calibration)
+        result.calibrate.clicked.connect(lambda: self._calibrate(None))
+        result.go_on.clicked.connect(lambda: self._go(self._shell.recorder))
 
     def _connect_recording(self) -> None:
         recorder = self._shell.recorder
-        recorder.back.clicked.connect(lambda: self._go(self._shell.setup))
+        recorder.over.changed.connect(self._shell.problem.hide)
+        recorder.preparer.jobs.failed.connect(self._shell.warn)
         recorder.try_out.clicked.connect(self._surfaces.try_out)
         recorder.dot.toggled.connect(self._surfaces.want_dot)
         recorder.check_chosen.connect(self._run_check)
-        recorder.record.clicked.connect(lambda: self._record(recorder.plan(), recorder.check_first.isChecked()))
+        recorder.record.clicked.connect(self._record_plainly)
         recorder.undo.clicked.connect(lambda: self._send(commands.UndoSitting()))
         recorder.other_clicks.toggled.connect(self.watch_clicks)
         recorder.mark.clicked.connect(self._mark)
@@ -89,9 +102,7 @@ class Controller:
 
     def _connect_study(self) -> None:
         study = self._shell.study
-        self._shell.to_study.clicked.connect(self._open_study)
         self._shell.saved.next_participant.connect(self._open_study)
-        study.back.clicked.connect(lambda: self._go(self._shell.setup))
         study.next.clicked.connect(lambda: self._run_participant(study.typed_name, self._calibrate))
         study.again.clicked.connect(lambda: self._run_participant(self._state().profile_name, self._record))
         study.go_on.clicked.connect(lambda: self._when_ready(partial(study.plan_rest, then=self._calibrate)))
@@ -102,7 +113,7 @@ class Controller:
         study.stop.clicked.connect(self._stop_recording)
 
     def _connect_review(self) -> None:
-        self._shell.to_review.clicked.connect(lambda: self._open_review(None))
+        self._shell.recent.chosen.connect(self._open_review)
         self._shell.saved.review_chosen.connect(self._open_review)
         self._shell.review.back.clicked.connect(lambda: self._go(self._page_before_review))
 
@@ -110,6 +121,7 @@ class Controller:
         stage = self._surfaces.stage
         stage.dismissed.connect(self._dismiss)
         stage.clicked.connect(self._report_click)
+        stage.key_pressed.connect(self._check_if_asked)
         self._surfaces.commanded.connect(self._send)
         self._surfaces.warned.connect(self._shell.warn)
         self._surfaces.desktop_changed.connect(self.watch_clicks)
@@ -158,6 +170,15 @@ class Controller:
         if screen := self._chosen_screen():
             self._send(commands.Calibrate(screen, setup.points.currentData(), setup.moving_head.isChecked(), plan))
 
+    def _discard_calibration(self) -> None:
+        self._go(self._shell.study if self._candidates_plan() else self._shell.setup)
+        self._send(commands.DiscardCalibration())
+
+    def _record_plainly(self) -> None:
+        recorder = self._shell.recorder
+        start = partial(self._record, checks_first=recorder.check_first.isChecked())
+        self._when_ready(partial(recorder.plan, then=start))
+
     def _record(self, plan: Plan, checks_first: bool = False) -> None:
         if screen := self._chosen_screen():
             self._send(commands.StartRecording(plan, screen, checks_first))
@@ -169,7 +190,7 @@ class Controller:
         self._when_ready(partial(self._shell.study.launcher.preview, first_row, then=self._surfaces.preview))
 
     def _when_ready(self, make_ready: Callable[[Screen], None]) -> None:
-        """Start making a study's trials ready for the chosen screen."""
+        """Start making whatever is to be shown ready for the chosen screen."""
         if screen := self._chosen_screen():
             try:
                 make_ready(screen)
@@ -184,6 +205,16 @@ class Controller:
         from app.routines.quick_check import QUICK_CHECK  # It is slow to import, until there is a profile.
 
         self._run_check(QUICK_CHECK)
+
+    def _check_if_asked(self, time_ms: float, key: str, is_repeat: bool) -> None:
+        """The checks keep their keys over a plain recording's stimulus. In a study the keys are the participant's."""
+        state = self._state()
+        if state.is_recording_plainly and state.target is None and not (state.draws_prompt or is_repeat):
+            from app.routines.checks import CHECKS
+
+            for check in CHECKS:
+                if check.key.lower() == key:
+                    self._run_check(check)
 
     def _report_click(self, time_ms: float, place: tuple[float, float]) -> None:
         if self._state().profile:
@@ -202,9 +233,11 @@ class Controller:
     def _dismiss(self) -> None:
         self._surfaces.stop_trying_out()
         self._surfaces.stop_preview()
-        if self._state().camera:
-            ends_trials = self._surfaces.presenter is not None and not self._surfaces.is_on_desktop
-            self._send(commands.Dismiss(ends_trials))
+        state = self._state()
+        if state.camera:
+            shows_trials = self._surfaces.presenter is not None and not self._surfaces.is_on_desktop
+            only_ends_check = state.is_recording_plainly and state.draws_prompt
+            self._send(commands.Dismiss(ends_trials=shows_trials and not only_ends_check))
 
     def _follow_screen(self, screen: Screen | None) -> None:
         self._surfaces.stop_trying_out()

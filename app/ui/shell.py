@@ -2,27 +2,32 @@
 
 from typing import cast
 
-from PySide6.QtCore import QEvent, QSettings, QSize, Qt
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
-from app.live.state import Mode, SessionState
+from app.live.state import SessionState
+from app.ui.help import HelpButton
 from app.ui.pages.record import RecordPage
 from app.ui.pages.result import ResultPage
 from app.ui.pages.saved import SavedPage
 from app.ui.pages.setup import SetupPage
 from app.ui.review.page import ReviewPage
 from app.ui.study.page import StudyPage
-from app.ui.theme import STYLE, Page, button, label, restyle, say, stack
+from app.ui.theme import STYLE, Page, label, say, stack
+from app.ui.widgets.recent_menu import RecentButton
 from app.ui.widgets.status_bar import StatusBar
 from app.ui.widgets.stream_menu import StreamButton
+from app.ui.widgets.top_row import TopRow, offer, why_busy
 
-USUAL_SIZE = QSize(1120, 700)
+USUAL_SIZE = QSize(1360, 840)
 MAX_SHARE_OF_SCREEN = 0.94
 
 
 class Shell(QMainWindow):
     """Lays the window out. It knows nothing of the engine."""
+
+    page_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,18 +39,23 @@ class Shell(QMainWindow):
         self.study = StudyPage(settings)
         self.review = ReviewPage()
         self._pages: list[Page] = [self.setup, self.result, self.recorder, self.saved, self.study, self.review]
-        self._pages_of_each_step: dict[QWidget, list[Page]] = {
-            label("1  Set up", "step"): [self.setup],
-            label("2  Calibrate", "step"): [self.result],
-            label("3  Record", "step"): [self.recorder, self.saved],
-        }
-        self.badge = label("Simulated person", "badge")
-        self.to_study = button("Stud&y")
-        self.to_review = button("Re&view")
+        self.recent = RecentButton(settings)
         self.streams = StreamButton()
+        self.help = HelpButton()
+        self.tabs = TopRow(self.recent, self.streams, self.help)
+        self.to_study = self.tabs.study
+        self.to_review = self.tabs.review
+        self._pages_of_each_tab: dict[QPushButton, list[Page]] = {
+            self.tabs.setup: [self.setup],
+            self.tabs.calibration: [self.result],
+            self.tabs.record: [self.recorder, self.saved],
+            self.tabs.study: [self.study],
+            self.tabs.review: [self.review],
+        }
         self.problem = label(role="banner")
         self.status = StatusBar()
         self._stack = QStackedWidget()
+        self._stack.currentChanged.connect(self.page_changed)
         self._lay_out()
         self.go(self.setup)
 
@@ -55,10 +65,10 @@ class Shell(QMainWindow):
         return cast(Page, self._stack.currentWidget())
 
     def go(self, page: Page) -> None:
-        """Show a page, and underline its step."""
+        """Show a page, and underline its tab."""
         self._stack.setCurrentWidget(page)
-        for step, pages in self._pages_of_each_step.items():
-            restyle(step, "current", page in pages)
+        for tab, pages in self._pages_of_each_tab.items():
+            tab.setChecked(page in pages)
         page.focus()
 
     def warn(self, message: str) -> None:
@@ -68,12 +78,9 @@ class Shell(QMainWindow):
 
     def show_state(self, state: SessionState) -> None:
         """Bring the frame and every page up to date."""
-        self.badge.setVisible(state.is_simulated)
-        self.status.show_accuracy(state)
-        for way_out in (self.to_study, self.to_review):
-            way_out.setEnabled(state.mode is not Mode.RECORDING)
-        if state.camera is None or state.camera_problem:
-            self.status.show_no_frames()
+        self.tabs.show_state(state)
+        offer(self.recent, why_busy(state))
+        self.status.show_state(state)
         for page in self._pages:
             page.show_state(state)
 
@@ -99,13 +106,14 @@ class Shell(QMainWindow):
         self.resize((self.screen().availableSize() * MAX_SHARE_OF_SCREEN).boundedTo(USUAL_SIZE))
         for page in self._pages:
             self._stack.addWidget(page)
-        steps = self._pages_of_each_step
-        top_row = stack(QHBoxLayout(), *steps, None, self.badge, self.to_study, self.to_review, self.streams)
+        body = stack(QVBoxLayout(), self.problem, self._stack)
+        body.setContentsMargins(16, 10, 16, 10)
+        body.setSpacing(10)
+        body.setStretchFactor(self._stack, 1)
         centre = QWidget()
-        column = stack(QVBoxLayout(centre), top_row, self.problem, self._stack)
-        column.setContentsMargins(20, 12, 20, 10)
-        column.setSpacing(12)
-        column.setStretchFactor(self._stack, 1)
+        column = stack(QVBoxLayout(centre), self.tabs, body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         self.problem.hide()

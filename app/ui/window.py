@@ -54,7 +54,8 @@ class Window(Shell):
         self.surfaces.close()
         self._controller.close()
         self._engine.close()
-        self.review.jobs.close()
+        self.recorder.preparer.close()
+        self.review.close_jobs()
         self.study.close_jobs()
         self._screen_keeper.close()
 
@@ -97,6 +98,7 @@ class Window(Shell):
             case events.RecordingStarted(plan=plan):
                 self._show_recording(plan)
             case events.RecordingSaved():
+                self.recent.remember(event.summary.folder)
                 self.saved.show_recording(event)
                 self.go(self.saved)
                 if event.plan.over != "script":  # The script may still be using the screen.

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QEvent, QSettings, Qt
-from PySide6.QtWidgets import QFormLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
 from app.live import events
 from app.live.state import Mode, SessionState
@@ -18,7 +18,7 @@ from app.ui.study.options import StudyOptions
 from app.ui.study.participant_field import ParticipantField
 from app.ui.study.people_tab import PeopleTab
 from app.ui.study.trials_tab import TrialsTab
-from app.ui.theme import ADVICE_HEIGHT, Page, button, label, say, stack
+from app.ui.theme import ADVICE_HEIGHT, Page, button, card, label, literal, recording_dot, say, stack
 from app.ui.widgets.camera_view import CameraView, show_advice
 from models.errors import UserError
 
@@ -47,16 +47,17 @@ class StudyPage(Page):
         self.chooser = StudyChooser(self.current, settings)
         self.changes = label(role="banner")
         self.view = CameraView()
+        self._camera_tab = QWidget()
         self.trials = TrialsTab(self.current, self.jobs)
         self.people = PeopleTab(self.current)
         self.tabs = QTabWidget()
+        self.dot = recording_dot()
         self.title = label(role="title")
         self.advice = label(role="banner")
         self.advice.setMinimumHeight(ADVICE_HEIGHT)
         self.participant = ParticipantField()
         self.name = self.participant.name
         self.options = StudyOptions(self.current)
-        self.back = button("&Back")
         self.go_on = button("")
         self.again = button("")
         self.next = button("Next participant", primary=True)
@@ -129,9 +130,12 @@ class StudyPage(Page):
         return super().event(event)
 
     def _lay_out(self) -> None:
-        self.tabs.addTab(self.view, "Camera")
+        stack(QVBoxLayout(self._camera_tab), card(self.view))
+        self.tabs.addTab(self._camera_tab, "Camera")
         self.tabs.addTab(self.trials, "Trials")
         self.tabs.addTab(self.people, "Participants")
+        for tab in (self._camera_tab, self.trials, self.people):
+            cast(QVBoxLayout, tab.layout()).setContentsMargins(0, 8, 0, 0)
         column = stack(QVBoxLayout(self._study_side), self.chooser, self.changes, self.tabs)
         column.setContentsMargins(0, 0, 0, 0)
         column.setStretchFactor(self.tabs, 1)
@@ -140,13 +144,12 @@ class StudyPage(Page):
         form.addRow("&Participant", self.participant)
         self.arrange(
             self._study_side,
-            self.title,
+            stack(QHBoxLayout(), self.dot, self.title),
             self.advice,
             self._participant_row,
             self.options,
-            None,
             label("Each participant calibrates, is recorded, and is validated again. M logs a marker."),
-            self.back,
+            None,
             self.go_on,
             self.again,
             self.next,
@@ -193,18 +196,19 @@ class StudyPage(Page):
     def _choose_tab(self) -> None:
         study = self.current.study
         is_ready = study is not None and bool(study.design.trials) and not study.design.faults
-        self.tabs.setCurrentWidget(self.view if is_ready else self.trials)
+        self.tabs.setCurrentWidget(self._camera_tab if is_ready else self.trials)
 
     def _enable(self) -> None:
         recording = self.state.recording
         idle_title = "Getting ready…" if self.jobs.is_busy else "Run a study"
-        self.title.setText(f"● Recording {recording.plan.participant}" if recording else idle_title)
+        self.dot.setVisible(recording is not None)
+        self.title.setText(f"Recording {recording.plan.participant}" if recording else idle_title)
         is_free = not (recording or self.jobs.is_busy)
-        for widget in (self.chooser, self.trials, self.people, self._participant_row, self.back, self.go_on, self.next):
+        for widget in (self.chooser, self.trials, self.people, self._participant_row, self.go_on, self.next):
             widget.setEnabled(is_free)
         self.options.setEnabled(is_free and self.current.study is not None)
         self.again.setEnabled(is_free and bool(self.state.profile_name))
-        for widget in (self.back, self.again, self.next):
+        for widget in (self.again, self.next):
             widget.setVisible(not recording)
         self.go_on.setVisible(self._progress is not None and not recording)
         self.stop.setVisible(bool(recording))
@@ -239,4 +243,4 @@ class StudyPage(Page):
 
     def _on_button(self, name: str) -> str:
         short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_WIDTH_ON_BUTTON)
-        return short.replace("&", "&&")  # On a button, a lone ampersand marks a shortcut.
+        return literal(short)

@@ -1,4 +1,4 @@
-"""The line at the bottom of the window: the frame rate, the delay, the accuracy, and where the network runs."""
+"""The line at the bottom of the window: the frame rate, the delay, the accuracy, and what does the tracking."""
 
 from collections import deque
 from statistics import median
@@ -20,6 +20,7 @@ class StatusBar(QStatusBar):
     def __init__(self) -> None:
         super().__init__()
         self.last_frame: FrameTracked | None = None
+        self._camera_is_resting = False
         self._latencies_ms: deque[float] = deque(maxlen=LATENCY_FRAMES)
         self.accuracy = label()
         self.accuracy.setWordWrap(False)
@@ -27,15 +28,24 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.accuracy)
         self.device = label()
         self.device.setWordWrap(False)
+        self.device.setToolTip("Everything is worked out on this computer.")
         self.addPermanentWidget(self.device)
+        self.badge = label("Simulated person", "badge")
+        self.addPermanentWidget(self.badge)
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(10, 0, 14, 0)
         every(REFRESH_MS, self, self._refresh)
 
     def show_device(self, device: str) -> None:
-        """Say where the network runs."""
-        self.device.setText(f"Network on the {device}")
+        """Say whether the processor or a graphics card does the tracking."""
+        self.device.setText(f"Tracking on this computer’s {device}")
 
-    def show_accuracy(self, state: SessionState) -> None:
-        """Give the running accuracy, if there is one."""
+    def show_state(self, state: SessionState) -> None:
+        """Give the running accuracy if there is one, and no rate unless frames are coming."""
+        self.badge.setVisible(state.is_simulated)
+        self._camera_is_resting = state.camera_is_resting
+        if state.camera is None or state.camera_problem or state.camera_is_resting:
+            self.last_frame = None
         error = state.accuracy
         self.accuracy.setText(f"Accuracy now {error.deg:.1f}°, {error.px:.0f} px  ·" if error else "")
 
@@ -44,14 +54,10 @@ class StatusBar(QStatusBar):
         self.last_frame = event
         self._latencies_ms.append(now_ms() - event.result.frame.time_ms)
 
-    def show_no_frames(self) -> None:
-        """Show no rate until frames come again."""
-        self.last_frame = None
-
     def _refresh(self) -> None:
         frame = self.last_frame
         if frame is None:
-            self.clearMessage()
+            self.showMessage("The camera is off" if self._camera_is_resting else "")
             return
         latency_ms = median(self._latencies_ms)
         self.showMessage(f"{frame.rate_hz:.0f} Hz  ·  {latency_ms:.0f} ms from capture  ·  {frame.dropped} dropped")

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from app.live.events import StreamsChanged
+from app.ui.theme import restyle
 
 OPEN_GAZE_PORT = 4242
 
@@ -12,6 +13,7 @@ class StreamButton(QPushButton):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setProperty("role", "menu")
         menu = QMenu(self)
         self.lsl = menu.addAction("Lab Streaming Layer")
         self.lsl_network = menu.addAction("Open LSL to the network")
@@ -29,4 +31,5 @@ class StreamButton(QPushButton):
         self.lsl_network.setEnabled(not event.lsl)
         self.open_gaze.setChecked(has_open_gaze)
         names = [name for name, is_on in (("LSL", event.lsl), ("Open Gaze", has_open_gaze)) if is_on]
-        self.setText(f"● {' and '.join(names)}" if names else "Stream")
+        self.setText(f"{' and '.join(names)} on" if names else "Stream")
+        restyle(self, "tone", "good" if names else "")

@@ -9,6 +9,7 @@ from app.live.commands import OpenCamera
 from app.sources.names import DEMO, FIRST_WEBCAM
 from app.storage import paths
 from app.study.slideshow import Part
+from app.ui.pages.subject import Subject
 from app.ui.window import Window
 from calibration.profile_file import save_profile
 
@@ -132,8 +133,10 @@ def saved_profile(demo_profile):
 
 @pytest.fixture
 def ready(launch, click, until, saved_profile):
-    """A window on the Record page, tracking the demo's person."""
+    """A window on the Record page, tracking the demo's person, with the options that a real one starts with."""
     window = launch(DEMO)
     click(window.setup.use_profile)
     until(lambda: window.page is window.recorder)
+    window.recorder.over.choose(Subject.SCREEN)
+    window.recorder.seconds.setValue(0)
     return window

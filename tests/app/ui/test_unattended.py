@@ -55,7 +55,7 @@ def test_the_screen_stays_awake_for_as_long_as_a_recording_or_a_calibration(read
     click(ready.recorder.stop)
     until(lambda: screen_saver == ["Inhibit", "UnInhibit"])
     click(ready.saved.again)
-    click(ready.recorder.back)
+    click(ready.tabs.setup)
     click(ready.setup.calibrate)
     until(lambda: len(screen_saver) == 3)
     ready.close()

@@ -17,6 +17,7 @@ from app.sources.demo import DemoCamera
 from app.sources.names import DEMO
 from app.storage import paths
 from app.storage.recording import read_recording
+from app.study.screen_parts import CROSS_PLACE
 from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
 
@@ -34,7 +35,7 @@ def test_from_launch_to_a_heatmap_that_peaks_where_the_person_looked(launch, qtb
     until(lambda: "No camera was found" in window.setup.advice.text())
     click(window.setup.demo)
     until(lambda: "tracked well" in window.setup.advice.text())
-    assert window.badge.isVisible() and window.status.device.text().startswith("Network on the")
+    assert window.status.badge.isVisible() and "this computer" in window.status.device.text()
 
     qtbot.keyClick(window, Qt.Key.Key_Return)
     until(window.surfaces.stage.isVisible)
@@ -49,7 +50,6 @@ def test_from_launch_to_a_heatmap_that_peaks_where_the_person_looked(launch, qtb
     qtbot.keyClick(window.surfaces.stage, Qt.Key.Key_Escape)
     assert not window.surfaces.stage.isVisible() and [path.stem for path in paths.saved_profiles(True)] == ["Sam"]
 
-    window.recorder.seconds.setValue(7)
     click(window.recorder.record)
     until(lambda: window.state.recording and window.recorder.plots.dwell_ms.any())
     assert not window.surfaces.overlay.isVisible()
@@ -60,10 +60,11 @@ def test_from_launch_to_a_heatmap_that_peaks_where_the_person_looked(launch, qtb
     person = DemoCamera()
     assert folder.parent == home / "Documents/Gaze Tracker"
     assert json.loads((folder / "recording.json").read_text())["simulated"]
+    assert "Seaside.png" in window.saved.about_picture.text() and (folder / "heatmap_overlay.png").exists()
     cells = pd.read_csv(folder / "heatmap.csv")
     peaks = []
     looked_at = np.unique(person.gazes_px[person.scanpath], axis=0)
-    for _ in looked_at:
+    for _ in [*looked_at, CROSS_PLACE]:
         centres_px = cells[["x_px", "y_px"]].to_numpy()
         peaks.append(centres_px[cells.density.argmax()])
         cells = cells[np.linalg.norm(centres_px - peaks[-1], axis=1) > 150]
@@ -78,7 +79,7 @@ def test_from_launch_to_a_heatmap_that_peaks_where_the_person_looked(launch, qtb
 
 def test_escape_cancels_a_calibration_and_keeps_the_old_profile(ready, saved_profile, qtbot, click, until):
     before = saved_profile.read_bytes()
-    click(ready.recorder.back)
+    click(ready.tabs.setup)
     assert ready.setup.profiles.currentText() == "<b>Ann</b> / 1"
     click(ready.setup.calibrate)
     until(lambda: ready.surfaces.stage.target.place)
@@ -161,7 +162,7 @@ def test_an_open_gaze_client_is_served_and_has_the_window_show_its_targets(ready
         until(lambda: "cannot use port" in ready.problem.text() and not ready.streams.open_gaze.isChecked())
     ready.streams.open_gaze.trigger()
     ready.streams.lsl.trigger()
-    until(lambda: ready.streams.text() == "● LSL and Open Gaze")
+    until(lambda: ready.streams.text() == "LSL and Open Gaze on")
     with socket.create_connection(("127.0.0.1", port)) as client:
         client.sendall(b'<SET ID="CALIBRATE_SHOW" STATE="1" />\r\n<SET ID="CALIBRATE_START" STATE="1" />\r\n')
         until(lambda: ready.surfaces.stage.isVisible() and ready.surfaces.stage.target.place)
