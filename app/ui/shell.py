@@ -4,7 +4,7 @@ from typing import cast
 
 from PySide6.QtCore import QEvent, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QPushButton, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from app.live.state import SessionState
 from app.ui.help import HelpButton
@@ -66,6 +66,9 @@ class Shell(QMainWindow):
 
     def go(self, page: Page) -> None:
         """Show a page, and underline its tab."""
+        for each in self._pages:  # Otherwise the window could be no smaller than its largest page.
+            policy = QSizePolicy.Policy.Preferred if each is page else QSizePolicy.Policy.Ignored
+            each.setSizePolicy(policy, policy)
         self._stack.setCurrentWidget(page)
         for tab, pages in self._pages_of_each_tab.items():
             tab.setChecked(page in pages)

@@ -5,8 +5,9 @@ from collections import Counter
 from importlib.metadata import version
 
 import pytest
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QTabBar, QTabWidget
 
 from app.sources.names import DEMO
@@ -27,9 +28,14 @@ def letters_used_twice(window):
     return [key for key, count in counts.items() if key and count > 1]
 
 
-def each_view(window):
-    """Shows each page with each of its tabs."""
-    for page in (window.setup, window.result, window.recorder, window.saved, window.study, window.review):
+each_part = pytest.mark.parametrize(
+    "names", [["setup", "result", "recorder", "saved", "study"], ["review"]], ids="-".join
+)
+
+
+def each_view(window, names):
+    """Shows each of these pages with each of its tabs."""
+    for page in (getattr(window, name) for name in names):
         window.go(page)
         yield page
         for tabs in page.findChildren(QTabWidget):
@@ -47,13 +53,15 @@ def recorded(ready, click, until):
     return ready
 
 
-def test_no_page_uses_a_letter_twice(recorded, click, until):
+@each_part
+def test_no_page_uses_a_letter_twice(recorded, click, until, names):
     window = recorded
-    click(window.saved.review)
-    until(lambda: not window.review.jobs.is_busy)
+    if "review" in names:
+        click(window.saved.review)
+        until(lambda: not window.review.jobs.is_busy)
     click(window.to_study)
     window.study.participant.same_person.show()
-    for page in each_view(window):
+    for page in each_view(window, names):
         assert not letters_used_twice(window), page
     click(window.tabs.record)
     window.recorder.seconds.setValue(0)
@@ -62,15 +70,29 @@ def test_no_page_uses_a_letter_twice(recorded, click, until):
     assert not letters_used_twice(window)
 
 
-def test_every_page_fits_a_1080p_screen_at_200_per_cent(recorded, qtbot):
+@each_part
+def test_every_page_fits_a_1080p_screen_at_200_per_cent(recorded, qtbot, names):
     window = recorded
+    if "review" not in names:
+        window.warn("Even a problem must not push the status bar off the screen.")
     window.recorder.over.choose(Subject.SAMPLE)
     window.resize(SMALLEST_WINDOW)
-    for page in each_view(window):
+    for page in each_view(window, names):
         qtbot.wait(20)
         assert window.size() == SMALLEST_WINDOW, page
         for area in page.findChildren(QScrollArea):
             assert area.widget().minimumSizeHint().width() <= area.viewport().width() or not area.isVisible(), page
+
+
+def test_the_wheel_scrolls_a_side_column_and_changes_no_choice(ready, until):
+    ready.resize(SMALLEST_WINDOW)
+    bar = ready.recorder.findChild(QScrollArea).verticalScrollBar()
+    until(bar.isVisible)
+    subjects = ready.recorder.over.subjects
+    ready.recorder.over.choose(Subject.SAMPLE)
+    bar.setValue(10)
+    QTest.wheelEvent(ready.windowHandle(), subjects.mapTo(ready, QPointF(20, 10)), QPoint(0, 120))
+    assert subjects.currentText() == Subject.SAMPLE.value and bar.value() == 0
 
 
 def test_the_steps_say_why_they_cannot_be_used_and_lose_nothing(launch, qtbot, click, until):
