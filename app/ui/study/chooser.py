@@ -11,7 +11,7 @@ from app.storage import paths
 from app.storage.names import safe_name
 from app.ui.study.current import CurrentStudy
 from app.ui.theme import button, stack
-from app.ui.widgets.folders import short_path
+from app.ui.widgets.folders import path_tooltip, short_path
 
 LAST_KEY = "study/folder"
 RECENT_KEY = "study/recent"
@@ -62,10 +62,15 @@ class StudyChooser(QWidget):
     def _list(self) -> None:
         """A folder that is gone, perhaps on a disk that is not plugged in, is remembered but not offered."""
         self.recent.clear()
-        for index, folder in enumerate(map(Path, self._recent_folders())):
-            if index == 0 or folder.is_dir():
-                self.recent.addItem(f"{folder.name}  ({short_path(folder.parent)})", str(folder))
-                self.recent.setItemData(self.recent.count() - 1, str(folder), Qt.ItemDataRole.StatusTipRole)
+        opened, *others = map(Path, self._recent_folders())
+        folders = [opened, *filter(Path.is_dir, others)]
+        names = [folder.name for folder in folders]
+        for index, folder in enumerate(folders):
+            has_namesake = names.count(folder.name) > 1
+            text = f"{folder.name}  ({short_path(folder.parent)})" if has_namesake else folder.name
+            self.recent.addItem(text, str(folder))
+            self.recent.setItemData(index, path_tooltip(folder), Qt.ItemDataRole.ToolTipRole)
+        self.recent.setToolTip(path_tooltip(opened))
         self.show_folder.setEnabled(self._current.folder.is_dir())
 
     def _start_new(self) -> None:

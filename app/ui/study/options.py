@@ -38,6 +38,8 @@ class StudyOptions(QWidget):
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("&Each image for", self.seconds)
+        self.label_width = form.labelForField(self.seconds).sizeHint().width()
+        """For lining a field above these up with theirs."""
         for box in self._boxes.values():
             form.addRow(box)
             box.toggled.connect(self._save)

@@ -142,6 +142,7 @@ class StudyPage(Page):
         form = QFormLayout(self._participant_row)
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("&Participant", self.participant)
+        form.labelForField(self.participant).setMinimumWidth(self.options.label_width)
         self.arrange(
             self._study_side,
             stack(QHBoxLayout(), self.dot, self.title),

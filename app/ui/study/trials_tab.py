@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QMenu, QMessageBox, QPlainTextEdit, QVBoxLayout, QWidget
 
 from app.study.kinds import Kind
@@ -51,7 +51,10 @@ class TrialsTab(QWidget):
         self.grid = Grid(self.model, "The trials")
         self.grid.setIconSize(thumbnails.SIZE)
         self.grid.verticalHeader().setDefaultSectionSize(thumbnails.SIZE.height() + 6)
-        self.hint = label("This study has no trials yet. Start with a folder of images, or add any other kind.")
+        self.hint = label(
+            "This study has no trials yet.\nStart with a folder of images, or add any other kind.", "card"
+        )
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.notes.setAccessibleName("What is wrong with the trials, or was not added")
         self.notes.setFixedHeight(NOTES_HEIGHT)
@@ -68,7 +71,8 @@ class TrialsTab(QWidget):
         self.preview = button("Preview")
         self.preview.setToolTip("From the selected trial on. It needs no calibration, and records nothing.")
         buttons = stack(QHBoxLayout(), self.add_images, self.add, None, self.up, self.down, self.remove, self.preview)
-        stack(QVBoxLayout(self), buttons, self.hint, self.grid, self.notes)
+        column = stack(QVBoxLayout(self), buttons, self.hint, self.grid, self.notes)
+        column.setStretchFactor(self.hint, 1)
         self._connect()
 
     def add_folder(self, folder: Path) -> None:
@@ -136,7 +140,9 @@ class TrialsTab(QWidget):
     def _show(self) -> None:
         study = self._current.study
         self.model.show_study(study, self._file_faults)
-        self.hint.setVisible(study is not None and not study.table.rows)
+        is_empty = study is not None and not study.table.rows
+        self.hint.setVisible(is_empty)
+        self.grid.setVisible(not is_empty)
         notes = [self._current.problem, *(self.model.faults[row] for row in sorted(self.model.faults))]
         if self._left_out:
             notes.append(f"Not added ({len(self._left_out):,}): {', '.join(f'“{name}”' for name in self._left_out)}")

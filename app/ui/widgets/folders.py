@@ -18,6 +18,11 @@ def short_path(path: Path) -> str:
     return str(path)
 
 
+def path_tooltip(path: Path) -> str:
+    """A whole path for a tooltip, which would take any markup in it for its own."""
+    return f"<nobr>{html.escape(str(path))}</nobr>"
+
+
 class PathLabel(QLabel):
     """A path on one line. One that is too long loses its middle, and its tooltip always has the whole."""
 
@@ -30,7 +35,7 @@ class PathLabel(QLabel):
     def show_path(self, path: Path, text: str = "") -> None:
         """Show a path or, if one is given, a `text` that stands for it."""
         self._whole_text = text or short_path(path)
-        self.setToolTip(f"<nobr>{html.escape(str(path))}</nobr>")
+        self.setToolTip(path_tooltip(path))
         self.setAccessibleName(str(path))
         self._fit_text()
 
