@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from app.ui.widgets.drawn_monitor import draw_monitor
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from app.analysis.heatmap import Heatmap
 
 MIN_SIZE = QSize(240, 110)
-LAYER_PIXELS = 400_000
+LAYER_PIXELS = 200_000
 """Heat is smooth, so it is coloured at about this many pixels and then stretched."""
 
 SCALE_SIZE = QSizeF(160, 10)
@@ -31,6 +31,7 @@ class HeatmapView(Picture):
         self._shape = QSizeF()
         self._layer = QImage()
         self._picture = QImage()
+        self._sized_picture = QImage()
         self._is_screen = True
         self._is_tall = False
 
@@ -55,16 +56,28 @@ class HeatmapView(Picture):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._ask_for_height()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.updateGeometry()  # A scroll area does not hear of a change of height while it is hidden.
+
     def draw(self, painter: QPainter, area: QRectF) -> None:
         if self._layer.isNull():
             return
         width, height = self._shape.toTuple()
         view = draw_monitor(painter, width, height, area) if self._is_screen else fit(width, height, area)
-        painter.drawImage(view, self._picture)
+        if not self._picture.isNull():
+            painter.drawImage(view, self._picture_for(view))
         painter.drawImage(view, self._layer)
+
+    def _picture_for(self, view: QRectF) -> QImage:
+        """The picture in the monitor's own pixels. A painter that shrinks it would break up its small print."""
+        size = (view.size() * self.devicePixelRatio()).toSize()
+        if self._sized_picture.size() != size:
+            self._sized_picture = self._picture.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+        return self._sized_picture
 
     def _show_under(self, picture: QImage, is_screen: bool, is_tall: bool) -> None:
         self._picture = picture
+        self._sized_picture = QImage()
         self._is_screen = is_screen
         self._is_tall = is_tall
         self._ask_for_height()

@@ -74,10 +74,16 @@ def test_a_tall_page_is_scrolled_and_so_is_its_heatmap(ready, pick, qtbot, click
     until_slide(ready)
     qtbot.keyClick(ready.surfaces.stage, Qt.Key.Key_End)
     until(lambda: ready.page is ready.saved)
-    until(lambda: ready.saved.findChild(QScrollArea).verticalScrollBar().isVisible())
+    scroll_bar = ready.saved.findChild(QScrollArea).verticalScrollBar()
+    until(scroll_bar.isVisible)
     with Image.open(ready.saved.folder / "heatmap_transparent.png") as heat:
         assert heat.size == (960, 4000)
         assert np.asarray(heat)[..., 3].sum(axis=1).argmax() > 4000 - 540
+
+    click(ready.saved.again)
+    ready.recorder.over.choose(Subject.SCREEN)
+    click(ready.recorder.record)
+    until(lambda: ready.page is ready.saved and not scroll_bar.isVisible())
 
 
 @pytest.mark.parametrize("is_kept", [False, True])
