@@ -8,7 +8,8 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice
+from itertools import batched, chain, islice, repeat
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +51,11 @@ class _Header(NamedTuple):
     names: list[str]
 
 
+class _Chunk(NamedTuple):
+    lines: Sequence[int]
+    rows: Sequence[list[str]]
+
+
 def read_columns(
     path: Path,
     numbers: Sequence[str],
@@ -70,7 +76,7 @@ def read_columns(
     with closing(read_lines(path, cut_off)) as lines:
         try:
             header = _find_header(lines, path, wanted, optional)
-            return _convert(_data_rows(lines, path, header, wanted), path, header, numbers, texts)
+            return _convert(_read_chunks(lines, path, header, wanted), path, header, numbers, texts)
         except csv.Error as error:
             raise UserError(f"The file {path} is not a CSV table ({error}).") from error
 
@@ -116,6 +122,29 @@ def plain_names(cells: Sequence[str]) -> list[str]:
     return [re.sub(r"[\W_]+", "_", cell.lower()).strip("_") for cell in cells]
 
 
+def _read_chunks(lines: Iterator[str], path: Path, header: _Header, wanted: Sequence[str]) -> Iterator[_Chunk]:
+    """The rows with data. For as long as the lines are plain, as hours of gaze are, they only need splitting."""
+    needed_cells = 1 + max(column for column, name in enumerate(header.names) if name in wanted)
+    last_line = header.line
+    while (chunk := list(islice(lines, CHUNK_ROWS))) and _are_plain(chunk, header):
+        rows = [line.split(header.separator, needed_cells) for line in chunk]
+        yield _Chunk(range(last_line + 1, last_line + 1 + len(chunk)), rows)
+        last_line += len(chunk)
+    rest = _data_rows(chain(chunk, lines), path, header._replace(line=last_line), wanted)
+    for numbered_rows in batched(rest, CHUNK_ROWS, strict=False):
+        yield _Chunk(*zip(*numbered_rows, strict=True))
+
+
+def _are_plain(lines: Sequence[str], header: _Header) -> bool:
+    """Whether each is a whole row that starts with a digit, and has no quotation mark, apostrophe or space."""
+    text = "".join(lines)
+    separators = set(map(str.count, lines, repeat(header.separator)))
+    first_letters = "".join(map(itemgetter(0), lines))
+    return (
+        separators == {len(header.names) - 1} and first_letters.isdigit() and not any(sign in text for sign in "\"' ")
+    )
+
+
 def _data_rows(
     lines: Iterable[str], path: Path, header: _Header, wanted: Sequence[str]
 ) -> Iterator[tuple[int, list[str]]]:
@@ -155,30 +184,28 @@ def _holds_no_data(cells: list[str], header: _Header) -> bool:
 
 
 def _convert(
-    rows: Iterator[tuple[int, list[str]]], path: Path, header: _Header, numbers: Sequence[str], texts: Sequence[str]
+    chunks: Iterable[_Chunk], path: Path, header: _Header, numbers: Sequence[str], texts: Sequence[str]
 ) -> Columns:
     line_chunks = [np.empty(0, int)]
     number_chunks = {name: [np.empty(0)] for name in numbers}
     text_columns: dict[str, list[str]] = {name: [] for name in texts}
-    while chunk := list(islice(rows, CHUNK_ROWS)):
-        lines = [line for line, _ in chunk]
+    for lines, cells_by_row in chunks:
         line_chunks.append(np.array(lines))
-        number_cells = {name: _cells_of(name, chunk, header) for name in numbers}
+        number_cells = {name: _cells_of(name, cells_by_row, header) for name in numbers}
         decimal_mark = find_decimal_mark(number_cells.values(), header.separator)
         for name, cells in number_cells.items():
             number_chunks[name].append(parse_numbers(cells, lines, decimal_mark, path))
         for name in texts:
-            text_columns[name] += _parse_texts(_cells_of(name, chunk, header), path)
+            text_columns[name] += _parse_texts(_cells_of(name, cells_by_row, header), path)
     number_columns = {name: np.concatenate(chunks) for name, chunks in number_chunks.items()}
     return Columns(np.concatenate(line_chunks), number_columns, text_columns)
 
 
-def _cells_of(name: str, chunk: list[tuple[int, list[str]]], header: _Header) -> list[str]:
+def _cells_of(name: str, rows: Sequence[list[str]], header: _Header) -> list[str]:
     """One column's cells. They are empty if the table has no such column."""
     if name not in header.names:
-        return [""] * len(chunk)
-    column = header.names.index(name)
-    return [cells[column] for _, cells in chunk]
+        return [""] * len(rows)
+    return list(map(itemgetter(header.names.index(name)), rows))
 
 
 def _parse_texts(cells: Sequence[str], path: Path) -> list[str]:

@@ -5,6 +5,8 @@ import locale
 import math
 import re
 from collections.abc import Generator
+from functools import partial
+from itertools import batched
 from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
@@ -13,6 +15,7 @@ from charset_normalizer.utils import iana_name
 from models.errors import UserError
 
 MAX_LINE_LENGTH = 1 << 20
+BATCH_LINES = 16
 BLOCK_BYTES = 1 << 20
 MAX_LETTER_BYTES = 4
 LINE_ENDS = "\n", "\r"
@@ -42,13 +45,13 @@ def read_lines(path: Path, cut_off: bool) -> Generator[str]:
     unfinished last line is left out.
     """
     with path.open(encoding=_find_encoding(path, cut_off), errors="replace", newline="") as file:
-        number = 0
-        while line := file.readline(MAX_LINE_LENGTH + 1):
-            number += 1
-            if len(line) > MAX_LINE_LENGTH:
-                raise UserError(f"Line {number} of {path} is longer than the limit of {MAX_LINE_LENGTH:,} characters.")
-            if not cut_off or line.endswith(LINE_ENDS):
-                yield line
+        lines = iter(partial(file.readline, MAX_LINE_LENGTH + 1), "")
+        for number, batch in enumerate(batched(lines, BATCH_LINES, strict=False)):
+            lengths = list(map(len, batch))
+            if max(lengths) > MAX_LINE_LENGTH:
+                line = number * BATCH_LINES + lengths.index(max(lengths)) + 1
+                raise UserError(f"Line {line} of {path} is longer than the limit of {MAX_LINE_LENGTH:,} characters.")
+            yield from batch[:-1] if cut_off and not batch[-1].endswith(LINE_ENDS) else batch
 
 
 def _find_encoding(path: Path, cut_off: bool) -> str:

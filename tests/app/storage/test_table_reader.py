@@ -40,3 +40,15 @@ def test_what_surrounds_the_numbers_makes_no_difference(read, text):
 def test_a_table_that_cannot_be_read_whole_names_the_cause(read, text, message):
     with pytest.raises(UserError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("odd_row", [0, 499, 500, 1200])
+@pytest.mark.parametrize("odd_line", ['"{}",x\r\n', "# A note\r\n{},x\r\n", "{}, x\r\n"])
+def test_a_long_table_reads_alike_wherever_its_plain_lines_end(tmp_path, odd_row, odd_line):
+    lines = [(odd_line if row == odd_row else "{},x\r\n").format(row) for row in range(1300)]
+    path = tmp_path / "table.csv"
+    path.write_text("".join(["number,word\r\n", *lines]), newline="")
+    columns = read_columns(path, ["number"], ["word"])
+    assert columns.numbers["number"].tolist() == list(range(1300))
+    assert set(columns.texts["word"]) == {"x"}
+    assert columns.lines[-1] == len(path.read_text().splitlines())
