@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from app.storage.cell_numbers import parse_number
-from app.storage.names import comparable, single_spaced, unique
+from app.storage.names import UniqueNames, comparable, single_spaced
 from app.storage.sheet import Row, Sheet
 from app.study.files import PDF_SUFFIX, VIDEO_SUFFIXES, StimulusFiles, display_name
 from app.study.images import is_tall
@@ -69,7 +69,7 @@ def understand(table: Sheet, settings: Settings, files: StimulusFiles) -> Design
     own_columns = [column for column in table.columns if column not in COLUMNS]
     has_condition_column = any("condition" in row for row in table.rows)
     design = Design(trials=[], faults={})
-    taken: set[str] = set()
+    ids = UniqueNames(set())
     for index, row in enumerate(table.rows):
         try:
             trial = _make_trial(index, row, settings, files)
@@ -78,7 +78,7 @@ def understand(table: Sheet, settings: Settings, files: StimulusFiles) -> Design
             continue
         columns = {column: row.get(column, "") for column in own_columns}
         condition = row.get("condition", "") if has_condition_column else ", ".join(filter(None, columns.values()))
-        own_id = unique(trial.name or trial.kind, taken)
+        own_id = ids.claim(trial.name or trial.kind)
         design.trials.append(trial._replace(id=own_id, columns=columns, condition=single_spaced(condition)))
     return design
 
