@@ -12,6 +12,7 @@ from app.sources.frame import Clock
 from app.storage.event_log import PICTURE_FILE, LoggedEvent, read_events
 from app.storage.look_log import LoggedLook, read_looks
 from app.storage.run_info import RunInfo
+from app.storage.stretches import Stretch, read_stretches
 from app.storage.table_reader import Columns, read_columns
 from calibration.files import check_version, write_atomic
 from calibration.screen import Screen
@@ -25,6 +26,7 @@ MAX_INFO_BYTES = 64 << 20
 GAZE_FILE = "gaze.csv"
 EVENTS_FILE = "events.csv"
 LOOKS_FILE = "known_looks.csv"
+STRETCHES_FILE = "stretches.csv"
 VIDEO_FRAMES_FILE = "video_frames.csv"
 SCREEN_VIDEO_FILE = "screen-{trial}.mp4"
 EYE_DATA_FOLDER = "eye_data"
@@ -80,6 +82,9 @@ class Log(NamedTuple):
     folder: Path
     info: RecordingInfo
     events: list[LoggedEvent]
+    stretches: tuple[Stretch, ...] = ()
+    stretches_problem: str = ""
+    """Why the stretches could not be read. Nothing else depends on them."""
 
 
 class Recording(NamedTuple):
@@ -100,6 +105,8 @@ class Recording(NamedTuple):
     looks: Sequence[LoggedLook] = ()
     looks_problem: str = ""
     """Why the known looks could not be read. The gaze does not depend on them."""
+    stretches: tuple[Stretch, ...] = ()
+    stretches_problem: str = ""
 
     @property
     def blinking(self) -> Array:
@@ -136,7 +143,11 @@ def read_log(folder: Path) -> Log:
     """Read a recording's description and events. Raises `UserError` if they are damaged or too new."""
     info = read_info(folder)
     events_path = folder / EVENTS_FILE
-    return Log(folder, info, read_events(events_path, info.is_cut_off) if events_path.exists() else [])
+    log = Log(folder, info, read_events(events_path, info.is_cut_off) if events_path.exists() else [])
+    try:
+        return log._replace(stretches=read_stretches(folder / STRETCHES_FILE))
+    except (UserError, OSError) as error:
+        return log._replace(stretches_problem=explain(error))
 
 
 def read_recording(folder: Path) -> Recording:
@@ -168,6 +179,8 @@ def read_recording(folder: Path) -> Recording:
         lacks_images=_lacks_images(log),
         looks=looks,
         looks_problem=looks_problem,
+        stretches=log.stretches,
+        stretches_problem=log.stretches_problem,
     )
 
 
