@@ -1,13 +1,14 @@
 """A study's areas.csv, which has a row for each corner of each area. Users may also write it in a spreadsheet."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from app.analysis.areas import Area
+from app.analysis.areas import Area, KeyFrame
 from app.analysis.shapes import guess_shapes
 from app.storage.names import comparable
 from app.storage.paths import keep_copy_if_typed
@@ -15,10 +16,14 @@ from app.storage.table_reader import read_columns
 from app.storage.table_writer import Cell, Table
 from calibration.files import write_atomic
 from models.errors import UserError
+from models.geometry import Array
 
 TEXT_COLUMNS = "stimulus", "area"
 NUMBER_COLUMNS = "x_px", "y_px"
 OPTIONAL_COLUMNS = "shape_number", "image_copy"
+GROUP_COLUMN = "group"
+KEY_FRAME_COLUMN = "key_frame_ms"
+"""These two are written only if some area needs them."""
 MAX_AREAS = 10_000
 
 
@@ -34,18 +39,24 @@ def read_areas(path: Path) -> list[Area]:
     return areas
 
 
-def change_areas(path: Path, remove: Area | None, add: Area | None) -> list[Area]:
-    """Remove an area from a file, add one, or both. Gives the areas that it then holds, or raises `UserError`.
+def change_areas(path: Path, remove: Sequence[Area] = (), add: Sequence[Area] = ()) -> list[Area]:
+    """Remove areas from a file, add some, or both. Gives the areas that it then holds, or raises `UserError`.
 
-    The file is read afresh, since a spreadsheet or a second window may have changed it.
+    Those that are added take the places of those that are removed. The file is read afresh, since a spreadsheet or a
+    second window may have changed it.
     """
     before = read_areas(path) if path.exists() else []
-    after = [area for area in before if remove is None or area.key != remove.key]
-    if add:
-        objection = _find_objection(add, after)
+    removed = {area.key for area in remove}
+    taken = {area.key for area in before} - removed
+    for area in add:
+        objection = _find_objection(area, taken)
         if objection:
-            raise UserError(f"The area “{add.name}” {objection}.")
-        after.append(add)
+            raise UserError(f"The area “{area.name}” {objection}.")
+        taken.add(area.key)
+
+    waiting = iter(add)
+    in_old_places = [next(waiting, None) if area.key in removed else area for area in before]
+    after = [*filter(None, in_old_places), *waiting]
     keep_copy_if_typed(path, _encode(before))
     write_atomic(path, _encode(after))
     return [replace(area, source=path, were_shapes_guessed=False) for area in after]
@@ -53,11 +64,18 @@ def change_areas(path: Path, remove: Area | None, add: Area | None) -> list[Area
 
 def _gather_corners(path: Path) -> list[Area]:
     """An area's rows need not be together. Its names are spelt as in the first of them."""
-    columns = read_columns(path, NUMBER_COLUMNS, TEXT_COLUMNS + OPTIONAL_COLUMNS, optional=OPTIONAL_COLUMNS)
+    columns = read_columns(
+        path,
+        numbers=(*NUMBER_COLUMNS, KEY_FRAME_COLUMN),
+        texts=(*TEXT_COLUMNS, *OPTIONAL_COLUMNS, GROUP_COLUMN),
+        optional=(*OPTIONAL_COLUMNS, GROUP_COLUMN, KEY_FRAME_COLUMN),
+    )
     stimuli = columns.texts["stimulus"]
     names = columns.texts["area"]
     shape_numbers = columns.texts["shape_number"]
     image_copies = columns.texts["image_copy"]
+    groups = columns.texts[GROUP_COLUMN]
+    times_ms = columns.numbers[KEY_FRAME_COLUMN].tolist()
     corners_px = columns.stacked(*NUMBER_COLUMNS)
     lacks_coordinate = np.isnan(corners_px).any(axis=1)
 
@@ -71,37 +89,65 @@ def _gather_corners(path: Path) -> list[Area]:
 
     areas = []
     for rows in rows_by_area.values():
-        rows_by_number = defaultdict(list)
-        for row in rows:
-            rows_by_number[shape_numbers[row]].append(row)
-        is_numbered = any(rows_by_number)
-        if is_numbered:
-            shapes_px = [corners_px[own_rows] for own_rows in rows_by_number.values()]
-        else:
-            shapes_px = guess_shapes(corners_px[rows], np.array(rows))
         first = rows[0]
-        were_shapes_guessed = len(shapes_px) > 1 and not is_numbered
-        areas.append(Area(stimuli[first], names[first], shapes_px, image_copies[first], path, were_shapes_guessed))
+        untimed = [row for row in rows if math.isnan(times_ms[row])]
+        if 0 < len(untimed) < len(rows):
+            line = columns.lines[untimed[0]]
+            raise UserError(f"Line {line} of {path} lacks the {KEY_FRAME_COLUMN} that others of its area have.")
+        rows_by_time = {0.0: rows} if untimed else _group_rows(rows, times_ms)
+        places = [KeyFrame(time_ms, _shapes(own, corners_px, shape_numbers)) for time_ms, own in rows_by_time.items()]
+        shapes_px = places[0].shapes_px
+        area = Area(
+            stimuli[first],
+            names[first],
+            shapes_px,
+            image_copies[first],
+            source=path,
+            were_shapes_guessed=len(shapes_px) > 1 and not any(shape_numbers[row] for row in rows),
+            group=next((groups[row] for row in rows if groups[row]), ""),
+        )
+        areas.append(area if untimed else area.with_key_frames(places))
     return areas
 
 
-def _find_objection(area: Area, others: Sequence[Area]) -> str | None:
-    """Why the area cannot join the others, as the end of a sentence about it."""
+def _group_rows[Value](rows: Iterable[int], column: Sequence[Value]) -> dict[Value, list[int]]:
+    by_value = defaultdict(list)
+    for row in rows:
+        by_value[column[row]].append(row)
+    return by_value
+
+
+def _shapes(rows: list[int], corners_px: Array, shape_numbers: Sequence[str]) -> list[Array]:
+    rows_by_number = _group_rows(rows, shape_numbers)
+    if any(rows_by_number):
+        return [corners_px[own_rows] for own_rows in rows_by_number.values()]
+    return guess_shapes(corners_px[rows], np.array(rows))
+
+
+def _find_objection(area: Area, taken: Collection[tuple[str, str, str]]) -> str | None:
+    """Why the area cannot join those whose keys are `taken`, as the end of a sentence about it."""
     flaw = area.find_flaw()
     if flaw:
         return flaw
     if not area.name:
         return "needs a name"
-    if any(other.key == area.key for other in others):
+    if area.key in taken:
         return "exists already"
-    if len(others) >= MAX_AREAS:
+    if len(taken) >= MAX_AREAS:
         return f"would be one more than the limit of {MAX_AREAS:,}"
     return None
 
 
-def _encode(areas: Iterable[Area]) -> bytes:
+def _encode(areas: Sequence[Area]) -> bytes:
+    has_further_columns = any(area.group or area.key_frames for area in areas)
+    header = [*TEXT_COLUMNS, *NUMBER_COLUMNS, *OPTIONAL_COLUMNS]
+    if has_further_columns:
+        header += [GROUP_COLUMN, KEY_FRAME_COLUMN]
     rows: list[list[Cell]] = []
     for area in areas:
-        for number, corners_px in enumerate(area.shapes_px, start=1):
-            rows += [[area.stimulus, area.name, x, y, number, area.image_copy] for x, y in corners_px.round(1)]
-    return Table(TEXT_COLUMNS + NUMBER_COLUMNS + OPTIONAL_COLUMNS, rows).encode()
+        for time_ms, shapes_px in area.key_frames or [KeyFrame(math.nan, area.shapes_px)]:
+            further_cells: list[Cell] = [area.group, time_ms] if has_further_columns else []
+            for number, corners_px in enumerate(shapes_px, start=1):
+                for x_px, y_px in corners_px.round(1).tolist():
+                    rows.append([area.stimulus, area.name, x_px, y_px, number, area.image_copy, *further_cells])
+    return Table(header, rows).encode()

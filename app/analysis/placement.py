@@ -14,6 +14,7 @@ from app.analysis.areas import Area
 from app.analysis.catalogue import Catalogue, stem
 from app.storage.names import comparable, unique
 from app.study.stimulus import Stimulus
+from models.geometry import Array
 
 MIN_SHARE_ON_IMAGE = 0.5
 """An area may overhang an edge, to catch looks that miss. One that is mostly beyond it was probably mistyped."""
@@ -26,6 +27,8 @@ class Placed(NamedTuple):
     area: Area
     """In that stimulus's pixels, and with a name that no other area on it has."""
     as_written: Area
+    scale: Array
+    """(2,): from the pixels in which it is written to the stimulus's."""
 
 
 class Placement:
@@ -57,7 +60,7 @@ class Placement:
 
     def notes_on(self, stimulus: Stimulus) -> Iterator[str]:
         """A sentence for each of a stimulus's areas that may not be what its author meant."""
-        for area, as_written in self.on(stimulus):
+        for area, as_written, _ in self.on(stimulus):
             subject = f"“{as_written.name}” of “{stimulus.name}”"
             image = f"the image, which has {stimulus.width_px}×{stimulus.height_px} pixels"
             share = area.share_on(stimulus)
@@ -95,13 +98,14 @@ class Placement:
     def _place(self, as_written: Area, edition: Stimulus) -> None:
         """The same area from two studies' files counts once."""
         stimulus = self._catalogue.stimulus_of(edition)
-        area = as_written.scaled(stimulus.size_px / edition.size_px)
+        scale = stimulus.size_px / edition.size_px
+        area = as_written.scaled(scale)
         namesakes = self._shapes_by_name[stimulus, comparable(area.name)]
         if any(_have_same_shapes(area, other) for other in namesakes):
             return
         namesakes.append(area)
         name = unique(area.name, self._taken_names[stimulus])
-        self._placed[stimulus].append(Placed(replace(area, name=name), as_written))
+        self._placed[stimulus].append(Placed(replace(area, name=name), as_written, scale))
 
     def _describe_homeless(self, area: Area) -> str:
         if area.image_copy and comparable(area.stimulus) in self._editions_by_name(None):

@@ -23,7 +23,7 @@ def path(tmp_path):
 @example(name="-1")
 def test_any_name_survives_the_file(tmp_path_factory, name):
     path = tmp_path_factory.mktemp("areas") / "areas.csv"
-    change_areas(path, remove=None, add=Area(name, name, [CORNERS_PX]))
+    change_areas(path, add=[Area(name, name, [CORNERS_PX])])
     assert [(area.stimulus, area.name) for area in read_areas(path)] == [(name, name)]
     first_row = path.read_text().splitlines()[1]
     first_cell = first_row.lstrip('"').split(",")[0]
@@ -51,7 +51,7 @@ def test_a_typed_file_is_kept_when_the_window_rewrites_it(path):
     typed = CLEAN.replace("y_px", "y_px,note").replace("90", "90,ask Ann")
     path.write_text(typed)
     for name in ("Menu", "Footer"):
-        change_areas(path, remove=None, add=Area("home.png", name, [CORNERS_PX]))
+        change_areas(path, add=[Area("home.png", name, [CORNERS_PX])])
     assert len(read_areas(path)) == 3
     assert [copy.read_text() for copy in path.parent.glob("areas until *.csv")] == [typed]
 
@@ -60,13 +60,13 @@ def test_a_full_file_takes_no_area_that_would_make_it_unreadable(path, monkeypat
     monkeypatch.setattr("app.analysis.areas_file.MAX_AREAS", 1)
     path.write_text(CLEAN)
     with pytest.raises(UserError, match="limit of 1"):
-        change_areas(path, remove=None, add=Area("home.png", "Menu", [CORNERS_PX]))
+        change_areas(path, add=[Area("home.png", "Menu", [CORNERS_PX])])
     assert len(read_areas(path)) == 1
 
 
 def test_an_area_is_removed_however_it_was_spelt(path):
     path.write_text(CLEAN + "away.png,Logo,1,2\naway.png,Logo,30,40\n")
-    change_areas(path, remove=Area("HOME.PNG", "logo", [CORNERS_PX]), add=None)
+    change_areas(path, remove=[Area("HOME.PNG", "logo", [CORNERS_PX])])
     assert [area.stimulus for area in read_areas(path)] == ["away.png"]
 
 
@@ -81,7 +81,7 @@ def test_an_area_is_removed_however_it_was_spelt(path):
 def test_an_area_that_cannot_be_added_leaves_the_file_alone(path, area, message):
     path.write_text(CLEAN)
     with pytest.raises(UserError, match=message):
-        change_areas(path, remove=None, add=area)
+        change_areas(path, add=[area])
     assert path.read_text() == CLEAN
 
 

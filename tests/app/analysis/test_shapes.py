@@ -43,7 +43,7 @@ def test_numbered_shapes_are_never_guessed_at_and_survive_the_file(tmp_path):
     path = tmp_path / "areas.csv"
     rows = ["a,Ads,0,0,1", "a,Ads,50,9,1", "a,Ads,90,40,2", "a,Ads,20,70,2"]
     path.write_text("\n".join(["stimulus,area,x_px,y_px,shape_number", *rows]))
-    change_areas(path, remove=None, add=None)
+    change_areas(path)
     (area,) = read_areas(path)
     assert [shape_px.tolist() for shape_px in area.shapes_px] == [[[0, 0], [50, 9]], [[90, 40], [20, 70]]]
     assert not area.were_shapes_guessed
