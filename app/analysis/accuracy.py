@@ -88,6 +88,13 @@ def running_accuracy_deg(recording: Recording) -> float | None:
     return float(np.average([look.accuracy_deg for look in looks], weights=held_ms))
 
 
+def current_accuracy_deg(recording: Recording) -> float | None:
+    """The worst of a recording's running accuracy and of the validations that hold for it. None if it has neither."""
+    accuracy = accuracy_of(recording.info)
+    validated_deg = [validation.accuracy_deg for validation in accuracy.validations] if accuracy.taken else []
+    return max((each for each in (*validated_deg, running_accuracy_deg(recording)) if each is not None), default=None)
+
+
 def is_median_of_samples(validation: Validation) -> bool:
     """Whether its accuracy is the median error of single samples, and not the mean offset at its targets.
 

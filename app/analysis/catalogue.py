@@ -12,14 +12,17 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from app.analysis.footage import is_screenshot
 from app.analysis.likeness import look_alike, read_thumbnail
 from app.analysis.timeline import ENDED_BY, SCREEN_CHANGES, VIEWED_EVENTS
 from app.storage.event_log import LoggedEvent
-from app.storage.names import comparable, unique
+from app.storage.names import UniqueNames, comparable
 from app.storage.recording import STIMULI_FOLDER, Log, Recording, order_made
+from app.storage.stretches import Stretch
 from app.study.stimulus import Stimulus, bare_screen
+from calibration.screen import Screen
 
-_SUFFIX = re.compile(r"\.[a-z]{3,4}$", re.IGNORECASE)
+_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{2,3}$", re.IGNORECASE)
 
 
 class _Showing(NamedTuple):
@@ -32,10 +35,14 @@ class Catalogue:
     """The stimuli of a whole study, so that none changes its name or size when recordings are left out."""
 
     def __init__(self, logs: Iterable[Log | Recording]) -> None:
+        self._logs = sorted(logs, key=order_made)
         self._showings: list[_Showing] = []
-        for log in sorted(logs, key=order_made):
+        stretches = []
+        for log in self._logs:
             folder = log.folder.resolve()
             self._showings += [_Showing(edition, folder) for edition in _editions_shown(log)]
+            stretches += [_Showing(edition_marked(each, log.info.screen), folder) for each in log.stretches]
+        self._showings += stretches  # Last, so that marking one renames nothing else.
 
         self._showings_of: dict[Stimulus, list[_Showing]] = defaultdict(list)
         for showing in self._showings:
@@ -45,6 +52,10 @@ class Catalogue:
         self._stimuli: dict[Stimulus, Stimulus] = {}
         self._notes: dict[Stimulus, list[str]] = defaultdict(list)
         self._sort_into_stimuli()
+
+    def with_changed(self, recording: Recording) -> Catalogue:
+        """The catalogue after one recording's stretches have changed."""
+        return Catalogue(recording if log.folder == recording.folder else log for log in self._logs)
 
     def stimulus_of(self, edition: Stimulus) -> Stimulus:
         """The stimulus that an edition is of. It has the size of its first edition, and a name that no other has."""
@@ -62,8 +73,8 @@ class Catalogue:
     def numbered_names(self, within: Path | None = None) -> dict[Stimulus, str]:
         """A name for each edition that was shown, or shown `within` a folder. Later ones of a name are numbered."""
         shown = (each.edition for each in self._showings if within is None or each.folder.is_relative_to(within))
-        taken: set[str] = set()
-        return {edition: unique(edition.name, taken) for edition in dict.fromkeys(shown)}
+        names = UniqueNames(set())
+        return {edition: names.claim(edition.name) for edition in dict.fromkeys(shown)}
 
     def _sort_into_stimuli(self) -> None:
         """An edition is compared with the first that had its content, and with those of its name but for a suffix."""
@@ -125,9 +136,16 @@ def stem(name: str) -> str:
     return _SUFFIX.sub("", name)
 
 
-def changes_screen(events: Iterable[LoggedEvent]) -> bool:
-    """Whether a recording logged any cross, image or trial."""
-    return any(event.event in (*SCREEN_CHANGES, *ENDED_BY) for event in events)
+def is_of_bare_screen(events: Iterable[LoggedEvent]) -> bool:
+    """Whether a recording logged no cross, image or trial. It may have kept screenshots."""
+    changes = [event for event in events if event.event in (*SCREEN_CHANGES, *ENDED_BY)]
+    has_screenshots = any(map(is_screenshot, changes))
+    return all(has_screenshots and (is_screenshot(event) or event.event == "stimulus_end") for event in changes)
+
+
+def edition_marked(stretch: Stretch, screen: Screen) -> Stimulus:
+    """The screen under the name of a stretch."""
+    return Stimulus(stretch.name, screen.width_px, screen.height_px)
 
 
 def edition_shown(onset: LoggedEvent, recording_folder: Path) -> Stimulus:
@@ -142,6 +160,5 @@ def edition_shown(onset: LoggedEvent, recording_folder: Path) -> Stimulus:
 
 
 def _editions_shown(log: Log | Recording) -> list[Stimulus]:
-    if not changes_screen(log.events):
-        return [bare_screen(log.info.screen)]
-    return [edition_shown(event, log.folder) for event in log.events if event.event in VIEWED_EVENTS]
+    editions = [edition_shown(event, log.folder) for event in log.events if event.event in VIEWED_EVENTS]
+    return [bare_screen(log.info.screen), *editions] if is_of_bare_screen(log.events) else editions

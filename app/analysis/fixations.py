@@ -25,7 +25,7 @@ import numpy as np
 
 from app.analysis.repeats import find_repeats
 from app.analysis.spans import Spans
-from app.analysis.timed_points import TimedPoints
+from app.analysis.timed_points import NO_POINTS, TimedPoints
 from app.storage.gaps import durations_ms, follows_on
 from app.storage.recording import Recording
 from calibration.validation.quality import to_degrees
@@ -77,7 +77,7 @@ def find_fixations(recording: Recording) -> Fixations:
     """The fixations in a recording's unfiltered gaze, in screen pixels. A folder of stills has none."""
     info = recording.info
     if info.clock == "nominal":
-        return Fixations(start_ms=np.empty(0), duration_ms=np.empty(0), points_px=np.empty((0, 2)))
+        return NO_POINTS
     times_ms = recording.times_ms
     points_deg = to_degrees(recording.raw_points_px, info.screen, info.validation.distance_mm)
     spans = detect_fixations(times_ms, points_deg, is_repeat=find_repeats(recording))

@@ -1,12 +1,14 @@
 """Where the gaze dwelt: time counted in a grid of cells, smoothed, and coloured."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from app.analysis.pictures import WHOLE, Box, encode_png, enlarge_part
+from app.analysis.style import USUAL_OPACITY
 from app.analysis.viewings import Viewing, by_participant
 from app.storage.table_writer import Table
 from app.study.images import TALL_FROM_RATIO
@@ -27,10 +29,10 @@ PEAK_LEVEL = 255
 """In a picture, the density runs from level 0 to this."""
 OVERLAY_COLOURS = 40, 232
 """The part of the Turbo colour map that is laid over pictures: blue to red, with nothing near black or white."""
-USUAL_OPACITY = 0.7
 OPAQUE_FROM_LEVEL = 48
 """Over a picture, the colour fades in from clear at level 0 to its full opacity at this level."""
 FINE_STEPS = 4
+COARSE_STEP_PX = 3
 MAX_PICTURE_SIDE_PX = 7680
 """The width of an 8K screen. The picture of anything larger is scaled down."""
 
@@ -45,6 +47,8 @@ class Heatmap:
     """(rows, columns): unsmoothed, and summed over everyone."""
     density: Array
     """(rows, columns): smoothed. It sums to 1, or to 0 if nobody looked."""
+    peak: float | None = None
+    """The density that has the last colour, if that is not its own highest."""
 
     @classmethod
     def of(cls, viewings: Iterable[Viewing], size_px: Array) -> Heatmap:
@@ -81,23 +85,33 @@ class Heatmap:
 
     def layer(self, width_px: int, height_px: int, opacity: float = USUAL_OPACITY) -> Image:
         """The density in BGRA. It is clear where nobody looked."""
-        levels = _levels(self.density, width_px, height_px)
+        levels = _levels(self.density, width_px, height_px, WHOLE, self.peak)
         return np.dstack([cv2.applyColorMap(levels, colour_scale()[0, :, None]), _alphas(levels, opacity)])
 
     def over(self, picture: Image, opacity: float = USUAL_OPACITY, part: Box | None = None) -> Image:
         """A BGR `picture` with the density laid over it. It may show only a `part` of what the grid covers."""
         height_px, width_px = picture.shape[:2]
         part = part or Box(0, 0, *self.size_px)
-        levels = _levels(self.density, width_px, height_px, part.scaled(1 / self.size_px))
+        # The colours change smoothly, so they are looked up at a smaller size and then enlarged.
+        coarse_px = math.ceil(width_px / COARSE_STEP_PX), math.ceil(height_px / COARSE_STEP_PX)
+        levels = _levels(self.density, *coarse_px, part.scaled(1 / self.size_px), self.peak)
         alphas = cv2.cvtColor(_alphas(levels, opacity), cv2.COLOR_GRAY2BGR)
-        colours = cv2.applyColorMap(levels, colour_scale()[0, :, None])
-        return cv2.add(cv2.multiply(colours, alphas, scale=1 / 255), cv2.multiply(picture, ~alphas, scale=1 / 255))
+        colours = cv2.multiply(cv2.applyColorMap(levels, colour_scale()[0, :, None]), alphas, scale=1 / 255)
+        blended = cv2.resize(cv2.bitwise_not(alphas), (width_px, height_px))
+        cv2.multiply(blended, picture, dst=blended, scale=1 / 255)
+        return cv2.add(blended, cv2.resize(colours, (width_px, height_px)), dst=blended)
 
     @property
     def _picture_size_px(self) -> tuple[int, int]:
         scale = min(MAX_PICTURE_SIDE_PX / self.size_px.max(), 1)
         width_px, height_px = np.ceil(self.size_px * scale).astype(int)
         return width_px, height_px
+
+
+def on_one_scale(heatmaps: Sequence[Heatmap]) -> list[Heatmap]:
+    """Heatmaps of one stimulus, coloured so that they can be compared."""
+    peak = max(float(heatmap.density.max()) for heatmap in heatmaps)
+    return [replace(heatmap, peak=peak) for heatmap in heatmaps]
 
 
 def count_dwell(size_px: Array, points_px: Array, duration_ms: Array) -> Array:
@@ -148,10 +162,10 @@ def _grid_shape(size_px: Array) -> tuple[int, int]:
     return max(round(height_px / cell_px), 1), max(round(width_px / cell_px), 1)
 
 
-def _levels(density: Array, width_px: int, height_px: int, part: Box = WHOLE) -> Image:
+def _levels(density: Array, width_px: int, height_px: int, part: Box = WHOLE, peak: float | None = None) -> Image:
     """The density enlarged to a picture of a `part` of the grid, which is in shares of its width and height."""
     rows, columns = density.shape
-    levels = (density * (PEAK_LEVEL / (density.max() or 1))).astype(np.float32)
+    levels = (density * (PEAK_LEVEL / (peak or density.max() or 1))).astype(np.float32)
     # Only the first, small enlargement is cubic. That is enough to hide the cells, and far quicker.
     finer = cv2.resize(levels, (FINE_STEPS * columns, FINE_STEPS * rows), interpolation=cv2.INTER_CUBIC)
     return enlarge_part(finer.clip(0, PEAK_LEVEL).round().astype(np.uint8), part, (width_px, height_px))

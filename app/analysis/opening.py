@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from app.analysis.catalogue import Catalogue
 from app.analysis.participants import describe_namesakes, describe_sittings, find_copies
-from app.analysis.results import Results
+from app.analysis.results import Choices, Results
+from app.analysis.rules import Rules, read_rules
 from app.analysis.studies import Studies
-from app.analysis.summary import summarize_if_cut_off
+from app.analysis.summary import lacks_summary, summarize_if_cut_off
 from app.analysis.viewings import analyse_recordings
 from app.storage.finding import find_recordings, holds_recording
 from app.storage.recording import AREAS_FILE, INFO_FILE, Log, Recording, read_log, read_recording
 from models.errors import UserError, explain
 
 MAX_NAMED_PROBLEMS = 10
+MAX_CUT_OFF_SUMMARIES = 3
 
 
 class OpenedStudy(NamedTuple):
@@ -56,10 +58,12 @@ def open_study(folders: Sequence[Path], progress: Callable[[Sequence[Path]], Ite
     studies = Studies()
     originals = [recording for recording in recordings if recording.folder not in copied]
     originals = _without_excluded(originals, studies, notes)
+    _finish_summaries(originals)
     for recording in originals:
-        summarize_if_cut_off(recording)
         if recording.looks_problem:
             notes.append(f"{recording.folder.resolve().name} has no running accuracy. {recording.looks_problem}")
+        if recording.stretches_problem:
+            notes.append(f"{recording.folder.resolve().name} has no stretches. {recording.stretches_problem}")
     analysed = analyse_recordings(originals, copies)
     analysed = [each._replace(columns=studies.columns_of(each.recording)) for each in analysed]
     names = [each.participant for each in analysed]
@@ -70,7 +74,25 @@ def open_study(folders: Sequence[Path], progress: Callable[[Sequence[Path]], Ite
     areas_files = _find_areas_files(folders, found.recordings)
     unread = _neighbours(found.recordings, areas_files) - {recording.folder.resolve() for recording in recordings}
     catalogue = Catalogue([*recordings, *_readable_logs(unread)])
-    return OpenedStudy(Results(analysed, catalogue, notes), areas_files)
+    rules = _read_shared_rules(folders, notes)
+    return OpenedStudy(Results(analysed, catalogue, notes).with_choices(Choices(rules)), areas_files)
+
+
+def _finish_summaries(recordings: Sequence[Recording]) -> None:
+    """If many finished recordings lack their summaries, they were copied without them, and were not cut off."""
+    lacking = [recording for recording in recordings if lacks_summary(recording.folder)]
+    for recording in lacking:
+        if recording.info.is_cut_off or len(lacking) <= MAX_CUT_OFF_SUMMARIES:
+            summarize_if_cut_off(recording)
+
+
+def _read_shared_rules(folders: Sequence[Path], notes: list[str]) -> Rules:
+    """Everyone is judged alike, by the first study's rules. If another's differ, `notes` is told."""
+    first, *others = map(study_folder, folders)
+    rules = read_rules(first)
+    if any(read_rules(other) != rules for other in set(others)):
+        notes.append(f"These studies have different rules for leaving data out, and those of {first} were used.")
+    return rules
 
 
 def _without_excluded(recordings: Sequence[Recording], studies: Studies, notes: list[str]) -> list[Recording]:

@@ -13,6 +13,9 @@ from models.images import read_image
 
 BLANK_GREY = 60
 JPEG_QUALITY = 85
+MAX_SIDE_PX = 32_000
+"""OpenCV warps, and Qt paints, nothing longer."""
+MAX_PIXELS = 64_000_000
 
 
 class Box(NamedTuple):
@@ -31,6 +34,18 @@ class Box(NamedTuple):
 
 WHOLE = Box(0, 0, 1, 1)
 """In shares of a picture's width and height."""
+
+
+def whole_of(stimulus: Stimulus) -> Box:
+    """All of a stimulus, in its own pixels."""
+    return Box(0, 0, stimulus.width_px, stimulus.height_px)
+
+
+def picture_size_px(stimulus: Stimulus, max_width_px: float) -> tuple[int, int]:
+    """A stimulus's own size, or a smaller one if it is wider than this or larger than a picture can be."""
+    pixels = stimulus.width_px * stimulus.height_px
+    scale = min(1, max_width_px / stimulus.width_px, MAX_SIDE_PX / stimulus.size_px.max(), (MAX_PIXELS / pixels) ** 0.5)
+    return max(round(stimulus.width_px * scale), 1), max(round(stimulus.height_px * scale), 1)
 
 
 def enlarge_part(picture: Image, part: Box, size_px: tuple[int, int]) -> Image:

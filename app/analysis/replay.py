@@ -1,88 +1,113 @@
-"""What to draw of a stimulus and the gaze on it, whole or up to a moment."""
+"""Pictures of a stimulus and the gaze on it at any moment, for the window, saved pictures and videos alike."""
 
-from collections.abc import Sequence
-from itertools import cycle
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from app.analysis.heatmap import Heatmap
-from app.analysis.pictures import backdrop
-from app.analysis.timed_points import TimedPoints
+from app.analysis.backdrops import Backdrop
+from app.analysis.canvas import Canvas
+from app.analysis.factors import MAX_LEVELS, NO_LEVEL
+from app.analysis.heatmap import Heatmap, on_one_scale
+from app.analysis.pictures import Box
+from app.analysis.results import Results
+from app.analysis.scanpaths import gaze_at, trace_scanpath
+from app.analysis.style import MAX_SCANPATHS, Overlay, Style
 from app.analysis.viewings import Viewing
 from app.study.stimulus import Stimulus
-from models.geometry import Array, Image
+from models.geometry import Image
 
-COLOURS = "#2f62d9", "#d9730d", "#1a9e77", "#c2398f", "#7a4fd0", "#8a7a00", "#0e9bb8", "#c9352b"
-"""One for each participant, in turn."""
-MAX_SCANPATH_FIXATIONS = 40
-"""More would hide the picture, so only the latest are drawn."""
-ONE_SECOND_RADIUS = 0.02
-"""The radius of a fixation that lasts a second, as a share of the stimulus's longer side."""
-MAX_DRAWN_DURATION_MS = 2000
-"""A fixation's circle has an area in proportion to its duration, up to this."""
-ROUNDING_MS = 1e-6
-"""Rounding can end a sample this much before the next one starts."""
+MOVING_WINDOW_MS = 500.0
+"""Older gaze than this was on something that has since moved."""
+CLICK_SHOWN_MS = 400.0
 
 
-class Scanpath(NamedTuple):
-    """One viewing's latest fixations as circles, in the stimulus's own pixels."""
+class Replay(NamedTuple):
+    """Viewings of one stimulus, played together from their onsets. It may have several panels side by side."""
 
-    colour: str
-    centres_px: Array
-    """(fixations, 2)"""
-    radii_px: Array
-    """(fixations,)"""
-    gaze_px: Array | None
-    """Where the gaze is at this moment. It is None in a blink or a gap, and after the end."""
+    backdrop: Backdrop
+    panels: Mapping[str, Sequence[Viewing]]
+    """By their titles."""
+    colours: Mapping[str, str]
+    """By participant."""
+
+    @property
+    def stimulus(self) -> Stimulus:
+        """What was looked at."""
+        return self.backdrop.stimulus
+
+    @property
+    def viewings(self) -> list[Viewing]:
+        """Those of every panel."""
+        return [viewing for own_viewings in self.panels.values() for viewing in own_viewings]
+
+    @property
+    def shown_colours(self) -> dict[str, str]:
+        """The `colours` of those who are in it."""
+        return {viewing.participant: self.colours[viewing.participant] for viewing in self.viewings}
+
+    @property
+    def length_ms(self) -> float:
+        """That of the longest viewing."""
+        return max(viewing.length_ms for viewing in self.viewings)
+
+    @property
+    def usual_window_ms(self) -> float:
+        """The `Style.window_ms` that suits its pictures."""
+        return MOVING_WINDOW_MS if self.backdrop.moves else 0.0
+
+    def heatmaps(self, start_ms: float, end_ms: float) -> list[Heatmap]:
+        """Each panel's heatmap of the gaze between two times. A colour means the same in all of them."""
+        size_px = self.stimulus.size_px
+        in_window = ([each.between(start_ms, end_ms) for each in viewings] for viewings in self.panels.values())
+        return on_one_scale([Heatmap.of(viewings, size_px) for viewings in in_window])
+
+    def draw(
+        self, time_ms: float, style: Style, part: Box, size_px: tuple[int, int], heatmaps: Sequence[Heatmap] = ()
+    ) -> list[Image]:
+        """A BGR picture of a `part` of the stimulus for each panel. It uses any `heatmaps` that are at hand."""
+        start_ms = style.window_start_ms(time_ms)
+        backdrop = self.backdrop.picture(time_ms, part, size_px)
+        if style.overlay is Overlay.HEATMAP:
+            heatmaps = heatmaps or self.heatmaps(start_ms, time_ms)
+            pictures = [heatmap.over(backdrop, style.opacity, part) for heatmap in heatmaps]
+        else:
+            pictures = [backdrop.copy() for _ in self.panels]
+
+        for picture, viewings in zip(pictures, self.panels.values(), strict=True):
+            canvas = Canvas(picture, part)
+            if style.overlay is Overlay.SCANPATH:
+                for viewing in viewings[:MAX_SCANPATHS]:
+                    canvas.draw_scanpath(trace_scanpath(viewing, start_ms, time_ms), self.colours[viewing.participant])
+            if style.overlay is not Overlay.HEATMAP:
+                self._draw_gaze(canvas, viewings, time_ms)
+        return pictures
+
+    def _draw_gaze(self, canvas: Canvas, viewings: Sequence[Viewing], time_ms: float) -> None:
+        for viewing in viewings:
+            point_px = gaze_at(viewing.samples, time_ms)
+            if point_px is not None:
+                canvas.draw_gaze(point_px, self.colours[viewing.participant])
+            if len(viewing.clicks):
+                for click_px in viewing.clicks.during(time_ms - CLICK_SHOWN_MS, time_ms).points_px:
+                    canvas.draw_click(click_px)
 
 
-class Replay:
-    """Viewings of one stimulus, played side by side from their onsets. Its pictures are `longer_side_px` long."""
-
-    def __init__(self, stimulus: Stimulus, viewings: Sequence[Viewing], longer_side_px: int) -> None:
-        self.stimulus = stimulus
-        self.backdrop = backdrop(stimulus, longer_side_px)
-        self.length_ms = max(viewing.length_ms for viewing in viewings)
-        self.colours = assign_colours(viewings)
-        self._viewings = viewings
-
-    def heatmap(self, time_ms: float = np.inf) -> Image:
-        """The stimulus in BGR, under the heatmap of the gaze so far."""
-        so_far = [viewing.until(time_ms) for viewing in self._viewings]
-        return Heatmap.of(so_far, self.stimulus.size_px).over(self.backdrop)
-
-    def scanpaths(self, time_ms: float = np.inf) -> list[Scanpath]:
-        """The scanpath of each viewing so far."""
-        return trace_scanpaths(self.stimulus, self._viewings, time_ms)
+def make_replays(results: Results, stimulus: Stimulus) -> list[Replay]:
+    """One replay of everyone or, where each had their own screen, one of each viewing. Each has one panel."""
+    viewings = results.pictured(stimulus)
+    colours = results.everyone.colours
+    filmed = next((viewing for viewing in viewings if viewing.footage), None)
+    if filmed is None or filmed.footage is None:
+        return [Replay(Backdrop(stimulus), {"": viewings}, colours)]
+    if stimulus in results.stretches:
+        return [Replay(Backdrop(stimulus, filmed.footage, frozen_at_ms=filmed.length_ms / 2), {"": viewings}, colours)]
+    if filmed.footage.is_own_screen:
+        return [Replay(Backdrop(stimulus, each.footage), {"": [each]}, colours) for each in viewings]
+    return [Replay(Backdrop(stimulus, filmed.footage), {"": viewings}, colours)]
 
 
-def assign_colours(viewings: Sequence[Viewing]) -> dict[str, str]:
-    """A colour for each participant, in the order of their first viewings."""
-    participants = dict.fromkeys(viewing.participant for viewing in viewings)
-    return dict(zip(participants, cycle(COLOURS)))
-
-
-def trace_scanpaths(stimulus: Stimulus, viewings: Sequence[Viewing], time_ms: float = np.inf) -> list[Scanpath]:
-    """The scanpath of each viewing up to `time_ms`, in the colours of `assign_colours`."""
-    colours = assign_colours(viewings)
-    one_second_radius_px = stimulus.size_px.max() * ONE_SECOND_RADIUS
-    scanpaths = []
-    for viewing in viewings:
-        latest = viewing.fixations.started_by(time_ms)[-MAX_SCANPATH_FIXATIONS:]
-        drawn_s = np.minimum(latest.duration_ms, MAX_DRAWN_DURATION_MS) / 1000
-        scanpath = Scanpath(
-            colour=colours[viewing.participant],
-            centres_px=latest.points_px,
-            radii_px=one_second_radius_px * np.sqrt(drawn_s),
-            gaze_px=_gaze_at(viewing.samples, time_ms),
-        )
-        scanpaths.append(scanpath)
-    return scanpaths
-
-
-def _gaze_at(samples: TimedPoints, time_ms: float) -> Array | None:
-    latest = samples.started_by(time_ms)[-1:]
-    if len(latest) and latest.has_gaze[0] and time_ms < latest.end_ms[0] + ROUNDING_MS:
-        return latest.points_px[0]
-    return None
+def side_by_side(replay: Replay, results: Results) -> Replay:
+    """The same replay with a panel for each level of the factor that the results compare, if it has a few."""
+    by_level = results.factors.split(replay.viewings, results.choices.factor)
+    if not 1 < len(by_level) <= MAX_LEVELS:
+        return replay
+    return replay._replace(panels={level or NO_LEVEL: viewings for level, viewings in by_level.items()})

@@ -1,6 +1,7 @@
 """Points that each last for a while, which is what gaze samples and fixations both are."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,6 +38,11 @@ class TimedPoints:
         """Whether each point is known (points,)."""
         return np.isfinite(self.points_px[:, 0])
 
+    @cached_property
+    def gaze_ms(self) -> float:
+        """For how long in all there was gaze."""
+        return float(self.duration_ms[self.has_gaze].sum())
+
     def started_before(self, time_ms: float) -> TimedPoints:
         """The points that start earlier than `time_ms`."""
         return self[: np.searchsorted(self.start_ms, time_ms, "left")]
@@ -49,7 +55,8 @@ class TimedPoints:
         """What lies between two times, counted from the first. A point that spans either time is cut there."""
         first, after_last = np.searchsorted(self.start_ms, [onset_ms, offset_ms])
         nearby = self[max(first - 1, 0) : after_last]  # The point before the onset may last past it.
-        start_ms, end_ms = np.clip([nearby.start_ms, nearby.end_ms], onset_ms, offset_ms) - onset_ms
+        start_ms = np.maximum(nearby.start_ms, onset_ms) - onset_ms
+        end_ms = np.minimum(nearby.end_ms, offset_ms) - onset_ms
         lasts = end_ms > start_ms
         return TimedPoints(start_ms[lasts], (end_ms - start_ms)[lasts], nearby.points_px[lasts])
 
@@ -57,3 +64,6 @@ class TimedPoints:
         """A row for each point, to a tenth of a millisecond and of a pixel."""
         rows = np.column_stack([self.start_ms, self.duration_ms, self.points_px])
         return Table(COLUMNS, rows.round(1).tolist())
+
+
+NO_POINTS = TimedPoints(np.empty(0), np.empty(0), np.empty((0, 2)))

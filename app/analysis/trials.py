@@ -8,17 +8,23 @@ from typing import NamedTuple
 import numpy as np
 from natsort import natsorted
 
-from app.analysis.catalogue import Catalogue, changes_screen, edition_shown
+from app.analysis.catalogue import Catalogue, edition_marked, edition_shown, is_of_bare_screen
+from app.analysis.footage import find_screenshots, find_video, is_screenshot
 from app.analysis.left_over import count_left_over
 from app.analysis.on_stimulus import Scrolling, into_design_order
 from app.analysis.timed_points import TimedPoints
 from app.analysis.timeline import VIEWED_EVENTS, TimedEvent, time_events
-from app.analysis.viewings import AnalysedRecording, Trial, Viewing, in_order_of_time, whole_screen
+from app.analysis.viewings import AnalysedRecording, Trial, Viewing, whole_screen
 from app.storage.event_log import LoggedEvent
 from app.storage.recording import Recording
 from app.storage.run_info import PlannedTrial
-from app.study.kinds import Kind
+from app.study.kinds import CLICK, Kind
 from app.study.stimulus import Stimulus, bare_screen
+
+STRETCH = "stretch"
+"""The kind of trial that a stretch is."""
+CLICK_MS = 1e-3
+"""A click is given a duration, so that it can be cut and moved as gaze is."""
 
 
 class Shown(NamedTuple):
@@ -28,11 +34,17 @@ class Shown(NamedTuple):
     viewing: Viewing
     has_results: bool = True
     """Instructions and questions are trials too, but have no heatmap and no areas."""
+    is_screenshot: bool = False
+    is_stretch: bool = False
+
+    @property
+    def is_part(self) -> bool:
+        """Whether its gaze is also in another trial."""
+        return self.is_screenshot or self.is_stretch
 
 
-def cut_into_trials(analysed: Iterable[AnalysedRecording], catalogue: Catalogue) -> list[Shown]:
-    """Every trial in order of time, but for one that was broken off and then shown again from its start."""
-    shown = [trial for each in in_order_of_time(analysed) for trial in _cut_recording(each, catalogue)]
+def without_broken_off(shown: Sequence[Shown]) -> list[Shown]:
+    """Trials in order of time, but for any that was broken off and then shown again from its start."""
     last_showings = {_place_in_run(each.viewing): each for each in shown}
     return [
         each for each in shown if not each.viewing.trial.planned or last_showings[_place_in_run(each.viewing)] is each
@@ -42,9 +54,9 @@ def cut_into_trials(analysed: Iterable[AnalysedRecording], catalogue: Catalogue)
 def by_stimulus(trials: Iterable[Shown]) -> dict[Stimulus, list[Viewing]]:
     """The viewings of each stimulus, in the order in which they happened. The stimuli are in order of name."""
     viewings = defaultdict(list)
-    for stimulus, viewing, has_results in trials:
-        if has_results:
-            viewings[stimulus].append(viewing)
+    for shown in trials:
+        if shown.has_results:
+            viewings[shown.stimulus].append(shown.viewing)
     return {stimulus: viewings[stimulus] for stimulus in natsorted(viewings, key=lambda each: each.name.casefold())}
 
 
@@ -53,15 +65,35 @@ def _place_in_run(viewing: Viewing) -> tuple[str, int | None, str]:
     return viewing.participant, trial.seed, trial.planned.id if trial.planned else ""
 
 
-def _cut_recording(analysed: AnalysedRecording, catalogue: Catalogue) -> Iterator[Shown]:
-    """A recording that showed nothing is one viewing of the bare screen."""
+def cut_recording(analysed: AnalysedRecording, catalogue: Catalogue) -> list[Shown]:
+    """A recording's trials and then its stretches. One that showed nothing is one viewing of the bare screen."""
     recording = analysed.recording
-    whole = whole_screen(analysed)
-    if not changes_screen(recording.events) and not recording.lacks_images:
-        yield Shown(catalogue.stimulus_of(bare_screen(recording.info.screen)), whole)
-        return
+    whole = whole_screen(analysed)._replace(clicks=_find_clicks(recording))
+    trials = list(_cut_at_onsets(whole, recording, catalogue))
+    if is_of_bare_screen(recording.events) and (trials or not recording.lacks_images):
+        number = len(trials) + 1
+        footage = find_screenshots(recording, 0, whole.length_ms)
+        viewing = whole._replace(footage=footage, trial=whole.trial._replace(number=number))
+        trials.append(Shown(catalogue.stimulus_of(bare_screen(recording.info.screen)), viewing))
+    return [*trials, *_cut_stretches(whole, recording, trials, catalogue)]
+
+
+def _find_clicks(recording: Recording) -> TimedPoints:
+    """Those on the desktop, and those that ended a trial."""
+    clicks = [
+        event
+        for event in recording.events
+        if event.event in ("mouse", "trial_done") and event.label == CLICK and math.isfinite(event.x_px)
+    ]
+    times_ms = np.array([click.time_ms for click in clicks])
+    points_px = np.reshape([(click.x_px, click.y_px) for click in clicks], (-1, 2))
+    return TimedPoints(times_ms - CLICK_MS, np.full(len(clicks), CLICK_MS / 2), points_px)  # Just within its trial.
+
+
+def _cut_at_onsets(whole: Viewing, recording: Recording, catalogue: Catalogue) -> Iterator[Shown]:
     timed = time_events(recording.events, whole.length_ms)
     onsets = [each for each in timed if each.event.event in (*VIEWED_EVENTS, "text") and each.duration_ms > 0]
+    has_screenshots = any(is_screenshot(each.event) for each in onsets)
     scrolls = defaultdict(list)
     for event in recording.events:
         if event.event == "scroll":
@@ -72,15 +104,41 @@ def _cut_recording(analysed: AnalysedRecording, catalogue: Catalogue) -> Iterato
         has_results = onset.event.event in VIEWED_EVENTS
         if has_results:
             stimulus = catalogue.stimulus_of(stimulus)
-        viewing = _cut(whole, stimulus, onset)._replace(trial=trial)
+        footage = find_video(recording, trial.planned)
+        if has_screenshots and onset.event.event == "trial":
+            footage = footage or find_screenshots(recording, onset.event.time_ms, onset.end_ms)
+        viewing = _cut(whole, stimulus, onset)._replace(trial=trial, footage=footage)
         if trial.planned and trial.planned.kind == Kind.TALL_PAGE:
             viewing = _follow_scrolling(viewing, stimulus, onset.event, scrolls[trial.number], recording)
         if trial.planned and trial.planned.panels:
             viewing = viewing._replace(
                 samples=into_design_order(viewing.samples, trial.planned.panels),
                 fixations=into_design_order(viewing.fixations, trial.planned.panels),
+                clicks=into_design_order(viewing.clicks, trial.planned.panels),
             )
-        yield Shown(stimulus, viewing, has_results)
+        yield Shown(stimulus, viewing, has_results, is_screenshot(onset.event))
+
+
+def _cut_stretches(
+    whole: Viewing, recording: Recording, trials: Sequence[Shown], catalogue: Catalogue
+) -> Iterator[Shown]:
+    """A stretch has the condition, the columns and the footage of the trial that it begins in."""
+    screen = recording.info.screen
+    name = whole.trial.recording
+    tasks = [each.viewing for each in trials if not each.is_screenshot]
+    highest_number = max((each.viewing.trial.number for each in trials), default=0)
+    for number, stretch in enumerate(recording.stretches, start=highest_number + 1):
+        end_ms = min(stretch.end_ms, whole.length_ms)
+        if end_ms <= stretch.start_ms:
+            continue
+        task = next((each for each in reversed(tasks) if math.floor(each.trial.start_ms) <= stretch.start_ms), whole)
+        planned = PlannedTrial(number=number, id=f"{name} {number}", kind=STRETCH, columns=dict(task.trial.columns))
+        trial = Trial(name, number, stretch.start_ms, task.trial.condition, planned, is_finished=True)
+        edition = edition_marked(stretch, screen)
+        stimulus = catalogue.stimulus_of(edition)
+        viewing = _cut(whole, stimulus, TimedEvent(edition.onset(stretch.start_ms, screen), end_ms))
+        footage = task.footage and task.footage.from_time(stretch.start_ms - task.trial.start_ms)
+        yield Shown(stimulus, viewing._replace(trial=trial, footage=footage), is_stretch=True)
 
 
 def _describe_trials(recording: Recording, name: str, onsets: Sequence[TimedEvent]) -> Iterator[Trial]:
@@ -125,6 +183,7 @@ def _cut(whole: Viewing, stimulus: Stimulus, timed: TimedEvent) -> Viewing:
         length_ms=offset_ms - onset.time_ms,
         samples=on_image(whole.samples),
         fixations=on_image(whole.fixations),
+        clicks=on_image(whole.clicks) if len(whole.clicks) else whole.clicks,
         pixels_per_degree=whole.pixels_per_degree * image_px_per_screen_px,
         left_over=count_left_over(whole.fixations, onset.time_ms, offset_ms, whole.pixels_per_degree),
     )
@@ -147,5 +206,6 @@ def _follow_scrolling(
     return unscrolled._replace(
         samples=scrolling.follow(unscrolled.samples),
         fixations=scrolling.follow(fixations),
+        clicks=scrolling.follow(unscrolled.clicks),
         left_over=len(fixations.started_before(times_ms.min(initial=rested_until_ms))),
     )

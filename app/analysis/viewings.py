@@ -3,22 +3,27 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from natsort import natsorted
+from natsort import natsort_keygen
 
-from app.analysis.accuracy import accuracy_of
+from app.analysis.accuracy import accuracy_of, current_accuracy_deg
 from app.analysis.fixations import Fixations, find_fixations
 from app.analysis.flags import Flag, flag_loss, flag_recording, in_order
+from app.analysis.footage import Footage
 from app.analysis.participants import Copy, name_participants
-from app.analysis.timed_points import TimedPoints
+from app.analysis.timed_points import NO_POINTS, TimedPoints
 from app.storage.gaps import durations_ms
 from app.storage.recording import Recording, order_made, read_recording
 from app.storage.run_info import PlannedTrial
 from calibration.validation.quality import pixels_per_degree
 from models.geometry import Array
+
+_name_order = cache(natsort_keygen(str.casefold))
+"""Sorts P2 before P10. It is slow, and is asked for the same names on every stimulus."""
 
 
 class AnalysedRecording(NamedTuple):
@@ -69,15 +74,25 @@ class Viewing(NamedTuple):
     left_over: int = 0
     """How many of the first fixations only go on where the eyes rested before the onset, such as on the cross."""
     trial: Trial = Trial()
+    clicks: TimedPoints = NO_POINTS
+    footage: Footage | None = None
+    participant_columns: Mapping[str, str] = {}
+    current_accuracy_deg: float | None = None
+    """The worst figure that was measured at this sitting, which the rules judge."""
+    excluded: str = ""
+    """Why the rules leave it out of the means and the pooled pictures. It is empty if they do not."""
 
     @property
     def tracked_ms(self) -> float:
         """For how much of its length there was gaze."""
-        return float(self.samples.duration_ms[self.samples.has_gaze].sum())
+        return self.samples.gaze_ms
 
-    def until(self, time_ms: float) -> Viewing:
-        """The viewing as if it had ended at `time_ms`, but with all of its fixations."""
-        return self._replace(length_ms=min(self.length_ms, time_ms), samples=self.samples.started_before(time_ms))
+    def between(self, start_ms: float, end_ms: float) -> Viewing:
+        """The viewing with only the samples between two times, which then count from the first."""
+        if start_ms <= 0 and end_ms >= self.length_ms:
+            return self
+        length_ms = max(min(end_ms, self.length_ms) - start_ms, 0)
+        return self._replace(length_ms=length_ms, samples=self.samples.during(start_ms, end_ms))
 
 
 def analyse(folders: Iterable[Path]) -> list[AnalysedRecording]:
@@ -103,7 +118,7 @@ def by_participant(viewings: Iterable[Viewing]) -> dict[str, list[Viewing]]:
     own_viewings = defaultdict(list)
     for viewing in viewings:
         own_viewings[viewing.participant].append(viewing)
-    return {name: own_viewings[name] for name in natsorted(own_viewings, key=str.casefold)}
+    return {name: own_viewings[name] for name in sorted(own_viewings, key=_name_order)}
 
 
 def by_participant_and_condition(viewings: Iterable[Viewing]) -> Iterator[list[Viewing]]:
@@ -113,6 +128,12 @@ def by_participant_and_condition(viewings: Iterable[Viewing]) -> Iterator[list[V
         for viewing in own_viewings:
             by_condition[viewing.trial.condition].append(viewing)
         yield from by_condition.values()
+
+
+def describe_people(viewings: Iterable[Viewing]) -> str:
+    """The name of the one person whose viewings these are, or such as "12 participants"."""
+    participants = {viewing.participant for viewing in viewings}
+    return participants.pop() if len(participants) == 1 else f"{len(participants)} participants"
 
 
 def tracked_share(viewings: Sequence[Viewing]) -> float:
@@ -140,6 +161,8 @@ def whole_screen(analysed: AnalysedRecording) -> Viewing:
         accuracy_deg=accuracy_of(recording.info).worst_deg,
         recording_flags=flag_recording(recording),
         trial=Trial(recording.folder.resolve().name),
+        participant_columns=analysed.columns,
+        current_accuracy_deg=current_accuracy_deg(recording),
     )
 
 

@@ -23,7 +23,7 @@ from app.sources.demo import DemoCamera
 from app.sources.frame import CameraInfo, Frame
 from app.storage.event_log import LoggedEvent
 from app.storage.recorder import Recorder
-from app.storage.recording import read_info
+from app.storage.recording import read_info, read_recording
 from app.streams.hub import Streams
 from app.study.adding import rows_for_files
 from app.study.folder import list_stimuli
@@ -35,6 +35,7 @@ from app.study.slideshow import Part, Slideshow
 from app.study.stimulus import Stimulus
 from app.study.study import Study
 from app.tracking.sample import GazeSample
+from tests.app import planted
 
 MAX_FRAMES = 5000
 
@@ -376,6 +377,13 @@ def results_of():
         return study.results.with_areas([area for path in study.areas_files for area in read_areas(path)])
 
     return read
+
+
+@pytest.fixture(scope="session")
+def plant_study(record, tmp_path_factory):
+    """Simulates a study in memory, from the fields of a `planted.Plan`."""
+    template = read_recording(record(tmp_path_factory.mktemp("template")))
+    return lambda **fields: planted.simulate(planted.Plan(**fields), template)
 
 
 @pytest.fixture(scope="session")

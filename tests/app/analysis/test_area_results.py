@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from app.analysis.area_results import AreaResult, measure_areas, size_warnings, summarize_areas
+from app.analysis.area_results import join_viewings, size_warnings
 from app.analysis.areas import Area
+from app.analysis.looks import Pool
 from app.analysis.results import Results
 from app.analysis.viewings import analyse
-from app.export.tables import result_tables
+from app.export.tables import TABLES
 
 PAGE = "Page.png", 960, 540, "a.png"
 """It is half the screen's size, so its pixels are the screen's halved."""
@@ -44,7 +45,7 @@ def test_each_measure_matches_a_scripted_path(save_recording):
         ("Never", 0, 0, None, 0),
         ("Dot", 300 + 440, 2, 1360, 2),
     ]
-    assert b"Ann,Page.png,Never,0,0,,0,2100,2100,yes" in result_tables(results)["area_results.csv"].encode()
+    assert b"Ann,Page.png,Never,0,0,,0,2100,2100,yes" in TABLES["area_results.csv"](results).encode()
     (warning,) = size_warnings(area_results)
     assert "“Dot”" in warning
 
@@ -67,7 +68,7 @@ def test_an_area_is_resolved_from_twice_the_worst_accuracy(save_recording, width
     (viewing,) = results.viewings[stimulus]
     viewings = [viewing._replace(accuracy_deg=1.0), viewing._replace(accuracy_deg=1.5)]
     strip = rectangle("Strip", (0, 0), (width_deg, 20) * viewing.pixels_per_degree)
-    (result,) = measure_areas(stimulus, [strip], viewings)
+    (result,) = join_viewings(stimulus, viewings, {strip: Pool(viewings).measure(strip)})
     assert result.resolved == resolved
 
 
@@ -121,7 +122,7 @@ def test_the_fixation_left_over_from_the_cross_is_not_the_first_look(measure, be
 
 def test_someone_who_only_leaves_the_cross_has_not_looked_there(measure):
     result = measure(looks(LEFT, RIGHT, RIGHT), {300: PAGE})
-    assert (result.dwell_ms, result.time_to_first_fixation_ms, result.has_looked) == (200, None, False)
+    assert (result.dwell_ms, result.time_to_first_fixation_ms, result.left_over_ms) == (200, None, 200)
 
 
 def test_the_space_between_two_rectangles_of_one_name_is_not_in_the_area(record, results_of, tmp_path):
@@ -145,15 +146,3 @@ def test_an_area_outside_the_image_is_neither_resolved_nor_measured(measure):
 @pytest.mark.parametrize("validation", [{"accuracy_deg": None}, {"model_sha256": "other weights"}])
 def test_an_area_is_not_called_resolved_if_the_accuracy_is_unknown(measure, validation):
     assert measure(looks(LEFT), {0: PAGE}, validation=validation).resolved is None
-
-
-def test_means_are_over_everyone_measured_and_the_median_over_those_who_looked():
-    def result(dwell_ms, fixation_count, first_fixation_ms, visits):
-        return AreaResult("Ann", "page", "Logo", dwell_ms, fixation_count, first_fixation_ms, visits, 900, 900, "yes")
-
-    results = [result(0, 0, None, 0), result(100, 1, 0, 1), result(200, 3, 50, 1), result(500, 4, 700, 2)]
-    (summary,) = summarize_areas([*results, result(None, None, None, None)])
-    assert summary.participants_left_out == 1
-    assert (summary.participants_who_looked, summary.participants) == (3, 4)
-    assert (summary.mean_dwell_ms, summary.mean_fixation_count, summary.mean_visits) == (200, 2, 1)
-    assert summary.median_time_to_first_fixation_ms == 50

@@ -6,7 +6,7 @@ import pytest
 
 from app.export.formats import format_named
 from app.export.options import ExportOptions
-from app.export.report import write_report
+from app.export.report.page import write_report
 
 SHOWN = {0: ("home.png", 96, 54, "a.png")}
 LOGO = "stimulus,area,x_px,y_px\nhome.png,Logo,0,0\nhome.png,Logo,40,40\n"
@@ -57,7 +57,10 @@ def test_the_report_has_the_flags_beside_the_pictures_and_in_the_methods(results
     write_report(results, tmp_path / "report.html")
     page = lxml.html.parse(tmp_path / "report.html")
     beside_pictures = " ".join(page.xpath("//section/p[@class='warning']/text()"))
-    assert all(f"{flag} ({name})" in beside_pictures for name, flag in EXPECTED.items() if flag)
+    left_out = page.xpath("//div[@id='left-out']//td[1]/text()")
+    assert left_out
+    for name, flag in EXPECTED.items():
+        assert (f"{flag} ({name})" in beside_pictures) == (bool(flag) and name not in left_out)
     (methods,) = page.xpath("//p[@id='methods']/text()")
     assert "1 of the 7 participants are from a simulated person" in methods
     assert "For 1 of 7 participants, the calibration was poor" in methods
@@ -67,5 +70,6 @@ def test_loss_on_one_image_is_flagged_on_that_image_alone(record, results_of, tm
     shown = {0: ("long.png", 16, 9, "a.png"), 1800: ("short.png", 16, 9, "b.png")}
     results = results_of(record(tmp_path / "1", "Ann", [(400, 400)] * 90 + [None] * 10, shown))
     assert [results.flags_on(stimulus)["Ann"] for stimulus in results.viewings] == [(), ("too little gaze",)]
-    (note,) = results.notes()
-    assert note.endswith("Ann (on short.png).")
+    flagged, left_out = results.notes()
+    assert flagged.endswith("Ann (on short.png).")
+    assert left_out == "The rules leave out 1 trial of Ann."

@@ -1,9 +1,10 @@
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.analysis.heatmap import Heatmap, count_dwell
+from app.analysis.heatmap import Heatmap, count_dwell, on_one_scale
 from app.analysis.results import Results
 from app.analysis.viewings import analyse
 from app.storage.recording import read_recording
@@ -76,3 +77,21 @@ def test_smoothing_is_one_degree_however_the_image_was_scaled(save_recording, sc
     from_middle_mm = (np.arange(COLUMNS) - COLUMNS // 2) * screen.width_mm / COLUMNS
     spread_mm = np.sqrt(density_by_column @ from_middle_mm**2)
     assert np.degrees(spread_mm / screen.distance_mm) == pytest.approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize("page_grey", [0, 255])
+def test_every_level_but_the_faintest_stands_out_from_a_black_page_and_a_white_one(page_grey):
+    ramp = np.tile(np.linspace(0.2, 1, 96), (54, 1))
+    page = np.full((90, 160, 3), page_grey, np.uint8)
+    over = Heatmap(np.array([160, 90]), ramp, ramp).over(page)
+    in_lab = [cv2.cvtColor(each.astype(np.float32) / 255, cv2.COLOR_BGR2Lab) for each in (page, over)]
+    assert np.linalg.norm(in_lab[0] - in_lab[1], axis=2).min() > 35
+
+
+def test_heatmaps_on_one_scale_give_one_density_one_colour():
+    size_px = np.array([160, 90])
+    high = np.tile(np.repeat([2.0, 1.0], 48), (54, 1))
+    low = np.ones((54, 96))
+    first, second = on_one_scale([Heatmap(size_px, high, high), Heatmap(size_px, low, low)])
+    assert (first.layer(160, 90)[45, 150] == second.layer(160, 90)[45, 150]).all()
+    assert (first.layer(160, 90)[45, 10] != second.layer(160, 90)[45, 10]).any()

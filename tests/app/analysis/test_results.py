@@ -1,7 +1,7 @@
 import cProfile
 import pstats
 
-from app.export.tables import result_tables
+from app.export.tables import TABLES
 
 
 def test_ten_times_the_stimuli_and_areas_take_ten_times_the_calls(record, results_of, tmp_path):
@@ -13,7 +13,7 @@ def test_ten_times_the_stimuli_and_areas_take_ten_times_the_calls(record, result
         (study / "areas.csv").write_text("stimulus,area,x_px,y_px\n" + "".join(rows))
         with cProfile.Profile() as profile:
             results = results_of(study)
-            assert len(result_tables(results)["area_results.csv"].rows) == stimuli
+            assert len(TABLES["area_results.csv"](results).rows) == stimuli
             assert results.notes() == []
         return pstats.Stats(profile).total_calls
 

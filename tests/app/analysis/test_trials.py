@@ -7,7 +7,7 @@ import pytest
 from app.analysis.areas import Area
 from app.export.formats import format_named
 from app.export.options import ExportOptions
-from app.export.report import write_report
+from app.export.report.page import write_report
 from app.storage.recording import read_recording
 from app.study.trial import trial_event
 from models.errors import UserError
@@ -66,7 +66,9 @@ def test_the_other_exports_have_them_too(export):
 def test_a_condition_stays_text_in_the_report(folder, results_of, tmp_path):
     area = Area("house", "Door", [np.array([[0, 0], [960, 1080]])])
     write_report(results_of(folder).with_areas([area]), tmp_path / "report.html")
-    assert "Door (&lt;b&gt;)" in (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text()
+    assert "<td>&lt;b&gt;</td>" in page
+    assert "<b>" not in page
 
 
 def test_a_trial_with_no_place_is_named_by_its_line(folder):

@@ -1,0 +1,240 @@
+"""What a study found in its areas: means, time courses, and the differences between its conditions or groups.
+
+Each participant's trials are averaged first, so that everyone counts once and every interval is over participants.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from itertools import combinations
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from natsort import natsorted
+
+from app.analysis.divergence import Divergence, find_divergence
+from app.analysis.intervals import (
+    SIGNIFICANCE,
+    Estimates,
+    correct_for_many_tests,
+    estimate_differences,
+    estimate_means,
+    estimate_shares,
+    is_paired,
+)
+from app.analysis.looks import Looks, Pool, holds_samples
+from app.analysis.measures import LOOKED, MEASURES, measure_trials
+from app.analysis.viewings import Viewing
+from app.storage.names import comparable
+from models.geometry import Array
+
+if TYPE_CHECKING:
+    from app.analysis.groups import Region
+
+BIN_WIDTHS_MS = 100, 200, 500, 1000, 2000, 5000, 10_000, 30_000, 60_000, 600_000
+MAX_BINS = 200
+"""A time course has the narrowest bins that keep it within this many."""
+MAX_COMPARED_LEVELS = 6
+"""Each pair is compared, and more would make more pairs than anyone reads."""
+
+
+class Measured(NamedTuple):
+    """One area of one stimulus, with the looks at it."""
+
+    area: Region
+    pool: Pool
+    looks: Looks
+
+
+class Pair(NamedTuple):
+    """Two levels that are compared in an area. A difference is the second minus the first."""
+
+    area: str
+    first: str
+    second: str
+
+
+class Difference(NamedTuple):
+    """Each array has an entry for each of the `MEASURES`."""
+
+    estimates: Estimates
+    is_paired: bool
+    p_values: Array
+    corrected_p_values: Array
+    """For all the pairs and areas that were compared in that measure."""
+
+
+class TimeCourse(NamedTuple):
+    """The share of the gaze that was in an area, from 0 to 1, in each bin of time from the onset."""
+
+    bin_ms: int
+    by_level: dict[str, Estimates]
+
+
+class _Layout(NamedTuple):
+    """Where the viewings of one pool go in an array (levels, participants, ...)."""
+
+    counted: Array
+    """(viewings,): whether the rules keep each."""
+    levels: Array
+    """(counted,)"""
+    people: Array
+    """(counted,)"""
+
+
+class Findings:
+    """The findings in some areas, where those with one name are pooled. Each part is worked out when first used."""
+
+    def __init__(self, measured: Sequence[Measured], level_of: Callable[[Viewing], str]) -> None:
+        pools = dict.fromkeys(each.pool for each in measured)
+        counted = [viewing for pool in pools for viewing in pool.viewings if not viewing.excluded]
+        self.levels = natsorted({level_of(viewing) for viewing in counted}, key=str.casefold)
+        self._people = list(dict.fromkeys(viewing.participant for viewing in counted))
+        self._layouts = self._lay_out(pools, level_of)
+        namesakes = defaultdict(list)
+        for each in measured:
+            namesakes[comparable(each.area.name)].append(each)
+        self._by_area = {group[0].area.name: group for group in namesakes.values()}
+
+    @property
+    def areas(self) -> list[str]:
+        """Their names."""
+        return list(self._by_area)
+
+    def count_stimuli(self, area: str) -> int:
+        """How many stimuli have an area of this name."""
+        return len(self._by_area[area])
+
+    @cached_property
+    def means(self) -> dict[str, dict[str, Estimates]]:
+        """The `MEASURES`, by area and then by level."""
+        return {
+            area: {level: _estimate_measures(values) for level, values in by_level.items()}
+            for area, by_level in self._own_means.items()
+        }
+
+    @cached_property
+    def differences(self) -> dict[Pair, Difference]:
+        """Of each pair of levels in each area."""
+        values = {pair: _both(self._own_means[pair.area], pair) for pair in self._pairs}
+        tests = {pair: estimate_differences(*values[pair]) for pair in values}
+        p_values = np.reshape([p_values for _, p_values in tests.values()], (-1, len(MEASURES)))
+        corrected = np.column_stack([correct_for_many_tests(column) for column in p_values.T])
+        return {
+            pair: Difference(estimates, is_paired(*values[pair]), p_values[row], corrected[row])
+            for row, (pair, (estimates, _)) in enumerate(tests.items())
+        }
+
+    @cached_property
+    def time_courses(self) -> dict[str, TimeCourse]:
+        """By area."""
+        courses = {}
+        for area, by_level in self._own_courses.items():
+            estimates = {level: estimate_means(shares).within(0, 1) for level, shares in by_level.items()}
+            courses[area] = TimeCourse(self._bin_ms(area), estimates)
+        return courses
+
+    @cached_property
+    def divergences(self) -> dict[Pair, Divergence]:
+        """Of the pairs whose time courses still differ once the p-values are corrected for all that were compared."""
+        found = {
+            pair: find_divergence(*_both(self._own_courses[pair.area], pair), self._bin_ms(pair.area))
+            for pair in self._pairs
+        }
+        corrected = correct_for_many_tests(np.array([each.p_value if each else 1.0 for each in found.values()]))
+        return {
+            pair: divergence._replace(p_value=float(p_value))
+            for (pair, divergence), p_value in zip(found.items(), corrected, strict=True)
+            if divergence and p_value < SIGNIFICANCE
+        }
+
+    @cached_property
+    def _pairs(self) -> list[Pair]:
+        """Trials with an empty cell, such as those for practice, are compared with none."""
+        pairs = []
+        for area, by_level in self._own_means.items():
+            named = [level for level in by_level if level]
+            if len(named) <= MAX_COMPARED_LEVELS:
+                pairs += [Pair(area, first, second) for first, second in combinations(named, 2)]
+        return pairs
+
+    @cached_property
+    def _own_means(self) -> dict[str, dict[str, Array]]:
+        """Each participant's mean over their trials (participants, measures), by area and level."""
+        own_means = {}
+        for area, group in self._by_area.items():
+            values = [measure_trials(each.pool, each.looks) for each in group]
+            own_means[area] = self._divide_sums(group, map(np.nan_to_num, values), map(np.isfinite, values))
+        return own_means
+
+    @cached_property
+    def _own_courses(self) -> dict[str, dict[str, Array]]:
+        """The share of each participant's gaze that was inside (participants, bins), by area and level."""
+        sum_of_all = cache(_sum_in_bins)  # It is the same for each area of a stimulus.
+        own_courses = {}
+        for area, group in self._by_area.items():
+            bin_ms = self._bin_ms(area)
+            bins = max(math.ceil(self._longest_ms(area) / bin_ms), 1)
+            inside_ms = [
+                _sum_in_bins(each.pool, holds_samples(each.area, each.pool.samples), bin_ms, bins) for each in group
+            ]
+            gaze_ms = [sum_of_all(each.pool, True, bin_ms, bins) for each in group]
+            own_courses[area] = self._divide_sums(group, inside_ms, gaze_ms)
+        return own_courses
+
+    def _lay_out(self, pools: Iterable[Pool], level_of: Callable[[Viewing], str]) -> dict[Pool, _Layout]:
+        level_numbers = {level: number for number, level in enumerate(self.levels)}
+        person_numbers = {person: number for number, person in enumerate(self._people)}
+        layouts = {}
+        for pool in pools:
+            counted = [viewing for viewing in pool.viewings if not viewing.excluded]
+            layouts[pool] = _Layout(
+                counted=np.array([not viewing.excluded for viewing in pool.viewings]),
+                levels=np.array([level_numbers[level_of(viewing)] for viewing in counted], int),
+                people=np.array([person_numbers[viewing.participant] for viewing in counted], int),
+            )
+        return layouts
+
+    def _divide_sums(
+        self, group: Sequence[Measured], numerators: Iterable[Array], denominators: Iterable[Array]
+    ) -> dict[str, Array]:
+        """Sum two arrays (viewings, columns) of each stimulus over each participant's trials, and divide them."""
+        layouts = [self._layouts[each.pool] for each in group]
+        is_counted, levels, people = map(np.concatenate, zip(*layouts, strict=True))
+        fractions = np.stack([np.concatenate(list(numerators)), np.concatenate(list(denominators))], axis=1)
+        present, own_levels = np.unique(levels, return_inverse=True)
+        sums = np.zeros((len(present), len(self._people), *fractions.shape[1:]))
+        np.add.at(sums, (own_levels, people), fractions[is_counted])
+        with np.errstate(invalid="ignore"):
+            return {self.levels[level]: own[:, 0] / own[:, 1] for level, own in zip(present, sums, strict=True)}
+
+    def _longest_ms(self, area: str) -> float:
+        return max(each.pool.longest_ms for each in self._by_area[area])
+
+    def _bin_ms(self, area: str) -> int:
+        narrowest_ms = self._longest_ms(area) / MAX_BINS
+        return next((width_ms for width_ms in BIN_WIDTHS_MS if width_ms >= narrowest_ms), math.ceil(narrowest_ms))
+
+
+def _both(by_level: dict[str, Array], pair: Pair) -> tuple[Array, Array]:
+    return by_level[pair.first], by_level[pair.second]
+
+
+def _sum_in_bins(pool: Pool, is_chosen: Array | bool, bin_ms: int, bins: int) -> Array:
+    """The time (viewings, bins) of the chosen samples that have gaze. Each counts in the bin in which it starts."""
+    samples = pool.samples
+    own_bins = np.minimum(samples.start_ms.round(1) / bin_ms, bins - 1).astype(int)  # Rounded as in samples.csv.
+    sums_ms = np.bincount(samples.owners * bins + own_bins, samples.gaze_ms * is_chosen, len(pool.viewings) * bins)
+    return sums_ms.reshape(-1, bins)
+
+
+def _estimate_measures(values: Array) -> Estimates:
+    """`values` are (participants, measures)."""
+    highest = np.array([100 if measure.unit == "%" else np.inf for measure in MEASURES])
+    estimates = estimate_means(values).within(0, highest)
+    looked = MEASURES.index(LOOKED)
+    shares = estimate_shares(values[:, [looked]] / 100)
+    estimates.low[looked] = 100 * shares.low[0]
+    estimates.high[looked] = 100 * shares.high[0]
+    return estimates

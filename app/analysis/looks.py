@@ -1,0 +1,126 @@
+"""How an area was looked at in each of many viewings. They are measured together, since a study has thousands."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from app.analysis.flags import HEAVY_LOSS
+from app.analysis.timed_points import NO_POINTS, TimedPoints
+from app.analysis.viewings import Viewing
+from models.geometry import Array
+
+if TYPE_CHECKING:
+    from app.analysis.groups import Region  # It loads shapely, which most export formats do not need.
+
+MAX_UNSEEN_MS = 500.0
+"""Longer than a blink. More time without gaze than this may have hidden the first look at an area."""
+MAX_LEFT_OVER_MS = 500.0
+"""Someone whose eyes stay where the cross was for longer than this has chosen to look there."""
+
+
+class Looks(NamedTuple):
+    """The looks at one area. Each array has an entry for each viewing."""
+
+    dwell_ms: Array
+    """The summed duration of the fixations inside or, if the area moves, of the samples."""
+    left_over_ms: Array
+    """The part of `dwell_ms` for which the eyes only stayed where they were before the onset."""
+    fixation_count: Array
+    visits: Array
+    """The runs of consecutive fixations inside."""
+    first_ms: Array
+    """When the first fixation inside began that is not left over. NaN if there was none."""
+    unseen_before_ms: Array
+    """For how much of the time before that there was no gaze."""
+    clicks: Array
+    gaze_ms: Array
+    """The summed duration of the samples inside, whether or not they are part of a fixation."""
+
+    @property
+    def has_looked(self) -> Array:
+        """Whether they moved their eyes to the area, or kept them there by choice."""
+        return self.dwell_ms > np.minimum(self.left_over_ms, MAX_LEFT_OVER_MS)
+
+    @property
+    def time_to_first_fixation_ms(self) -> Array:
+        """As `first_ms`, but NaN also where an earlier look may have been missed."""
+        return np.where(may_have_missed(self.first_ms, self.unseen_before_ms), np.nan, self.first_ms)
+
+
+class Joined:
+    """The points of several viewings, laid end to end. Each still has the time from its own onset."""
+
+    def __init__(self, parts: Iterable[TimedPoints]) -> None:
+        own = list(parts)
+        counts = np.array([len(part) for part in own], int)
+        self.start_ms = np.concatenate([part.start_ms for part in (NO_POINTS, *own)])
+        self.duration_ms = np.concatenate([part.duration_ms for part in (NO_POINTS, *own)])
+        self.points_px = np.concatenate([part.points_px for part in (NO_POINTS, *own)])
+        self.owners = np.repeat(np.arange(len(own)), counts)
+        """(points,): the viewing that each is of."""
+        self.places = np.arange(len(self.owners)) - (counts.cumsum() - counts)[self.owners]
+        """(points,): its index within that viewing."""
+        self._viewings = len(own)
+
+    @cached_property
+    def gaze_ms(self) -> Array:
+        """Each point's duration (points,), or 0 where there is no gaze."""
+        return self.duration_ms * np.isfinite(self.points_px[:, 0])
+
+    def total(self, values: Array) -> Array:
+        """The sum of `values` (points,) in each viewing (viewings,)."""
+        return np.bincount(self.owners, weights=values, minlength=self._viewings).astype(float)
+
+
+class Pool:
+    """The viewings of one stimulus."""
+
+    def __init__(self, viewings: Sequence[Viewing]) -> None:
+        self.viewings = viewings
+        self.longest_ms = max(viewing.length_ms for viewing in viewings)
+        self.fixations = Joined(viewing.fixations for viewing in viewings)
+        self.samples = Joined(viewing.samples for viewing in viewings)
+        self._clicks = Joined(viewing.clicks for viewing in viewings)
+        left_over_counts = np.array([viewing.left_over for viewing in viewings], int)
+        self._is_left_over = self.fixations.places < left_over_counts[self.fixations.owners]
+
+    def measure(self, area: Region) -> Looks:
+        """The looks at an area. The eyes follow a moving one smoothly, so fixations would miss much of its dwell."""
+        fixations = self.fixations
+        is_inside = holds_fixations(area, fixations)
+        was_inside = np.append(False, is_inside)[:-1] & (fixations.places > 0)
+        inside_ms = fixations.duration_ms * is_inside
+        gaze_ms = self.samples.total(self.samples.duration_ms * holds_samples(area, self.samples))
+        dwell_ms = gaze_ms if area.moves else fixations.total(inside_ms)
+
+        first_ms = np.full(len(self.viewings), np.nan)
+        is_chosen = is_inside & ~self._is_left_over
+        np.fmin.at(first_ms, fixations.owners[is_chosen], fixations.start_ms[is_chosen])
+        is_before = self.samples.start_ms < first_ms[self.samples.owners]
+        return Looks(
+            dwell_ms=dwell_ms,
+            left_over_ms=np.minimum(fixations.total(inside_ms * self._is_left_over), dwell_ms),
+            fixation_count=fixations.total(is_inside),
+            visits=fixations.total(is_inside & ~was_inside),
+            first_ms=first_ms,
+            unseen_before_ms=first_ms - self.samples.total(self.samples.gaze_ms * is_before),
+            clicks=self._clicks.total(holds_samples(area, self._clicks)),
+            gaze_ms=gaze_ms,
+        )
+
+
+def holds_samples(area: Region, samples: TimedPoints | Joined) -> Array:
+    """Whether each sample or click (points,) is in an area."""
+    return area.contains(samples.points_px, samples.start_ms)
+
+
+def holds_fixations(area: Region, fixations: TimedPoints | Joined) -> Array:
+    """Whether each fixation (fixations,) is in an area, which is taken where it was in the middle of that fixation."""
+    return area.contains(fixations.points_px, fixations.start_ms + fixations.duration_ms / 2)
+
+
+def may_have_missed(elapsed_ms: Array | float, unseen_ms: Array | float) -> Array:
+    """Whether so much of the time before a first look had no gaze that there may have been an earlier one."""
+    return unseen_ms > np.maximum(MAX_UNSEEN_MS, HEAVY_LOSS * elapsed_ms)
