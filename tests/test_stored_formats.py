@@ -10,7 +10,7 @@ from app.analysis.results import Results
 from app.analysis.viewings import analyse
 from app.export.formats import FORMATS
 from app.export.options import ExportOptions
-from app.export.report import write_report
+from app.export.report.page import write_report
 from app.sources.demo import DemoCamera
 from app.storage import recording as recording_file
 from app.study import settings

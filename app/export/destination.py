@@ -8,16 +8,30 @@
 """
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from app.export.draft import Draft, drafting
 from app.export.options import ExportOptions
-from app.export.receipts import RECEIPTS_FOLDER, Receipt, digest, fingerprint, fingerprints_beside, read_receipts
+from app.export.receipts import (
+    RECEIPTS_FOLDER,
+    Receipt,
+    digest,
+    digest_file,
+    fingerprint,
+    fingerprints_beside,
+    read_receipts,
+)
 from app.export.unreceipted import find_unreceipted
 from app.storage.paths import dated_copy, dated_path
 from models.errors import UserError
+
+Writer = Callable[[BinaryIO, Callable[[float], None]], None]
+"""It writes into an open file, and tells a function what share of that is done."""
+Progress = Callable[[str, float], None]
+"""It hears which file is being written, and what share of it is done. It may raise, to give the export up."""
 
 
 class File(NamedTuple):
@@ -25,7 +39,8 @@ class File(NamedTuple):
 
     path: str
     """Within the export's folder, with `/` between its parts."""
-    content: bytes
+    content: bytes | Writer
+    """A file that may be too large to hold has a writer."""
 
 
 class Destination:
@@ -51,13 +66,15 @@ class Destination:
                 return False
         return True
 
-    def write(self, files: Iterable[File], options: ExportOptions, adds_to_earlier: bool) -> list[str]:
+    def write(
+        self, files: Iterable[File], options: ExportOptions, adds_to_earlier: bool, progress: Progress
+    ) -> list[str]:
         """Write all of the files or none. Gives a sentence for each change to others that the user would not expect.
 
         They take the place of earlier exports in this format, unless they add to those of the same study.
         """
         with drafting(self._folder, self._folder / RECEIPTS_FOLDER / f"{self._format_name} draft") as draft:
-            receipt = self._write_draft(draft, files, options)
+            receipt = self._write_draft(draft, files, options, progress)
             # The receipt comes first and those that it replaces go last, so that after a kill every file is known.
             receipt_path = self._publish_receipt(draft, receipt)
             of_other_studies = self._exports_of_other_studies(receipt)
@@ -82,11 +99,16 @@ class Destination:
                 draft.discard(path)
         return changes
 
-    def _write_draft(self, draft: Draft, files: Iterable[File], options: ExportOptions) -> Receipt:
+    def _write_draft(self, draft: Draft, files: Iterable[File], options: ExportOptions, progress: Progress) -> Receipt:
         digests = {}
-        for file in files:
-            draft.write(file.path, file.content)
-            digests[file.path] = digest(file.content)
+        for name, content in files:
+            progress(name, 0.0)
+            with draft.writing(name) as file:
+                if isinstance(content, bytes):
+                    file.write(content)
+                else:
+                    content(file, partial(progress, name))
+            digests[name] = digest_file(draft.path_of(name))
         fingerprints = sorted(map(fingerprint, self._recordings))
         return Receipt(format_name=self._format_name, options=options, recordings=fingerprints, files=digests)
 
@@ -95,7 +117,8 @@ class Destination:
         content = receipt.encode()
         name = f"{RECEIPTS_FOLDER}/{digest(content)}.json"
         if self._folder / name not in self._receipts:
-            draft.write(name, content)
+            with draft.writing(name) as file:
+                file.write(content)
             draft.publish(name)
         return self._folder / name
 

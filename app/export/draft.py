@@ -5,9 +5,9 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
-from calibration.files import write_atomic
+from calibration.files import replacing
 
 
 class _Move(NamedTuple):
@@ -24,19 +24,25 @@ class Draft:
         self._discarded = hidden / "discarded"
         self._moves: list[_Move] = []
 
-    def write(self, name: str, content: bytes) -> None:
-        """Write a file that `publish` can later move to `name` within the folder."""
-        path = self._new / name
+    def path_of(self, name: str) -> Path:
+        """Where a new file waits."""
+        return self._new / name
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[BinaryIO]:
+        """A new file, which `publish` can later move to `name` within the folder."""
+        path = self.path_of(name)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomic(path, content)
+            with replacing(path) as file:
+                yield file
         except OSError as error:
             # The user knows the file by the place that it was meant for.
             raise OSError(error.errno, error.strerror, str(self._folder / name)) from error
 
     def publish(self, name: str) -> None:
         """Move a file that was written to its place, which must be free."""
-        self.move(self._new / name, self._folder / name)
+        self.move(self.path_of(name), self._folder / name)
 
     def discard(self, path: Path) -> None:
         """Take a file out of the folder. It is deleted only once all else has succeeded."""

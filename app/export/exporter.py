@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from app.analysis.results import Results
-from app.export.destination import Destination, File
+from app.export.destination import Destination, File, Progress
 from app.export.options import ExportOptions
 from app.storage.finding import holds_recording
 from models.errors import UserError
@@ -25,7 +25,9 @@ class Exporter(NamedTuple):
     name: str = "export"
     """The list of formats fills it in."""
 
-    def write(self, results: Results, folder: Path, options: ExportOptions) -> list[str]:
+    def write(
+        self, results: Results, folder: Path, options: ExportOptions, progress: Progress = lambda name, share: None
+    ) -> list[str]:
         """Write the format's files into `folder`, which is made if need be. Gives what to tell of other files there.
 
         After `UserError`, `OSError` or an interrupt, the folder is as it was.
@@ -38,7 +40,7 @@ class Exporter(NamedTuple):
                 f"The {self.name} format needs a new or empty folder, or one with only its own unchanged files, "
                 f"and {folder} is not empty."
             )
-        return destination.write(self._files(results, options), options, self.adds_to_earlier)
+        return destination.write(self._files(results, options), options, self.adds_to_earlier, progress)
 
     def _files(self, results: Results, options: ExportOptions) -> Iterator[File]:
         yield from self.make_files(results, options)

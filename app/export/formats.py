@@ -30,6 +30,7 @@ FORMATS = [
     Format("tables", "Tables of results…", "app.export.tables"),
     Format("samples", "Every sample, by trial…", "app.export.samples"),
     Format("heatmaps", "Heatmaps…", "app.export.heatmaps"),
+    Format("video", "A replay video of each stimulus…", "app.export.video"),
     Format("csv", f"Gaze at {DEFAULT_RATE_HZ} Hz…", "app.export.csv"),
     Format("bids", "A BIDS dataset…", "app.export.bids.dataset"),
 ]

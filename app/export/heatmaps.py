@@ -1,22 +1,24 @@
 """The `heatmaps` format: a table and a picture of the whole screen, and of each image or trial."""
 
 from collections.abc import Iterator
+from contextlib import closing
 
+from app.analysis.backdrops import Backdrop
 from app.analysis.heatmap import Heatmap
-from app.analysis.pictures import backdrop, encode_png
+from app.analysis.pictures import encode_png, picture_size_px, whole_of
+from app.analysis.replay import make_replays
 from app.analysis.results import Results
-from app.analysis.viewings import whole_screen
 from app.export.exporter import Exporter, File
+from app.export.file_names import name_files
 from app.export.options import ExportOptions
-from app.storage.names import safe_name, unique
 from app.storage.recording import HEATMAP_PICTURE_FILE, HEATMAP_TABLE_FILE
 from app.study.stimulus import Stimulus, bare_screen
 from calibration.screen import Screen
 from models.errors import UserError
 
 IMAGES_FOLDER = "by-stimulus"
-MAX_IMAGE_SIDE_PX = 1920
-"""A larger image is scaled down under its heatmap."""
+MAX_IMAGE_WIDTH_PX = 1920
+"""A wider image is scaled down under its heatmap."""
 
 
 def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
@@ -33,20 +35,22 @@ def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
 
 
 def _screen_files(results: Results, screen: Screen) -> Iterator[File]:
-    heatmap = Heatmap.of([whole_screen(each) for each in results.analysed], screen.size_px)
+    wholly_out = {each.participant for each in results.left_out if each.is_wholly_out}
+    counted = [each for each in results.analysed if each.participant not in wholly_out] or results.analysed
+    heatmap = Heatmap.of(map(results.everyone.whole_of, counted), screen.size_px)
     yield File(HEATMAP_TABLE_FILE, heatmap.encode_csv())
     yield File(HEATMAP_PICTURE_FILE, heatmap.encode_png())
 
 
 def _image_files(results: Results, images: list[Stimulus]) -> Iterator[File]:
-    taken: set[str] = set()
-    for image in images:
-        name = unique(safe_name(image.name), taken)
-        heatmap = Heatmap.of(results.viewings[image], image.size_px)
-        longer_side_px = min(max(image.width_px, image.height_px), MAX_IMAGE_SIDE_PX)
-        picture = heatmap.over(backdrop(image, longer_side_px))
+    """One frame stands for a video. Where each had their own screen there is no picture in common, and it is grey."""
+    for image, name in name_files(images).items():
+        heatmap = Heatmap.of(results.pictured(image), image.size_px)
+        is_stretch = image in results.stretches
+        with closing(make_replays(results, image)[0].backdrop if is_stretch else Backdrop(image)) as backdrop:
+            picture = backdrop.picture(0, whole_of(image), picture_size_px(image, MAX_IMAGE_WIDTH_PX))
         yield File(f"{IMAGES_FOLDER}/{name}.csv", heatmap.encode_csv())
-        yield File(f"{IMAGES_FOLDER}/{name}.png", encode_png(picture))
+        yield File(f"{IMAGES_FOLDER}/{name}.png", encode_png(heatmap.over(picture)))
 
 
 EXPORTER = Exporter(make_files)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from app.analysis.style import USUAL_OPACITY, Overlay
+
 DEFAULT_RATE_HZ = 50
 """Its interval is a whole number of milliseconds, which pymovements' I-DT needs."""
 
@@ -11,3 +13,8 @@ class ExportOptions(NamedTuple):
 
     rate_hz: float = DEFAULT_RATE_HZ
     """For gaze at a fixed rate."""
+    overlay: Overlay = Overlay.HEATMAP
+    """This and the rest are for videos, as in a `Style`."""
+    window_ms: float | None = None
+    """With None, each stimulus has the window that suits it."""
+    opacity: float = USUAL_OPACITY

@@ -46,6 +46,12 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def digest_file(path: Path) -> str:
+    """The `digest` of a file's content."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def fingerprint(recording: Path) -> str:
     """What tells the recording in a folder from every other, wherever it is moved, and gives away no name."""
     parts = []
@@ -66,4 +72,4 @@ def _is_unchanged(folder: Path, name: str, written: str) -> bool:
     path = folder / name
     if not path.is_file() or path.is_symlink() or not path.resolve().is_relative_to(folder.resolve()):
         return False
-    return digest(path.read_bytes()) == written
+    return digest_file(path) == written

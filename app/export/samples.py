@@ -1,12 +1,18 @@
 """The `samples` format: one table with a row for each sample in each trial, ready for R or pandas."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import BinaryIO
 
 import numpy as np
 
 from app.analysis.areas import Area
+from app.analysis.groups import Region, groups_of
+from app.analysis.looks import holds_fixations, holds_samples
 from app.analysis.results import Results
+from app.analysis.timed_points import TimedPoints
 from app.analysis.trials import Shown
+from app.analysis.viewings import Viewing
 from app.export.exporter import Exporter, File
 from app.export.options import ExportOptions
 from app.export.own_columns import OwnColumns
@@ -27,22 +33,32 @@ COLUMNS = (
     "state",
     "area",
     "video_frame",
+    "duration_ms",
+    "area_group",
+    "fixation",
+    "fixation_area",
+    "left_over",
+    "excluded",
 )
 ROUNDING_MS = 1e-3
 
 
 def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
     """samples.csv, with the trials in the order in which they happened."""
+    yield File("samples.csv", partial(_write, results))
+
+
+def _write(results: Results, file: BinaryIO, on_progress: Callable[[float], None]) -> None:
     own_columns = OwnColumns(results, COLUMNS)
     recordings = {(each.participant, each.recording.folder.resolve().name): each.recording for each in results.analysed}
     video_logs = {key: VideoLog(recording.folder / VIDEO_FRAMES_FILE) for key, recording in recordings.items()}
-    parts = [encode_rows([own_columns.header])]
-    for shown in results.trials:
+    file.write(encode_rows([own_columns.header]))
+    for number, shown in enumerate(results.trials):
+        on_progress(number / len(results.trials))
         key = shown.viewing.participant, shown.viewing.trial.recording
         areas = results.areas_on(shown.stimulus) if shown.has_results else []
         rows = _rows(shown, recordings[key], video_logs[key], areas, own_columns.cells(shown.viewing))
-        parts.append(encode_rows(rows))
-    yield File("samples.csv", b"".join(parts))
+        file.write(encode_rows(rows))
 
 
 def _rows(
@@ -58,19 +74,35 @@ def _rows(
         samples.start_ms.round(1).tolist(),
         *samples.points_px.round(1).T.tolist(),
         states,
-        _name_areas(samples.points_px, areas),
+        _name_areas(samples, areas, holds_samples),
         video_log.on_screen(trial.number, times_ms).tolist(),
+        samples.duration_ms.tolist(),
+        _name_areas(samples, groups_of(areas), holds_samples),
         strict=True,
     )
-    for cells in columns:
-        yield [*leading, *cells, *own_cells]
+    for cells, fixation_cells in zip(columns, _fixation_cells(viewing, areas), strict=True):
+        yield [*leading, *cells, *fixation_cells, viewing.excluded, *own_cells]
 
 
-def _name_areas(points_px: Array, areas: Sequence[Area]) -> list[str]:
+def _fixation_cells(viewing: Viewing, areas: Sequence[Area]) -> list[Sequence[Cell]]:
+    """For each sample: the number of its fixation, that fixation's areas, and whether it is left over."""
+    fixations = viewing.fixations
+    cells: list[Sequence[Cell]] = [(None, "", "")]
+    for index, names in enumerate(_name_areas(fixations, areas, holds_fixations)):
+        cells.append((index + 1, names, "yes" if index < viewing.left_over else "no"))
+    middles_ms = viewing.samples.start_ms + viewing.samples.duration_ms / 2
+    numbers = np.searchsorted(fixations.start_ms, middles_ms, "right")
+    numbers[middles_ms >= np.append(0, fixations.end_ms)[numbers]] = 0
+    return [cells[number] for number in numbers.tolist()]
+
+
+def _name_areas(
+    points: TimedPoints, areas: Sequence[Region], holds: Callable[[Region, TimedPoints], Array]
+) -> list[str]:
     """The areas that each point is in, with semicolons between any that overlap."""
-    names: list[list[str]] = [[] for _ in points_px]
+    names: list[list[str]] = [[] for _ in range(len(points))]
     for area in areas:
-        for row in np.flatnonzero(area.contains(points_px)):
+        for row in np.flatnonzero(holds(area, points)).tolist():
             names[row].append(area.name)
     return ["; ".join(own) for own in names]
 

@@ -1,6 +1,6 @@
-"""The `tables` format: one CSV file each for a whole study's areas, data quality, fixations and trials."""
+"""The `tables` format: one CSV file each for a whole study's areas, findings, data quality, fixations and trials."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from natsort import natsorted
@@ -8,13 +8,16 @@ from natsort import natsorted
 from app.analysis import timed_points
 from app.analysis.area_results import AreaResult
 from app.analysis.flags import describe_flags
+from app.analysis.measures import MEASURES, measure_trials
 from app.analysis.quality import Quality
 from app.analysis.results import Results
 from app.analysis.viewings import Viewing, by_participant, by_participant_and_condition, flag_viewings
+from app.export import finding_tables
 from app.export.exporter import Exporter, File
 from app.export.options import ExportOptions
 from app.export.own_columns import OwnColumns
 from app.storage.table_writer import Cell, Table
+from app.study.kinds import CLICK
 from app.study.stimulus import Stimulus
 
 
@@ -38,22 +41,39 @@ class _TrialRow(NamedTuple):
     about: str = ""
     sides: str = ""
     seed: int | None = None
+    click_x_px: float | None = None
+    click_y_px: float | None = None
+    excluded: str = ""
 
 
 def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
-    """A file for each of the `result_tables`."""
-    for name, table in result_tables(results).items():
-        yield File(name, table.encode())
+    """A file for each of the `TABLES`."""
+    for name, make_table in TABLES.items():
+        yield File(name, make_table(results).encode())
 
 
-def result_tables(results: Results) -> dict[str, Table]:
-    """The tables by the names of their files. docs/studies.md describes their columns."""
-    return {
-        "area_results.csv": _area_table(results),
-        "quality.csv": Table(Quality._fields, results.qualities),
-        "stimulus_fixations.csv": _fixation_table(results),
-        "trials.csv": _trial_table(results),
-    }
+def _quality_table(results: Results) -> Table:
+    return Table(Quality._fields, results.qualities)
+
+
+def _area_trial_table(results: Results) -> Table:
+    """The measures that the means are made of, for each trial and area."""
+    measures = [measure.name for measure in MEASURES]
+    fixed = "participant", "recording", "trial", "stimulus", "condition", "area", *measures, "excluded"
+    own_columns = OwnColumns(results, fixed)
+    rows: list[list[Cell]] = []
+    for stimulus, viewings in results.viewings.items():
+        values_by_area = {
+            area.name: measure_trials(results.pool(stimulus), looks).round(3).tolist()
+            for area, looks in results.looks_at(stimulus).items()
+            if area.share_on(stimulus) > 0
+        }
+        for row, viewing in enumerate(viewings):
+            trial = viewing.trial
+            leading = viewing.participant, trial.recording, trial.number, stimulus.name, trial.condition
+            ending = viewing.excluded, *own_columns.cells(viewing)
+            rows += [[*leading, area, *values[row], *ending] for area, values in values_by_area.items()]
+    return Table(own_columns.header, rows)
 
 
 def _area_table(results: Results) -> Table:
@@ -88,11 +108,15 @@ def _trial_row(stimulus: Stimulus, viewing: Viewing) -> _TrialRow:
         tracked_ms=round(viewing.tracked_ms, 1),
         fixation_count=len(viewing.fixations),
         flags=describe_flags(flag_viewings([viewing])),
+        excluded=viewing.excluded,
     )
     trial = viewing.trial
     planned = trial.planned
     if planned is None:
         return row
+    if trial.response == CLICK and len(viewing.clicks):
+        x_px, y_px = viewing.clicks.points_px[-1].round(1).tolist()
+        row = row._replace(click_x_px=x_px, click_y_px=y_px)
     return row._replace(
         kind=planned.kind,
         block=planned.block,
@@ -126,4 +150,16 @@ def _fixation_cells(viewing: Viewing) -> Iterator[list[Cell]]:
         yield [*fixation, "yes" if index < viewing.left_over else "no", flags, trial.number, trial.condition]
 
 
+TABLES: dict[str, Callable[[Results], Table]] = {
+    "area_summary.csv": finding_tables.summary_table,
+    "area_differences.csv": finding_tables.difference_table,
+    "area_time_course.csv": finding_tables.time_course_table,
+    "area_divergences.csv": finding_tables.divergence_table,
+    "area_results.csv": _area_table,
+    "area_trials.csv": _area_trial_table,
+    "quality.csv": _quality_table,
+    "stimulus_fixations.csv": _fixation_table,
+    "trials.csv": _trial_table,
+}
+"""By the names of their files. docs/results.md describes their columns."""
 EXPORTER = Exporter(make_files, needs_areas=True)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from app.analysis import fixations
-from app.analysis.flags import MIN_TRACKED_SHARE
 from app.analysis.heatmap import FULL_WEIGHT_FROM_MS, FULL_WEIGHT_FROM_SHARE, SMOOTHING_DEG
 from app.analysis.repeats import find_repeats
 from app.analysis.results import Results
@@ -50,10 +49,9 @@ def describe_areas(results: Results) -> Iterator[str]:
     if results.areas or any(map(results.areas_on, results.viewings)):
         yield "Dwell time is the summed duration of the fixations within an area."
         yield "Time to first fixation leaves out a fixation that only continued from before the onset."
-        yield (
-            "A participant's results on a stimulus were treated as missing "
-            f"if there was gaze for under {MIN_TRACKED_SHARE:.0%} of the time, or no fixation."
-        )
+        yield "Both were treated as missing in a trial with no fixation."
+    if any(area.moves for area in results.areas):
+        yield "Moving areas were interpolated linearly between key frames, and their dwell time is that of the samples."
 
 
 def describe_heatmaps(results: Results) -> Iterator[str]:

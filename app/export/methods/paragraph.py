@@ -15,6 +15,7 @@ from app.export.methods.quality import (
     describe_rate,
     describe_simulated,
 )
+from app.export.methods.statistics import describe_exclusions, describe_statistics
 
 TOPICS = (
     describe_simulated,
@@ -29,6 +30,8 @@ TOPICS = (
     describe_fixations,
     describe_areas,
     describe_heatmaps,
+    describe_exclusions,
+    describe_statistics,
 )
 """In the paragraph's order. Each takes the results and yields its sentences, if it has anything to say of them."""
 

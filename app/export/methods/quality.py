@@ -8,7 +8,7 @@ from app.export.methods.phrases import count_of, in_some_recordings, mean_and_sd
 from app.storage.gaps import MIN_GAP_MS
 
 FINDINGS = {
-    Flag.POOR_CALIBRATION: "the calibration was poor, and their data were kept",
+    Flag.POOR_CALIBRATION: "the calibration was poor",
     Flag.HEAVY_LOSS: f"there was no gaze for {HEAVY_LOSS:.0%} to {1 - MIN_TRACKED_SHARE:.0%} of the time",
     Flag.TOO_LITTLE_GAZE: f"there was no gaze for over {1 - MIN_TRACKED_SHARE:.0%} of the time",
     Flag.SAMPLES_MISSING: "some recorded samples were missing from the files",

@@ -9,18 +9,25 @@ import re
 import tomllib
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.stats
 
+from app.analysis import divergence
 from app.analysis.areas import Area
+from app.analysis.exclusion import apply_rules
 from app.analysis.fixations import detect_fixations
 from app.analysis.heatmap import Heatmap
+from app.analysis.intervals import estimate_means
 from app.analysis.results import Results
+from app.analysis.rules import Rules
 from app.analysis.viewings import analyse, analyse_recordings
+from app.export.finding_tables import time_course_table
 from app.export.methods.paragraph import describe_methods
 from app.storage.event_log import LoggedEvent
 from app.storage.look_log import LoggedLook
@@ -478,15 +485,50 @@ def looking(look_ms, of_ms, at_px=(970, 550)):
 
 
 @check
-def areas(truth):
-    def is_measured(look_ms):
-        results = truth.results_of_gaze(looking(look_ms, of_ms=1000))
-        (stimulus,) = results.viewings
-        area = Area(stimulus.name, "All", [np.array([[0, 0], DESK.size_px])])
-        (result,) = results.with_areas([area]).area_results(stimulus)
-        return result.dwell_ms is not None
+def rules(truth):
+    def is_kept(look_ms=1000, error_deg=1.0, lost_trials=0):
+        """Whether the last of 100 trials counts, after some that were lost."""
+        (shown,) = truth.results_of_gaze(looking(look_ms, of_ms=1000)).trials
+        kept = shown._replace(viewing=shown.viewing._replace(current_accuracy_deg=error_deg, excluded=""))
+        lost = kept._replace(viewing=kept.viewing._replace(length_ms=1e6))
+        trials = [lost] * round(lost_trials) + [kept] * (100 - round(lost_trials))
+        return not apply_rules(trials, Rules())[-1].viewing.excluded
 
-    yield f"missing if there was gaze for under {edge(is_measured, 0, 1000) / 10:.0f}% of the time"
+    yield f"no gaze for over {100 - edge(is_kept, 0, 1000) / 10:.0f}% of the time, participants"
+    yield f"with over {int(edge(lambda lost: not is_kept(lost_trials=lost), 0, 99))}% such trials"
+    yield f"worse than {edge(lambda error_deg: not is_kept(error_deg=error_deg), 0, 10):.3g}° at any"
+
+
+@check
+def left_out(truth):
+    """Each recording's loss comes at its start, where its trials are."""
+    trials = []
+    for planted in RECORDINGS:
+        lost_until_ms = 1000 * planted.seconds * planted.lost_share
+        is_inaccurate = max(planted.accuracy_deg or 0, planted.after_deg or 0) > 4
+        start_ms = 0
+        for showing in planted.showings or [Showing("screen", 1000 * (planted.seconds + planted.gap_s))]:
+            start_ms += 100 + showing.cross_ms if showing.cross_ms else 0
+            is_lost = lost_until_ms - start_ms > showing.shown_ms / 2
+            if showing.kind not in ("text", "question"):
+                trials.append({"participant": planted.participant, "is_out": is_inaccurate or is_lost})
+            start_ms += showing.shown_ms
+    is_out = pd.DataFrame(trials).groupby("participant").is_out
+    people = is_out.all()
+    yield f"left out {people.sum()} of the {len(people)} participants, and {is_out.sum()[~people].sum()} of the others'"
+
+
+@check
+def intervals(truth):
+    values = np.random.default_rng(0).normal(size=(9, 1))
+    mean, _, high, _ = (each[0] for each in estimate_means(values))
+    confidence = 2 * scipy.stats.t.cdf((high - mean) / scipy.stats.sem(values[:, 0]), df=8) - 1
+    yield f"with {confidence:.0%} t intervals"
+
+    results = truth.results_of_gaze(looking(3000, of_ms=3000))  # As long as the longest image.
+    (stimulus,) = results.viewings
+    rows = time_course_table(results.with_areas([Area(stimulus.name, "All", [np.array([[0, 0], DESK.size_px])])])).rows
+    yield f"bins of {3000 // len(rows)} ms."
 
 
 @check
@@ -531,6 +573,22 @@ def test_the_paragraph_has_no_number_without_a_check(paragraph, truth):
 
 
 # Wordings that the planted study does not bring out
+
+
+@pytest.mark.parametrize(("is_between", "test"), [(False, "paired"), (True, "Welch's")])
+def test_a_comparison_names_its_tests_and_how_often_it_drew(plant_study, monkeypatch, is_between, test):
+    drawn = {}
+
+    def count_rows(real, values, *others):
+        drawn[real.__name__] = max(drawn.get(real.__name__, 0), len(values))
+        return real(values, *others)
+
+    for real in (divergence._running_masses, divergence._fit_steps):
+        monkeypatch.setattr(divergence, real.__name__, partial(count_rows, real))
+    paragraph = describe_methods(plant_study(pictures=4, is_between=is_between).results())
+    assert f"compared by {test} t-tests" in paragraph
+    assert f"up to {drawn['_running_masses']} permutations" in paragraph
+    assert f"from {drawn['_fit_steps']} bootstrap samples" in paragraph
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from app.export.report import write_report
+from app.export.report.page import write_report
 from app.live import commands, events
 from app.routines.quick_check import QUICK_CHECK
 from app.sources.demo import DemoCamera
@@ -69,7 +69,9 @@ def test_a_quick_check_brings_the_accuracy_back_and_earlier_gaze_gains_too(user,
     assert error_px(after, "live_") < 0.6 * error_px(before, "live_")
     assert error_px(before, "") < 0.6 * error_px(before, "live_")
     assert read_recording(folder).info.mapped_again
-    assert not [path for path in folder.rglob("*") if path.suffix not in (".csv", ".json") and path.stem != "heatmap"]
+    assert not [
+        path for path in folder.rglob("*") if path.suffix not in (".csv", ".json") and "heatmap" not in path.stem
+    ]
 
     write_report(results_of(folder), tmp_path / "report.html")
     page = lxml.html.parse(tmp_path / "report.html")

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from app.export.tables import result_tables
+from app.export.tables import TABLES
 from app.storage.recording import read_recording
 from app.study.adding import rows_for_files, rows_from_table
 from app.study.changes import read_changes
@@ -143,6 +143,6 @@ def test_a_renamed_participant_keeps_their_columns_and_leaves_no_old_name(make_s
     people.rename("kim lee", "P01")
     for path in study.folder.rglob("*"):
         assert "Kim" not in path.name and (path.is_dir() or b"Kim" not in path.read_bytes())
-    table = result_tables(results_of(study.folder))["trials.csv"]
+    table = TABLES["trials.csv"](results_of(study.folder))
     trials = pd.DataFrame(table.rows, columns=table.header)
     assert dict(zip(trials.participant, trials.group, strict=True)) == {"P01": "=young", "P02": ""}

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from app.analysis.results import Results
 from app.analysis.viewings import analyse
-from app.export.report import write_report
-from app.export.tables import result_tables
+from app.export.report.page import write_report
+from app.export.tables import TABLES
 from models.errors import UserError
 from models.network import SHIPPED_WEIGHTS, load_network
 
@@ -38,7 +38,8 @@ def test_a_recording_with_bytes_changed_opens_or_is_refused(folder, name, share_
     path.write_bytes(whole[:start] + added + whole[start + lost_length :])
     try:
         with suppress(UserError):
-            tables = result_tables(Results(analyse([folder])))
+            results = Results(analyse([folder]))
+            tables = {name: make(results) for name, make in TABLES.items()}
             assert len(tables["quality.csv"].rows) == 1
     finally:
         path.write_bytes(whole)
@@ -102,5 +103,5 @@ def test_a_bad_model_is_refused(tmp_path, save_damaged, cause):
 def test_a_recording_with_next_to_nothing_in_it_is_still_reported(save_recording, tmp_path, points):
     results = Results(analyse([save_recording(points)]))
     write_report(results, tmp_path / "report.html")
-    assert "1 participant, 1 stimulus." in (tmp_path / "report.html").read_text()
+    assert "<dt>Stimuli</dt><dd>1</dd>" in (tmp_path / "report.html").read_text()
     assert results.qualities[0].fixations == 0

@@ -11,7 +11,7 @@ from app.storage.paths import dated_copy
 from calibration.files import write_atomic
 from models.errors import UserError
 
-SIGNS_OF_A_REPORT = b"<title>Gaze report</title>", b"Content-Security-Policy"
+SIGNS_OF_A_REPORT = b"<title>Gaze report", b"Content-Security-Policy"
 SIGNS_WITHIN_BYTES = 1000
 SEAL_START = b"\n<!-- Written by Gaze Tracker, with the SHA-256 "
 

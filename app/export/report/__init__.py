@@ -1,0 +1,1 @@
+"""One HTML file that holds a study's results and needs nothing else."""
