@@ -1,252 +1,272 @@
 """The Review page: it lays out the widgets, passes what the user does to the model, and shows what the model says."""
 
-from collections.abc import Callable
+import textwrap
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
-    QComboBox,
     QFileDialog,
     QFormLayout,
     QHBoxLayout,
     QListWidget,
-    QMenu,
     QStyle,
     QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
-from app.export.formats import FORMATS, Format
 from app.storage.paths import recordings_folder
 from app.ui.jobs import Jobs
-from app.ui.review.area_editor import AreaEditor
-from app.ui.review.player import Player
-from app.ui.review.recording_list import RecordingList
-from app.ui.review.replay_view import ReplayView
+from app.ui.review import controls
+from app.ui.review.dialogs import RulesDialog
+from app.ui.review.editing import Editing
+from app.ui.review.latest_job import LatestJob
+from app.ui.review.people_panel import PeoplePanel
+from app.ui.review.picture_tab import PictureTab
+from app.ui.review.save_menus import SaveMenus
 from app.ui.review.saver import Saver
-from app.ui.review.table_view import TableView
-from app.ui.theme import Page, Tone, button, label, say, stack
-from models.errors import UserError, explain
+from app.ui.review.sheet_tabs import CourseTab, MeansTab, PeopleTab, QualityTab
+from app.ui.theme import SIDE_WIDTH, Page, Tone, button, label, say, stack
 
 if TYPE_CHECKING:
     from app.ui.review.model import ReviewModel
 
-HEATMAP = "Heatmap"
-SCANPATHS = "Scanpaths"
-TABLES_HEIGHT_PX = 160
+WORK_AHEAD_MS = 200
+"""By then the first picture has been drawn."""
+MAX_BANNER_LETTERS = 220
+NOTHING_INCLUDED = "Tick someone under People, or change the filter."
 
 
 class ReviewPage(Page):
     """Replays a study's recordings, lets the user draw areas on its stimuli, and saves its results.
 
-    Its owner connects `back`, and calls `jobs.close()` when the window closes.
+    Its owner connects `back`, and calls `close_jobs` when the window closes.
     """
 
     def __init__(self) -> None:
         super().__init__()
+        self.setStyleSheet(controls.STYLE)
         self.jobs = Jobs(self)
+        self._working_out = LatestJob(self)
+        self._working_ahead = LatestJob(self)
         self._saver = Saver(self, self.jobs)
-        self._folder = recordings_folder()
-        """Where dialogs start."""
+        self._saver.folder = recordings_folder()
         self._opened: ReviewModel | None = None
         self._shown_notes: set[str] = set()
-        """The notes on the open study that have been brought to the front."""
+        """The notes on the open study that the banner has told of."""
 
-        self.view = ReplayView()
-        self.player = Player()
-        self.area_table = TableView()
-        self.quality_table = TableView()
+        self.picture = PictureTab()
+        self.means = MeansTab(self._working_out)
+        self.course = CourseTab(self._working_out)
+        self.by_person = PeopleTab(self._working_out)
+        self.quality = QualityTab(self._working_out)
         self.notes = QListWidget()
-        self.notes.setAccessibleName("Notes on these results")
         self.notes.setWordWrap(True)
-        self.notes.setAlternatingRowColors(True)
+        self.notes.setSpacing(controls.MARGIN // 2)
+        self.notes.setAccessibleName("Notes on these results")
         self.tabs = QTabWidget()
-        self.flagged = label(role="banner")
-
-        self.everyone = button("&All")
-        self.browse = button("&Open…")
-        self.recordings = RecordingList()
-        self.stimuli = QComboBox()
-        self.stimuli.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.mode = QComboBox()
-        self.mode.addItems([HEATMAP, SCANPATHS])
-        self.editor = AreaEditor()
         self.note = label(role="banner")
+        self.stop = controls.small_button("Stop")
+
+        self.browse = controls.small_button("&Open…")
+        self.stimuli = controls.choice_box("Stimulus")
+        self.screens = controls.choice_box("Whose screen")
+        self.people = PeoplePanel()
+        self.editing = Editing(self, self.picture, lambda: self._model)
+        self.side_tabs = QTabWidget()
+        self._choices = QFormLayout()
         self.back = button("&Back")
         self.export = button("&Export")
-        self.export.setMenu(self._make_export_menu())
-        self.report = button("Save a &report…", primary=True)
+        self.report = button("&Report…", primary=True)
+        self._menus = SaveMenus(self._saver, self.export, self.picture, lambda: self._model)
 
         self._lay_out()
         self._connect()
-        self._enable(has_recordings=False, has_stimulus=False)
-        self.player.set_length(0)
-        self.note.hide()
-        self.flagged.hide()
+        for widget in (self.people, self.export, self.report):
+            widget.setEnabled(False)
+        self._tell("", "note")
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether all that was asked for has been read, drawn, worked out or saved."""
+        return not (self.jobs.is_busy or self._working_out.is_busy or self.picture.view.drawing.is_busy)
 
     def open(self, folder: Path) -> None:
         """Start reading a recording, or a folder of them. What is shown now stays until they are read."""
-        self._folder = folder
+        self._saver.folder = folder
         self._tell("Opening…", "note")
         self.jobs.run(partial(_read_study, folder), then=self._show_study)
 
     def close_jobs(self) -> None:
-        """Wait for whatever is being read or saved."""
+        """Wait for whatever is being read or saved, but for a video."""
+        self._saver.give_up_videos()
         self.jobs.close()
+        self._working_out.close()
+        self._working_ahead.close()
+        self.picture.view.close_jobs()
 
     @property
     def _model(self) -> ReviewModel:
         assert self._opened, "Whatever uses the model is empty or disabled until a study is open."
         return self._opened
 
-    def _make_export_menu(self) -> QMenu:
-        menu = QMenu(self)
-        for export_format in FORMATS:
-            menu.addAction(export_format.menu_text, partial(self._export, export_format))
-        return menu
-
     def _lay_out(self) -> None:
-        self.tabs.addTab(self.area_table, "Areas")
-        self.tabs.addTab(self.quality_table, "Data quality")
-        self.tabs.addTab(self.notes, "Notes")
-        self.tabs.setFixedHeight(TABLES_HEIGHT_PX)
+        tabs = {
+            "Picture": self.picture,
+            "Means": self.means,
+            "Time course": self.course,
+            "By person": self.by_person,
+            "Quality": self.quality,
+            "Notes": self.notes,
+        }
+        for title, tab in tabs.items():
+            self.tabs.addTab(tab, title)
+        messages = stack(QHBoxLayout(), self.note, self.stop)
+        messages.setStretchFactor(self.note, 1)
         left_side = QWidget()
-        column = stack(QVBoxLayout(left_side), self.flagged, self.view, self.player, self.tabs)
+        column = stack(QVBoxLayout(left_side), self.tabs, messages)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setStretchFactor(self.view, 1)
+        column.setStretchFactor(self.tabs, 1)
 
-        heading = stack(QHBoxLayout(), label("Review", "title"), None, self.everyone, self.browse)
-        choices = QFormLayout()
-        choices.addRow("St&imulus", self.stimuli)
-        choices.addRow("S&how", self.mode)
-        buttons = stack(QHBoxLayout(), self.back, self.export)
-        self.arrange(left_side, heading, self.recordings, choices, self.editor, self.note, buttons, self.report)
+        editing = self.editing
+        for title, panel in {"People": self.people, "Areas": editing.areas, "Stretches": editing.stretches}.items():
+            self.side_tabs.addTab(panel, title)
+        heading = stack(QHBoxLayout(), label("Review", "title"), None, editing.undo, editing.redo, self.browse)
+        self._choices.addRow("St&imulus", self.stimuli)
+        self._choices.addRow("Screen of", self.screens)
+        self._choices.setRowVisible(self.screens, False)
+        buttons = stack(QHBoxLayout(), self.back, self.export, self.report)
+        right_side = QWidget()
+        right_side.setFixedWidth(SIDE_WIDTH)
+        stack(QVBoxLayout(right_side), heading, self._choices, self.side_tabs, buttons).setContentsMargins(0, 0, 0, 0)
+        row = stack(QHBoxLayout(self), left_side, right_side)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(2 * controls.MARGIN)
 
     def _connect(self) -> None:
         self.browse.clicked.connect(self._browse)
-        self.everyone.clicked.connect(self.recordings.tick_all)
-        self.recordings.ticks_changed.connect(self._show_ticked)
-        self.stimuli.activated.connect(self._show_stimulus)
-        self.mode.currentIndexChanged.connect(self._show_moment)
-        self.player.moved.connect(self._show_moment)
+        self.stimuli.currentIndexChanged.connect(self._choose_stimulus)
+        self.screens.currentIndexChanged.connect(self._show_replay)
+        self.people.side_by_side.toggled.connect(self._show_replay)
+        self.people.recordings.ticks_changed.connect(self._include_ticked)
+        self.people.filter_changed.connect(self._filter)
+        self.people.factor.currentIndexChanged.connect(self._compare)
+        self.people.rules.clicked.connect(self._change_rules)
 
-        self.editor.tool_changed.connect(self.view.use_tool)
-        self.editor.rename_asked.connect(self._rename_area)
-        self.editor.remove_asked.connect(self._remove_area)
-        self.view.drawn.connect(self._add_area)
+        self.editing.changed.connect(self._show_results)
+        self.editing.told.connect(self._tell)
+        self.editing.areas.tool_changed.connect(self._bring_picture_forward)
 
-        self.report.clicked.connect(self._save_report)
+        self.report.clicked.connect(lambda: self._saver.save_report(self._model.results))
+        self.means.save_asked.connect(self._menus.save_charts)
+        self.course.save_asked.connect(self._menus.save_charts)
+        self.stop.clicked.connect(self._saver.give_up)
         self._saver.started.connect(lambda message: self._tell(message, "note"))
+        self._saver.progressed.connect(self._tell_progress)
         self._saver.saved.connect(lambda message: self._tell(message, "good"))
-        self.jobs.failed.connect(lambda message: self._tell(message, "poor"))
+        for jobs in (self.jobs, self._working_out, self.picture.view.drawing):
+            jobs.failed.connect(lambda message: self._tell(message, "poor"))
+
+    # What the user chooses
+
+    def _browse(self) -> None:
+        chosen = QFileDialog.getExistingDirectory(self, "A recording, or a folder of them", str(self._saver.folder))
+        if chosen:
+            self.open(Path(chosen))
+
+    def _include_ticked(self) -> None:
+        self._model.include(self.people.recordings.ticked_rows())
+        self._show_results()
+
+    def _filter(self) -> None:
+        self._model.hide(self.people.hidden)
+        self._show_results()
+
+    def _compare(self) -> None:
+        self._model.compare_by(self.people.factor.currentData())
+        self._show_results()
+
+    def _change_rules(self) -> None:
+        dialog = RulesDialog(self, self._model.results.choices.rules)
+        if dialog.exec():
+            self.editing.attempt(partial(self._model.use_rules, dialog.rules))
+        dialog.deleteLater()
+
+    def _choose_stimulus(self) -> None:
+        self.editing.areas.use_tool(None)
+        self.editing.areas.names.select_rows([])
+        self._show_stimulus()
+
+    def _bring_picture_forward(self, tool: object) -> None:
+        if tool:
+            self.tabs.setCurrentWidget(self.picture)
+
+    # What the model says. New results change the stimuli, the stimulus changes the replays, and one of those is shown.
 
     def _show_study(self, model: ReviewModel) -> None:
-        """A new study changes the ticks, the ticks change the stimulus, and that changes the moment and the areas."""
         self._opened = model
         self._shown_notes.clear()
-        self.recordings.show_recordings(model.recording_labels())
-        self._change_areas(model.load_areas)
+        self.picture.view.empty_message = NOTHING_INCLUDED
+        self.people.setEnabled(True)
+        self.people.recordings.show_recordings(model.recording_labels(), model.recording_colours())
+        self.people.show_factors(model.results.factors)
+        if self.people.factor.currentData() != model.results.choices.factor:
+            model.compare_by(self.people.factor.currentData())
+        self.editing.areas.use_tool(None)
+        self.editing.attempt(model.areas.load)
+        QTimer.singleShot(WORK_AHEAD_MS, self, lambda: self._working_ahead.ask(model.work_ahead, then=lambda _: None))
 
-    def _show_ticked(self) -> None:
-        if self._opened is None:  # The All button can be pressed before anything is open.
-            return
-        self._model.include(self.recordings.ticked_rows())
-        self.quality_table.show_table(self._model.quality_table())
-        shown_before = self.stimuli.currentText()
-        self.stimuli.clear()
-        self.stimuli.addItems(self._model.stimulus_names())
-        self.stimuli.setCurrentText(shown_before)  # If it is gone, the first stays chosen.
+    def _show_results(self) -> None:
+        for widget in (self.export, self.report):
+            widget.setEnabled(bool(self._model.results.analysed))
+        controls.offer(self.stimuli, dict.fromkeys(self._model.stimulus_names()))
         self._show_stimulus()
 
     def _show_stimulus(self) -> None:
         self._model.choose_stimulus(self.stimuli.currentText())
-        replay = self._model.replay
-        self._enable(has_recordings=bool(self._model.results.analysed), has_stimulus=replay is not None)
-        self.recordings.show_colours(self._model.recording_colours())
-        warning = self._model.flag_warning()
-        say(self.flagged, warning, "fair")
-        self.flagged.setVisible(bool(warning))
-        self.editor.use_tool(None)
-        self.player.set_length(replay.length_ms if replay else 0)  # The player moves, which shows the moment.
-        self._show_areas()
+        screens = self._model.screen_labels()
+        controls.offer(self.screens, dict.fromkeys(screens))
+        self._choices.setRowVisible(self.screens, bool(screens))
+        self._show_replay()
 
-    def _show_moment(self) -> None:
-        replay = self._opened.replay if self._opened else None
-        self.view.show_moment(replay, self.player.time_ms, as_scanpaths=self.mode.currentText() == SCANPATHS)
+    def _show_replay(self) -> None:
+        model = self._model
+        model.choose_replay(max(self.screens.currentIndex(), 0), self.people.side_by_side.isChecked())
+        self.picture.show_replay(model.replay)
+        self.editing.show_model()
+        for tab in (self.means, self.course, self.by_person, self.quality):
+            tab.show_results(model.results, model.stimulus)
+        warnings = [model.flag_warning(), model.size_warning(), self._show_notes()]
+        self._tell(" ".join(filter(None, warnings)), "fair")
 
-    def _show_areas(self) -> None:
-        areas = self._model.shown_areas()
-        self.view.show_areas(areas)
-        self.editor.show_names([area.name for area in areas])
-        self.area_table.show_table(self._model.area_table())
-        self._show_notes()
-        warning = self._model.size_warning()
-        if warning:
-            self._tell(warning, "fair")
-        else:
-            self.note.hide()
-
-    def _show_notes(self) -> None:
-        """List the notes, mark their tab if there are any, and bring it to the front if one is new."""
+    def _show_notes(self) -> str:
+        """List the notes, and mark their tab if there are any. Gives what to tell of those that are new."""
         notes = self._model.results.notes()
         self.notes.clear()
         self.notes.addItems(notes)
-
         tab = self.tabs.indexOf(self.notes)
         warning_sign = self.style().standardIcon(QStyle.StandardPixmap.SP_MessageBoxWarning)
         self.tabs.setTabText(tab, f"Notes ({len(notes)})" if notes else "Notes")
         self.tabs.setTabIcon(tab, warning_sign if notes else QIcon())
-        if not self._shown_notes.issuperset(notes):
-            self._shown_notes.update(notes)
-            self.tabs.setCurrentIndex(tab)
 
-    def _enable(self, has_recordings: bool, has_stimulus: bool) -> None:
-        for widget in (self.export, self.report, self.area_table, self.quality_table):
-            widget.setEnabled(has_recordings)
-        self.player.setEnabled(has_stimulus)
-        self.editor.setEnabled(has_stimulus)
+        new_notes = [note for note in notes if note not in self._shown_notes]
+        self._shown_notes.update(new_notes)
+        if len(new_notes) > 1 or (new_notes and len(new_notes[0]) > MAX_BANNER_LETTERS):
+            return f"{textwrap.shorten(new_notes[0], MAX_BANNER_LETTERS, placeholder='…')} Notes has more."
+        return "".join(new_notes)
 
     def _tell(self, message: str, tone: Tone) -> None:
         say(self.note, message, tone)
+        self.note.setVisible(bool(message))
+        self.stop.hide()
+
+    def _tell_progress(self, message: str) -> None:
+        say(self.note, message, "note")
         self.note.show()
-
-    def _add_area(self, corners_px: list[tuple[float, float]]) -> None:
-        self.editor.use_tool(None)
-        self.tabs.setCurrentWidget(self.area_table)  # First, so that a note on the new area can take its place.
-        was_added = self._change_areas(partial(self._model.add_area, corners_px))
-        if was_added:
-            self.editor.start_naming(self._model.newest_area)
-
-    def _rename_area(self, row: int, name: str) -> None:
-        self._change_areas(partial(self._model.rename_area, row, name))
-
-    def _remove_area(self, row: int) -> None:
-        self._change_areas(partial(self._model.remove_area, row))
-
-    def _change_areas(self, change: Callable[[], None]) -> bool:
-        """Make a change, show the areas as they then are, and say whether it could be made."""
-        try:
-            change()
-        except (UserError, OSError) as error:
-            self._show_areas()  # It takes back a name that was typed and refused.
-            self._tell(explain(error), "poor")
-            return False
-        self._show_areas()
-        return True
-
-    def _browse(self) -> None:
-        chosen = QFileDialog.getExistingDirectory(self, "A recording, or a folder of them", str(self._folder))
-        if chosen:
-            self.open(Path(chosen))
-
-    def _save_report(self) -> None:
-        self._saver.save_report(self._model.results, self._folder)
-
-    def _export(self, export_format: Format) -> None:
-        self._saver.export(self._model.results, export_format, self._folder)
+        self.stop.show()
 
 
 def _read_study(folder: Path) -> ReviewModel:

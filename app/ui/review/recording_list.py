@@ -6,6 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from app.ui.review.controls import SWATCH_SIZE
+
 
 class RecordingList(QListWidget):
     """A row for each recording, with a tick box and its participant's colour."""
@@ -16,20 +18,20 @@ class RecordingList(QListWidget):
         super().__init__()
         self.setAccessibleName("Recordings. Tick those to include, or double-click one to see it alone.")
         self.setToolTip("Double-click one to see it alone.")
+        self.setIconSize(SWATCH_SIZE)
+        self.setSpacing(2)
+        self.setUniformItemSizes(True)
         self.itemChanged.connect(self.ticks_changed)
         self.itemDoubleClicked.connect(lambda item: self._tick_only([item]))
 
-    def show_recordings(self, labels: Sequence[str]) -> None:
-        """List these recordings, all ticked."""
-        self.clear()
-        self.addItems(labels)
-        self.tick_all()
-
-    def show_colours(self, colours: Sequence[str | None]) -> None:
-        """Put a swatch beside each recording, or a blank space for None."""
-        with QSignalBlocker(self):  # Qt reports a new colour just as it does a new tick.
-            for item, colour in zip(self._items(), colours, strict=True):
-                item.setData(Qt.ItemDataRole.DecorationRole, QColor(colour or "transparent"))
+    def show_recordings(self, labels: Sequence[str], colours: Sequence[str]) -> None:
+        """List these recordings, all ticked and each with a swatch."""
+        with QSignalBlocker(self):
+            self.clear()
+            for text, colour in zip(labels, colours, strict=True):
+                item = QListWidgetItem(text, self)
+                item.setData(Qt.ItemDataRole.DecorationRole, QColor(colour))
+                item.setCheckState(Qt.CheckState.Checked)
 
     def tick_all(self) -> None:
         """Include every recording."""

@@ -1,154 +1,165 @@
-"""A stimulus with its heatmap or scanpaths, on which areas can be drawn."""
+"""A replay's panels, which can be zoomed and panned. Their pictures are drawn off the window's thread."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter, QResizeEvent, QTransform, QWheelEvent
 
-from app.ui.review.sketch import Sketch, Tool
-from app.ui.widgets.pictures import Picture, fit, to_qimage
+from app.analysis.style import Style
+from app.ui.review.latest_job import LatestJob
+from app.ui.review.painting import KEY_HEIGHT, paint_key, paint_title
+from app.ui.review.viewport import Viewport, lay_out_panels
+from app.ui.widgets.pictures import Picture, to_qimage
 
 if TYPE_CHECKING:
-    from app.analysis.areas import Area
-    from app.analysis.replay import Replay, Scanpath
-    from models.geometry import Array, Image
+    from app.analysis.replay import Replay
+    from models.geometry import Image
 
-EMPTY_MESSAGE = "Open a recording, or a folder of them."
 BACKGROUND = QColor(128, 128, 128, 30)
-NAME_TAG = QColor(0, 0, 0, 170)
-FIXATION_ALPHA = 140
-GAZE_RADIUS_PX = 7
-OUTLINE_PENS = QPen(QColor("black"), 3.5), QPen(QColor("white"), 1.5)
-"""One over the other, so that an outline shows on any picture."""
+ZOOM_STEP = 1.25
+WHEEL_NOTCH = 120
+MIN_SIZE = 300, 150
+
+
+class Drawn(NamedTuple):
+    """One moment of a replay, as it was drawn."""
+
+    replay: Replay
+    time_ms: float
+    style: Style
+    part_px: QRectF
+    pictures: list[Image]
 
 
 class ReplayView(Picture):
-    """Draws one moment of a replay with the stimulus's areas, and lets the user sketch another area."""
-
-    drawn = Signal(list)
-    """A new area's corners as (x, y), in the stimulus's own pixels."""
+    """Until a new picture is ready, the last is moved and scaled to stand for it."""
 
     def __init__(self) -> None:
         super().__init__("The stimulus, with gaze and areas")
-        self.setMouseTracking(True)
+        self.setMinimumSize(*MIN_SIZE)
+        self.drawing = LatestJob(self)
         self.replay: Replay | None = None
-        self._picture: Image | None = None
-        self._scanpaths: Sequence[Scanpath] = ()
-        self._shows_fixations = False
-        self._areas: Sequence[Area] = ()
-        self._sketch: Sketch | None = None
+        self.drawn: Drawn | None = None
+        self.empty_message = "Open a recording, or a folder of them."
+        self._viewport = Viewport(QSizeF(1, 1))
+        self._is_tall = False
+        self._fills_width = False
+        """Whether a tall page is to fill its panel's width however that changes, as it does until it is zoomed."""
+        self._time_ms = 0.0
+        self._style = Style()
 
-    def show_moment(self, replay: Replay | None, time_ms: float, as_scanpaths: bool) -> None:
-        """Show the gaze up to a moment, as a heatmap or as scanpaths. With no replay, ask for a recording."""
+    def show_replay(self, replay: Replay | None) -> None:
+        """Take another replay, which `show_moment` then draws. The zoom stays if the stimulus does."""
+        from app.study.images import TALL_FROM_RATIO  # Too slow to import as the window opens.
+
+        before = self.replay
         self.replay = replay
-        self._shows_fixations = as_scanpaths
-        if replay:
-            self._picture = replay.backdrop if as_scanpaths else replay.heatmap(time_ms)
-            self._scanpaths = replay.scanpaths(time_ms)
+        if before and (replay is None or replay.backdrop is not before.backdrop):
+            self.drawing.run(before.backdrop.close, then=lambda _: None)
+        if replay is None:
+            self.drawn = None
+        elif before is None or replay.stimulus != before.stimulus:
+            self._is_tall = replay.stimulus.height_px >= TALL_FROM_RATIO * replay.stimulus.width_px
+            self._fills_width = self._is_tall
+            self._viewport = Viewport(QSizeF(replay.stimulus.width_px, replay.stimulus.height_px))
+            self._viewport.show_top()
         self.update()
 
-    def show_areas(self, areas: Sequence[Area]) -> None:
-        """Outline and name these areas."""
-        self._areas = areas
-        self.update()
+    def show_moment(self, time_ms: float, style: Style) -> None:
+        """Show the gaze up to a moment."""
+        self._time_ms = time_ms
+        self._style = style
+        self._redraw()
 
-    def use_tool(self, tool: Tool | None) -> None:
-        """Start a new sketch with this tool, or with None stop sketching."""
-        self._sketch = Sketch(tool) if tool else None
-        self.setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.ArrowCursor)
-        self.update()
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        """Zoom in or out, round a point or else the middle."""
+        if self.replay:
+            panel = self.panel_at(about)
+            self._fills_width = False
+            self._viewport.zoom_by(factor, panel, panel.center() if about is None else about)
+            self._redraw()
 
-    def stimulus_to_widget(self) -> QTransform:
-        """From the stimulus's pixels to the widget's, in which the stimulus is as large as fits."""
-        assert self.replay, "Only a stimulus that is shown has a place."
-        stimulus = self.replay.stimulus
-        place = fit(stimulus.width_px, stimulus.height_px, QRectF(self.rect()))
-        scale = place.width() / stimulus.width_px
-        return QTransform().translate(place.left(), place.top()).scale(scale, scale)
+    def zoom_to_fit(self) -> None:
+        """Show all of the stimulus."""
+        self.zoom_by(0)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        """Place a corner, or close a polygon."""
-        if self._sketch and event.button() == Qt.MouseButton.LeftButton:
-            self._sketch.press(event.position())
-            self._emit_if_finished(self._sketch)
+    def pan_by(self, step: QPointF) -> None:
+        """Move the stimulus by a step in the widget's pixels."""
+        self._viewport.pan_by(step, self.panels()[0])
+        self._redraw()
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        """Stretch the sketch to the mouse."""
-        if self._sketch and self._sketch.corners:
-            self._sketch.move(event.position())
-            self.update()
+    def panels(self) -> list[QRectF]:
+        """The place of each of the replay's panels."""
+        count = len(self.replay.panels) if self.replay else 1
+        return lay_out_panels(count, QRectF(self.rect()).adjusted(0, 0, 0, -KEY_HEIGHT), self._viewport.size_px)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """Finish a rectangle."""
-        if self._sketch:
-            self._sketch.release(event.position())
-            self._emit_if_finished(self._sketch)
+    def panel_at(self, position: QPointF | None) -> QRectF:
+        """The panel at a point, or else the first."""
+        panels = self.panels()
+        return next((panel for panel in panels if position is not None and panel.contains(position)), panels[0])
+
+    def stimulus_to_widget(self, panel: QRectF | None = None) -> QTransform:
+        """From the stimulus's pixels to the widget's, in a panel or else in the first."""
+        return self._viewport.to_panel(panel or self.panels()[0])
+
+    def close_jobs(self) -> None:
+        """Stop drawing, and release any video."""
+        self.drawing.close()
+        if self.replay:
+            self.replay.backdrop.close()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel zooms. On a tall page it scrolls, and zooms with Ctrl."""
+        if self.replay and self._is_tall and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.pan_by(event.angleDelta().toPointF())
+        else:
+            self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / WHEEL_NOTCH), event.position())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._redraw()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        """Paint the stimulus, then the gaze, then the areas."""
-        painter.fillRect(area, BACKGROUND)
-        if self.replay is None or self._picture is None:
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, EMPTY_MESSAGE)
+        """Paint each panel, and then the key."""
+        drawn = self.drawn
+        if self.replay is None or drawn is None or drawn.replay.stimulus != self.replay.stimulus:
+            painter.fillRect(area, BACKGROUND)
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "" if self.replay else self.empty_message)
             return
-        stimulus = self.replay.stimulus
-        place = fit(stimulus.width_px, stimulus.height_px, area)
-        painter.drawImage(place, to_qimage(self._picture))
+        ink = self.palette().windowText().color()
+        parts = zip(self.panels(), drawn.pictures, drawn.replay.panels.items(), strict=False)
+        for panel, picture, (level, viewings) in parts:
+            to_widget = self.stimulus_to_widget(panel)
+            painter.save()
+            painter.setClipRect(panel)
+            painter.drawImage(to_widget.mapRect(drawn.part_px), to_qimage(picture))
+            self.draw_over(painter, panel, drawn.time_ms)
+            painter.restore()
+            paint_title(painter, to_widget.mapRect(self._viewport.part_in(panel)), level, viewings, drawn.style, ink)
+        key = QRectF(area.left(), area.bottom() - KEY_HEIGHT, area.width(), KEY_HEIGHT)
+        paint_key(painter, key, drawn.style, drawn.time_ms, drawn.replay.shown_colours, ink)
 
-        to_widget = self.stimulus_to_widget()
-        painter.save()
-        painter.setClipRect(place)
-        for scanpath in self._scanpaths:
-            if self._shows_fixations:
-                _draw_fixations(painter, scanpath, to_widget)
-            _draw_gaze(painter, scanpath, to_widget)
-        painter.restore()
-        for each in self._areas:
-            for outline_px in each.outlines_px:
-                _draw_shape(painter, outline_px, each.name, to_widget)
-        if self._sketch and self._sketch.corners:
-            _draw_outline(painter, self._sketch.outline())
+    def draw_over(self, painter: QPainter, panel: QRectF, time_ms: float) -> None:
+        """Paint on a panel's picture, which is of this time. A subclass overrides this."""
 
-    def _emit_if_finished(self, sketch: Sketch) -> None:
-        if sketch.is_finished:
-            self.use_tool(None)
-            to_stimulus, _ = self.stimulus_to_widget().inverted()
-            self.drawn.emit([to_stimulus.map(corner).toTuple() for corner in sketch.corners])
+    def _redraw(self) -> None:
+        if self.replay:
+            panel = self.panels()[0]
+            if self._fills_width:
+                self._viewport.fill_width(panel)
+            part_px = self._viewport.part_in(panel)
+            size = (self.stimulus_to_widget().mapRect(part_px).size() * self.devicePixelRatio()).toSize()
+            size_px = max(size.width(), 1), max(size.height(), 1)
+            self.drawing.ask(partial(_draw, self.replay, self._time_ms, self._style, part_px, size_px), self._show)
+        self.update()
 
-
-def _draw_fixations(painter: QPainter, scanpath: Scanpath, to_widget: QTransform) -> None:
-    colour = QColor(scanpath.colour)
-    centres = [to_widget.map(QPointF(x, y)) for x, y in scanpath.centres_px.tolist()]
-    painter.setPen(QPen(colour, 1.5))
-    painter.drawPolyline(QPolygonF(centres))
-
-    colour.setAlpha(FIXATION_ALPHA)
-    painter.setPen(QPen(QColor("white"), 1))
-    painter.setBrush(colour)
-    scale = to_widget.m11()
-    for centre, radius in zip(centres, scanpath.radii_px * scale, strict=True):
-        painter.drawEllipse(centre, radius, radius)
+    def _show(self, drawn: Drawn) -> None:
+        self.drawn = drawn
+        self.update()
 
 
-def _draw_gaze(painter: QPainter, scanpath: Scanpath, to_widget: QTransform) -> None:
-    if scanpath.gaze_px is not None:
-        painter.setPen(QPen(QColor("white"), 2))
-        painter.setBrush(QColor(scanpath.colour))
-        painter.drawEllipse(to_widget.map(QPointF(*scanpath.gaze_px)), GAZE_RADIUS_PX, GAZE_RADIUS_PX)
+def _draw(replay: Replay, time_ms: float, style: Style, part_px: QRectF, size_px: tuple[int, int]) -> Drawn:
+    from app.analysis.pictures import Box  # Too slow to import as the window opens.
 
-
-def _draw_shape(painter: QPainter, outline_px: Array, name: str, to_widget: QTransform) -> None:
-    outline = QPolygonF([to_widget.map(QPointF(x, y)) for x, y in outline_px.tolist()])
-    _draw_outline(painter, outline)
-    tag_size = painter.fontMetrics().size(0, f" {name} ").toSizeF()
-    tag = QRectF(outline.boundingRect().topLeft(), tag_size)
-    painter.fillRect(tag, NAME_TAG)
-    painter.setPen(QColor("white"))
-    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
-
-
-def _draw_outline(painter: QPainter, outline: QPolygonF) -> None:
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for pen in OUTLINE_PENS:
-        painter.setPen(pen)
-        painter.drawPolygon(outline)
+    part = Box(part_px.left(), part_px.top(), part_px.width(), part_px.height())
+    return Drawn(replay, time_ms, style, part_px, replay.draw(time_ms, style, part, size_px))

@@ -1,4 +1,4 @@
-"""An area while it is being drawn with the mouse. Its points are in the widget's pixels."""
+"""An area while it is being drawn with the mouse. Its points are in the stimulus's own pixels."""
 
 from typing import Literal
 
@@ -8,7 +8,7 @@ from PySide6.QtGui import QPolygonF
 Tool = Literal["rectangle", "polygon"]
 
 SNAP_PX = 8
-"""Two positions closer than this count as one, since a hand is not steady."""
+"""Two positions that are closer than this on the screen count as one, since a hand is not steady."""
 
 
 class Sketch:
@@ -24,10 +24,10 @@ class Sketch:
         self._tool = tool
         self._pointer = QPointF()
 
-    def press(self, position: QPointF) -> None:
+    def press(self, position: QPointF, snap_px: float = SNAP_PX) -> None:
         """The mouse's button went down."""
         self._pointer = position
-        if not self._is_at_either_end(position):
+        if not self._is_at_either_end(position, snap_px):
             self.corners.append(position)
         elif len(self.corners) > 2:
             self.is_finished = True
@@ -36,11 +36,11 @@ class Sketch:
         """The mouse moved."""
         self._pointer = position
 
-    def release(self, position: QPointF) -> None:
+    def release(self, position: QPointF, snap_px: float = SNAP_PX) -> None:
         """The mouse's button came up. A click that dragged nowhere makes no rectangle."""
         if self._tool == "rectangle" and self.corners:
             start = self.corners[0]
-            self.is_finished = (position - start).manhattanLength() > SNAP_PX
+            self.is_finished = (position - start).manhattanLength() > snap_px
             self.corners = [start, position] if self.is_finished else []
 
     def outline(self) -> QPolygonF:
@@ -49,6 +49,6 @@ class Sketch:
             return QPolygonF(QRectF(self.corners[0], self._pointer))
         return QPolygonF([*self.corners, self._pointer])
 
-    def _is_at_either_end(self, position: QPointF) -> bool:
+    def _is_at_either_end(self, position: QPointF, snap_px: float) -> bool:
         ends = [self.corners[0], self.corners[-1]] if self.corners else []
-        return any((position - corner).manhattanLength() < SNAP_PX for corner in ends)
+        return any((position - corner).manhattanLength() < snap_px for corner in ends)

@@ -1,36 +1,63 @@
 """A widget that shows a table of results."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 if TYPE_CHECKING:
-    from app.storage.table_writer import Table
+    from app.storage.table_writer import Cell, Table
 
 ROW_HEIGHT_PX = 22
-VISIBLE_ROWS_ONLY = 0
-"""As Qt's precision for fitting columns to their cells, so that a long table is as quick to show as a short one."""
+COLUMN_GAP_PX = 20
+MAX_COLUMN_WIDTH_PX = 420
 
 Index = QModelIndex | QPersistentModelIndex
 
 
 class TableView(QTableView):
-    """Shows a `Table`, which the user cannot edit."""
+    """Shows a `Table`, which the user cannot edit, across all of its width."""
 
     def __init__(self) -> None:
         super().__init__()
         self._model: _TableModel | None = None
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT_PX)
-        self.horizontalHeader().setResizeContentsPrecision(VISIBLE_ROWS_ONLY)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self._needed_widths: list[int] = []
 
     def show_table(self, table: Table) -> None:
         """Show this table in place of the last."""
         model = _TableModel(table)
         self.setModel(model)
         self._model = model  # A view does not own its model, so this keeps it alive.
-        self.resizeColumnsToContents()
+        self._needed_widths = [self._needed_width(column) for column in zip(table.header, *table.rows, strict=True)]
+        self._share_spare_width()
+
+    @property
+    def needed_height(self) -> int:
+        """That of all its rows, with its header and a scroll bar."""
+        return ROW_HEIGHT_PX * (self._model.rowCount() + 2) + self.frameWidth() if self._model else 0
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_spare_width()
+
+    def _needed_width(self, cells: Sequence[Cell]) -> int:
+        """Only the longest cell is measured, so that a long table is as quick to show as a short one."""
+        longest = max((str(cell) for cell in cells if cell is not None), key=len)
+        return min(self.fontMetrics().horizontalAdvance(longest) + COLUMN_GAP_PX, MAX_COLUMN_WIDTH_PX)
+
+    def _share_spare_width(self) -> None:
+        spare = max(self.viewport().width() - sum(self._needed_widths), 0)
+        for column, needed in enumerate(self._needed_widths):
+            self.setColumnWidth(column, needed + (spare + column) // len(self._needed_widths))
 
 
 class _TableModel(QAbstractTableModel):

@@ -1,79 +1,19 @@
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog
 
 from app.analysis.areas_file import read_areas
-from app.ui.review.page import ReviewPage
-
-LEFT_BUTTON = Qt.MouseButton.LeftButton
-DWELL_COLUMN = 2
-
-# In the image, whose pixels are the screen's halved, each looks at their own point and then at the shared one.
-ANNS_POINT = 200, 200
-BOS_POINT = 700, 200
-SHARED_POINT = 480, 450
-
-
-@pytest.fixture
-def study(start_recording, tmp_path):
-    folder = tmp_path / "study"
-    for name, own_point in (("Ann", ANNS_POINT), ("Bo", BOS_POINT)):
-        points = [(2 * x, 2 * y) for x, y in [own_point] * 50 + [SHARED_POINT] * 50]
-        start_recording(points, name, {0: ("page.png", 960, 540, "a.png")}, folder / name).finish()
-    return folder
-
-
-@pytest.fixture
-def page(qtbot, until, study):
-    """The page alone, with the study open."""
-    page = ReviewPage()
-    qtbot.addWidget(page)
-    page.resize(1080, 640)
-    with qtbot.waitExposed(page):
-        page.show()
-    page.open(study)
-    until(lambda: page.view.replay)
-    yield page
-    page.jobs.close()
-
-
-@pytest.fixture
-def draw_rectangle(page, qtbot, click):
-    def draw(start, end, name):
-        click(page.editor.tools["rectangle"])
-        qtbot.mousePress(page.view, LEFT_BUTTON, pos=on_view(page, start))
-        qtbot.mouseRelease(page.view, LEFT_BUTTON, pos=on_view(page, end))
-        (typing,) = [each for each in page.editor.names.findChildren(QLineEdit) if each.isVisible()]
-        qtbot.keyClicks(typing, name)
-        with qtbot.waitSignal(page.editor.rename_asked):
-            qtbot.keyClick(typing, Qt.Key.Key_Return)
-
-    return draw
-
-
-@pytest.fixture
-def draw_polygon(page, qtbot, click):
-    def draw(*clicks):
-        click(page.editor.tools["polygon"])
-        for point in clicks:
-            qtbot.mouseClick(page.view, LEFT_BUTTON, pos=on_view(page, point))
-
-    return draw
-
-
-def on_view(page, point_px):
-    return page.view.stimulus_to_widget().map(QPointF(*point_px)).toPoint()
-
-
-def is_hot(page, point_px):
-    x, y = point_px
-    beside_the_gazes_dot = on_view(page, (x + 12, y))
-    return page.view.grab().toImage().pixelColor(beside_the_gazes_dot).red() > 120
-
-
-def listed_areas(page):
-    return [page.editor.names.item(row).text() for row in range(page.editor.names.count())]
+from tests.app.ui.review.using import (
+    ANNS_POINT,
+    BOS_POINT,
+    SHARED_POINT,
+    cells_of,
+    is_hot,
+    listed_areas,
+    on_view,
+    settle,
+)
 
 
 def test_recordings_are_reviewed_with_no_camera(launch, study, click, until, monkeypatch):
@@ -83,28 +23,28 @@ def test_recordings_are_reviewed_with_no_camera(launch, study, click, until, mon
     assert not page.report.isEnabled()
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(study))
     click(page.browse)
-    until(lambda: page.view.replay)
+    until(lambda: page.picture.view.replay)
     assert is_hot(page, ANNS_POINT)
     assert is_hot(page, BOS_POINT)
     assert is_hot(page, SHARED_POINT)
 
 
 def test_the_heatmap_shows_the_gaze_up_to_the_sliders_moment(page):
-    page.player.slider.setValue(500)
+    page.picture.player.slider.setValue(500)
     assert is_hot(page, ANNS_POINT)
     assert not is_hot(page, SHARED_POINT)
 
 
 def test_only_ticked_recordings_are_shown(page, click):
-    page.recordings.item(0).setCheckState(Qt.CheckState.Unchecked)
+    page.people.recordings.item(0).setCheckState(Qt.CheckState.Unchecked)
     assert not is_hot(page, ANNS_POINT)
     assert is_hot(page, BOS_POINT)
 
-    page.recordings.item(1).setCheckState(Qt.CheckState.Unchecked)
-    assert page.view.replay is None
+    page.people.recordings.item(1).setCheckState(Qt.CheckState.Unchecked)
+    assert page.picture.view.replay is None
     assert not page.export.isEnabled()
 
-    click(page.everyone)
+    click(page.people.everyone)
     assert is_hot(page, ANNS_POINT)
 
 
@@ -118,15 +58,14 @@ def test_drawn_areas_are_saved_and_measured(page, study, draw_rectangle, draw_po
     assert len(sliver.shapes_px[0]) == 3
     assert page.note.isVisible()
     assert "narrower than twice the accuracy" in page.note.text()
-    table = page.area_table.model()
-    assert [table.index(row, DWELL_COLUMN).data() for row in range(4)] == ["1000", "0", "0", "0"]
+    assert [row["Dwell, ms"] for row in cells_of(page, page.by_person)] == ["1000", "0", "0", "0"]
 
 
 def test_the_selected_area_is_deleted(page, study, draw_rectangle, click):
     draw_rectangle((100, 100), (300, 300), "Logo")
     draw_rectangle((600, 100), (800, 300), "Menu")
-    page.editor.names.setCurrentRow(0)
-    click(page.editor.remove)
+    page.editing.areas.names.select_rows([0])
+    click(page.editing.areas.remove)
     assert [area.name for area in read_areas(study / "areas.csv")] == listed_areas(page) == ["Menu"]
 
 
@@ -160,7 +99,7 @@ def test_the_report_and_exports_have_the_areas_and_the_ticked_recordings(
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "report"), ""))
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(study))
     draw_rectangle((100, 100), (300, 300), "<b>Logo")
-    page.recordings.item(0).setCheckState(Qt.CheckState.Unchecked)
+    page.people.recordings.item(0).setCheckState(Qt.CheckState.Unchecked)
 
     click(page.report)
     until(lambda: opened)
@@ -174,48 +113,39 @@ def test_the_report_and_exports_have_the_areas_and_the_ticked_recordings(
     assert "Ann" not in exported.read_text()
 
 
-@pytest.fixture
-def reopen(page, study, until):
-    def run():
-        shown = page.view.replay
-        page.open(study)
-        until(lambda: page.view.replay is not shown)
-
-    return run
-
-
 def test_a_damaged_recording_is_named_and_the_rest_are_shown(page, study, reopen):
     (study / "Bo/recording.json").write_text("{")
     reopen()
     assert is_hot(page, ANNS_POINT)
-    assert page.notes.isVisible()
-    assert page.notes.item(0).text().startswith("Left out Bo.")
+    assert page.note.isVisible()
+    assert page.note.text().startswith("Left out Bo.")
 
 
-def test_notes_come_to_the_front_once_and_their_tab_stays_marked(page, study, reopen, draw_rectangle):
+def test_a_new_note_is_told_once_and_its_tab_stays_marked(page, study, reopen, draw_rectangle):
     notes_tab = page.tabs.indexOf(page.notes)
-    assert not page.notes.isVisible()
+    assert not page.note.isVisible()
     assert page.tabs.tabIcon(notes_tab).isNull()
 
     (study / "areas.csv").write_text("stimulus,area,x_px,y_px\nmistyped,Logo,5,5\nmistyped,Logo,300,300\n")
     reopen()
-    assert page.notes.isVisible()
-    assert "mistyped" in page.notes.item(0).text()
+    assert page.note.isVisible()
+    assert page.note.text() == page.notes.item(0).text()
+    assert "mistyped" in page.note.text()
 
     draw_rectangle((100, 100), (300, 300), "Menu")
-    assert page.area_table.isVisible()
+    assert not page.note.isVisible()
     assert not page.tabs.tabIcon(notes_tab).isNull()
 
 
 def test_flags_are_shown_for_as_long_as_their_person_is_included(page, study, record, reopen):
-    assert not page.flagged.isVisible()
     record(study / "Cy", "Cy", shown={0: ("page.png", 960, 540, "a.png")}, simulated=True)
     reopen()
-    assert page.recordings.item(2).text().startswith("Cy (simulated), ")
-    assert page.flagged.isVisible()
-    assert page.flagged.text() == "Flagged here: simulated (Cy)."
-    page.recordings.item(2).setCheckState(Qt.CheckState.Unchecked)
-    assert not page.flagged.isVisible()
+    assert page.people.recordings.item(2).text().startswith("Cy (simulated), ")
+    page.people.recordings.item(0).setCheckState(Qt.CheckState.Unchecked)
+    assert page.note.isVisible()
+    assert page.note.text() == "Flagged here: simulated (Cy)."
+    page.people.recordings.item(2).setCheckState(Qt.CheckState.Unchecked)
+    assert not page.note.isVisible()
 
 
 def test_areas_stay_on_their_own_image_whoever_is_ticked(page, study, record, reopen, draw_rectangle, click):
@@ -223,11 +153,11 @@ def test_areas_stay_on_their_own_image_whoever_is_ticked(page, study, record, re
     reopen()
     draw_rectangle((100, 100), (300, 300), "Logo")
 
-    page.recordings.itemDoubleClicked.emit(page.recordings.item(2))
+    page.people.recordings.itemDoubleClicked.emit(page.people.recordings.item(2))
     assert (page.stimuli.currentText(), listed_areas(page)) == ("page.png (2)", [])
     draw_rectangle((600, 100), (800, 300), "Menu")
 
-    page.recordings.itemDoubleClicked.emit(page.recordings.item(0))
+    page.people.recordings.itemDoubleClicked.emit(page.people.recordings.item(0))
     assert (page.stimuli.currentText(), listed_areas(page)) == ("page.png", ["Logo"])
 
 
@@ -237,16 +167,19 @@ def test_an_area_is_changed_in_the_file_that_holds_it(page, study, reopen, click
     (study / "Monday/areas.csv").write_text("stimulus,area,x_px,y_px\npage,Logo,5,5\npage,Logo,300,300\n")
     reopen()
     assert listed_areas(page) == ["Logo"]
-    click(page.editor.remove)
+    page.side_tabs.setCurrentWidget(page.editing.areas)
+    page.editing.areas.names.select_rows([0])
+    click(page.editing.areas.remove)
     assert read_areas(study / "Monday/areas.csv") == listed_areas(page) == []
 
 
 def test_a_scanpath_is_not_drawn_beyond_the_image(page, study, record, reopen):
     record(study / "Cy", "Cy", [(960, 540)] * 25 + [(100, 540)] * 25, {0: ("a tall one.png", 540, 1080, "b.png")})
     reopen()
-    page.recordings.itemDoubleClicked.emit(page.recordings.item(2))
-    page.mode.setCurrentText("Scanpaths")
-    drawn = page.view.grab().toImage()
+    page.people.recordings.itemDoubleClicked.emit(page.people.recordings.item(2))
+    page.picture.mode.setCurrentText("Scanpaths")
+    settle(page)
+    drawn = page.picture.view.grab().toImage()
     on_path, beyond_edge = (100, 540), (-100, 540)
     colours = [[drawn.pixel(on_view(page, (x, y + down))) for down in (0, 200)] for x, y in (on_path, beyond_edge)]
     assert [on_line == below for on_line, below in colours] == [False, True]

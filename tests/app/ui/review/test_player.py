@@ -20,7 +20,7 @@ def player(qtbot, monkeypatch):
     player = Player()
     qtbot.addWidget(player)
     player.show()
-    player.set_length(1000)
+    player.set_length(1000, time_ms=1001)
     return player
 
 
