@@ -1,6 +1,6 @@
 """Times streaming, every command that reads recordings, and the review page, on made-up studies of several sizes.
 
-xvfb-run -a -s "-screen 0 1920x1080x24" python benchmarks/studies.py
+xvfb-run -a -s "-screen 0 1920x1080x24" python benchmarks/studies.py ["50 × 20" ...]
 """
 
 import os
@@ -13,13 +13,17 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 import pylsl
+from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from sitting import calibrated_session
 from timing import FRAMES, print_header, print_row, time_frames
@@ -55,13 +59,22 @@ STUDIES = {
     "2 × 100": StudySize(2, 100, 2),
     "2 × 1,000": StudySize(2, 1000, 2),
 }
-COMMANDS = "report", "heatmap", "export --format tables", "export --format csv", "export --format bids"
+COMMANDS = (
+    "report",
+    "heatmap",
+    "export --format tables",
+    "export --format samples",
+    "export --format csv",
+    "export --format bids",
+)
 GROUPS = "COUNTER", "TIME", "POG_FIX", "POG_LEFT", "POG_RIGHT", "POG_BEST", "EYE_LEFT", "EYE_RIGHT", "USER_DATA", "DATA"
 SIZE_PX = 1920, 1080
 FIXATION_FRAMES = 10
 NOISE_PX = 12
 AREAS_PER_IMAGE = 5
 SCRUB_STEPS = 60
+FIRST_LOOK_MS = 1500
+"""For this long after a study opens, the user only looks at it."""
 
 
 def write_study(folder: Path, size: StudySize, profile: Profile, network: GazeNetwork) -> None:
@@ -75,7 +88,8 @@ def write_study(folder: Path, size: StudySize, profile: Profile, network: GazeNe
         write_gaze(recorder, frames, rng)
         for number, stimulus in enumerate(stimuli):
             recorder.keep_picture(stimulus.file, picture if person == 0 else b"")
-            recorder.log(stimulus.onset(number * size.seconds_each * 1000, profile.screen))
+            onset = stimulus.onset(number * size.seconds_each * 1000, profile.screen)
+            recorder.log(onset._replace(condition="AB"[(person + number) % 2]))
         recorder.finish()
     write_areas(folder / "areas.csv", stimuli)
 
@@ -133,31 +147,65 @@ def time_command(*words: object) -> float:
     return time.perf_counter() - start_s
 
 
-def time_review(application: QApplication, folder: Path) -> tuple[float, float]:
-    """Seconds until it is drawn, and for the slowest twentieth of the steps of a scrub."""
+def time_review(application: QApplication, folder: Path) -> dict[str, float]:
+    """Seconds for each action, until its pictures and figures have been worked out and drawn."""
     page = ReviewPage()
-    page.resize(1080, 620)
+    page.resize(1240, 640)
     page.show()
-    start_s = time.perf_counter()
-    page.open(folder)
-    while page.view.replay is None:
-        application.processEvents()
-        time.sleep(0.005)
-    page.repaint()
-    opening_s = time.perf_counter() - start_s
+    picture = page.picture
 
-    steps_s = []
-    for value in np.linspace(0, page.player.slider.maximum(), SCRUB_STEPS).astype(int).tolist():
+    def time_action(action: Callable[[], object]) -> float:
         start_s = time.perf_counter()
-        page.player.slider.setValue(value)
-        page.view.repaint()
-        steps_s.append(time.perf_counter() - start_s)
-    page.jobs.close()
+        action()
+        while not page.is_settled:
+            time.sleep(0.001)
+            application.processEvents()
+        page.repaint()
+        return time.perf_counter() - start_s
+
+    def untick() -> None:
+        page.people.recordings.item(0).setCheckState(Qt.CheckState.Unchecked)
+
+    def scrub() -> float:
+        moments_ms = np.linspace(0, picture.player.slider.maximum(), SCRUB_STEPS).astype(int).tolist()
+        steps_s = [time_action(partial(picture.player.slider.setValue, moment_ms)) for moment_ms in moments_ms]
+        return float(np.percentile(steps_s, 95))
+
+    actions: dict[str, Callable[[], object]] = {
+        "Another stimulus": lambda: page.stimuli.setCurrentIndex(page.stimuli.count() - 1),
+        "Zoom": picture.zoom_in.click,
+        "Pan": lambda: picture.view.pan_by(QPointF(40, 40)),
+        "Opacity": lambda: picture.opacity.setValue(40),
+        "Not side by side": page.people.side_by_side.click,
+        "Scanpaths": lambda: picture.mode.setCurrentText("Scanpaths"),
+        "Heatmap": lambda: picture.mode.setCurrentText("Heatmap"),
+        "Draw an area": lambda: picture.view.sketched.emit([(100, 100), (500, 500)]),
+        "Move an area": lambda: picture.view.reshaped.emit(0, [np.array([(50, 100), (350, 900)])]),
+        "Undo": page.editing.undo.click,
+        "Untick": untick,
+        "Tick all": page.people.everyone.click,
+        "Filter": lambda: [tick.toggle() for tick in list(page.people.level_ticks.values())[:1]],
+        "Unfilter": lambda: [tick.toggle() for tick in list(page.people.level_ticks.values())[:1]],
+        "By person": partial(page.tabs.setCurrentWidget, page.by_person),
+        "Quality": partial(page.tabs.setCurrentWidget, page.quality),
+        "Means": partial(page.tabs.setCurrentWidget, page.means),
+        "Means of all stimuli": partial(page.means.scope.setCurrentIndex, 1),
+        "Time course": partial(page.tabs.setCurrentWidget, page.course),
+        "Time course of all stimuli": partial(page.course.scope.setCurrentIndex, 1),
+        "Untick, with that on show": untick,
+    }
+    seconds = {"Open": time_action(partial(page.open, folder))}
+    looking = QEventLoop()
+    QTimer.singleShot(FIRST_LOOK_MS, looking.quit)
+    looking.exec()
+    seconds["Scrub"] = scrub()
+    seconds |= {name: time_action(action) for name, action in actions.items()}
+    page.close_jobs()
     page.close()
-    return opening_s, float(np.percentile(steps_s, 95))
+    return seconds
 
 
-def main(root: Path) -> None:
+def main(root: Path, titles: list[str]) -> None:
     forget_opencvs_qt()
     application = QApplication([])
     camera = DemoCamera(paced=False)
@@ -169,15 +217,18 @@ def main(root: Path) -> None:
     assert profile
 
     print(f"--help takes {time_command('--help'):.2f} s.\n")
-    print_header("Seconds", *COMMANDS, "Open in review", "Scrub a step")
-    for title, size in STUDIES.items():
+    print_header("Seconds", *COMMANDS, "Open in Review", "Median action", "Slowest action")
+    for title in titles or STUDIES:
         study = root / title
-        write_study(study, size, profile, network)
+        write_study(study, STUDIES[title], profile, network)
         commands_s = [time_command(*line.split(), study, "--out", root / f"{title} {line}") for line in COMMANDS]
-        opening_s, step_s = time_review(application, study)
-        print_row(title, *(f"{each:.1f}" for each in commands_s), f"{opening_s:.2f}", f"{step_s:.3f}")
+        actions_s = time_review(application, study)
+        opening_s = actions_s.pop("Open")
+        slowest = max(actions_s, key=actions_s.__getitem__)
+        review = f"{opening_s:.2f}", f"{median(actions_s.values()):.3f}", f"{actions_s[slowest]:.3f} ({slowest})"
+        print_row(title, *(f"{each:.1f}" for each in commands_s), *review)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder))
+        main(Path(folder), sys.argv[1:])
