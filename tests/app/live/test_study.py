@@ -1,6 +1,7 @@
 import base64
 import io
 from dataclasses import replace
+from pathlib import Path
 
 import lxml.html
 import numpy as np
@@ -57,7 +58,7 @@ def test_three_people_see_three_images_and_the_report_shows_where_they_looked(
     page = lxml.html.parse(tmp_path / "report.html")
     link = page.xpath("//a[@download='area_results.csv']/@href")[0]
     table = pd.read_csv(io.BytesIO(base64.b64decode(link.split(",")[1])))
-    assert len(table) == 27 and page.xpath("//section/h2/text()") == list(SIZES)
+    assert len(table) == 27 and page.xpath("//section[@class='stimulus']/h2/text()") == list(SIZES)
     for row in table.itertuples():
         order = looks[row.participant]
         assert row.dwell_ms == pytest.approx(1000 * order.count(row.area), abs=350)
@@ -67,7 +68,7 @@ def test_three_people_see_three_images_and_the_report_shows_where_they_looked(
 
     assert command("heatmap", study, "--out", tmp_path / "maps").returncode == 0
     for image, size in SIZES.items():
-        cells = pd.read_csv(tmp_path / f"maps/by-stimulus/{image}.csv")
+        cells = pd.read_csv(tmp_path / f"maps/by-stimulus/{Path(image).stem}.csv")
         right, low = cells.x_px > size[0] / 2, cells.y_px > size[1] / 2
         shares = [cells.density[part].sum() for part in (~right & ~low, right & ~low, low)]
         assert shares == pytest.approx([2 / 3, 1 / 3, 0], abs=0.12)
