@@ -39,7 +39,14 @@ class Spans:
         place_in_span = np.arange(len(span_of_member)) - offsets[span_of_member]
         members = points[self.first[span_of_member] + place_in_span]
 
-        by_span_then_value = np.column_stack([axis[np.lexsort((axis, span_of_member))] for axis in members.T])
+        by_span_then_value = np.column_stack([_sort_within(axis, span_of_member) for axis in members.T])
         lower_middles = by_span_then_value[offsets + (lengths - 1) // 2]
         upper_middles = by_span_then_value[offsets + lengths // 2]
         return (lower_middles + upper_middles) / 2
+
+
+def _sort_within(values: Array, spans: Array) -> Array:
+    """`values` (n,) in order of their `spans` (n,), and then of size. Two plain sorts are quicker than `np.lexsort`."""
+    by_size = np.argsort(values)
+    keys = np.sort(spans[by_size] * len(values) + np.arange(len(values)))
+    return values[by_size[keys % max(len(values), 1)]]

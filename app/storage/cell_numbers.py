@@ -31,8 +31,9 @@ def find_decimal_mark(columns: Iterable[Sequence[str]], separator: str) -> str |
 def parse_numbers(cells: Sequence[str], lines: Sequence[int], decimal_mark: str | None, path: Path) -> Array:
     """Each cell's number, or NaN if it is missing. Raises `UserError` with the line of a cell that has none."""
     if decimal_mark == ".":
-        with suppress(ValueError):  # NumPy reads plain numbers all at once.
-            values = np.array([cell or "nan" for cell in cells], float)
+        with suppress(ValueError):  # Plain numbers are read with no Python code run for each.
+            filled = map({"": "nan"}.get, cells, cells)
+            values = np.fromiter(map(float, filled), float, len(cells))
             if not np.isinf(values).any():
                 return values
     values = np.empty(len(cells))

@@ -211,7 +211,7 @@ def _cells_of(name: str, rows: Sequence[list[str]], header: _Header) -> list[str
 def _parse_texts(cells: Sequence[str], path: Path) -> list[str]:
     """Equal cells share one string, since a column of states repeats a few words for hours."""
     parsed = {cell: parse_text(cell, path) for cell in set(cells)}
-    return [parsed[cell] for cell in cells]
+    return list(map(parsed.__getitem__, cells))
 
 
 def parse_text(cell: str, path: Path) -> str:

@@ -1,4 +1,7 @@
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from app.storage.table_reader import read_columns
 from models.errors import UserError
@@ -52,3 +55,17 @@ def test_a_long_table_reads_alike_wherever_its_plain_lines_end(tmp_path, odd_row
     assert columns.numbers["number"].tolist() == list(range(1300))
     assert set(columns.texts["word"]) == {"x"}
     assert columns.lines[-1] == len(path.read_text().splitlines())
+
+
+@given(st.lists(st.lists(st.sampled_from(["", "1", "-2.5", "nan", "NA", "x", "'=1", "1e999"]), min_size=3, max_size=3)))
+def test_plain_lines_read_as_quoted_ones_do(tmp_path_factory, rows):
+    path = tmp_path_factory.getbasetemp() / "plain.csv"
+
+    def read(first_cell):
+        path.write_text("first,a,word,b\n" + "".join(f"{first_cell},{','.join(row)}\n" for row in rows))
+        try:
+            return read_columns(path, ["a", "b"], ["word"])
+        except UserError as error:
+            return str(error)
+
+    np.testing.assert_equal(read("7"), read('"7"'))
