@@ -1,6 +1,7 @@
 """Starts Qt and opens the window."""
 
 import ctypes
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -36,6 +37,7 @@ def launch(
     application.setStyle("Fusion")
     window = Window(first_camera, model)
     window.loaded.connect(forget_opencvs_qt)
+    window.loaded.connect(shorten_garbage_collection)
 
     def close_if_asked() -> None:
         if is_asked_to_stop():
@@ -58,6 +60,11 @@ def share_freed_memory() -> None:
     """Let each thread use what another has freed. On Linux each keeps its own, which after a video is over 100 MB."""
     if sys.platform == "linux":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
+def shorten_garbage_collection() -> None:
+    """Have the collector pass over all that is loaded by now. Going through it holds the window up for 100 ms."""
+    gc.freeze()
 
 
 def forget_opencvs_qt() -> None:
