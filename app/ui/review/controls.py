@@ -10,16 +10,14 @@ from app.ui.theme import button, stack
 
 MARGIN = 8
 SWATCH_SIZE = QSize(12, 12)
-STYLE = """
-QPushButton[compact="true"] { padding: 3px 8px; }
-QPushButton[compact="true"][has_menu="true"] { padding-right: 18px; }
-"""
+SMALL_STYLE = "QPushButton { padding: 3px 8px; }"
+MENU_STYLE = "QPushButton { padding: 3px 18px 3px 8px; }"
 
 
 def small_button(text: str, tip: str = "") -> QPushButton:
     """A button with little room round its text. One whose text is a sign is known by its `tip`."""
     made = button(text)
-    made.setProperty("compact", True)
+    made.setStyleSheet(SMALL_STYLE)
     made.setToolTip(tip)
     made.setAccessibleDescription(tip)
     return made
@@ -28,7 +26,7 @@ def small_button(text: str, tip: str = "") -> QPushButton:
 def menu_button(text: str) -> QPushButton:
     """A `small_button` with room for the arrow of a menu."""
     made = small_button(text)
-    made.setProperty("has_menu", True)
+    made.setStyleSheet(MENU_STYLE)
     return made
 
 

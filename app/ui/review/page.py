@@ -48,7 +48,6 @@ class ReviewPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setStyleSheet(controls.STYLE)
         self.jobs = Jobs(self)
         self._working_out = LatestJob(self)
         self._working_ahead = LatestJob(self)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QResizeEvent, QShowEvent, QTransform, QWheelEvent
 
 from app.analysis.style import Style
 from app.ui.review.latest_job import LatestJob
@@ -51,8 +51,6 @@ class ReplayView(Picture):
 
     def show_replay(self, replay: Replay | None) -> None:
         """Take another replay, which `show_moment` then draws. The zoom stays if the stimulus does."""
-        from app.study.images import TALL_FROM_RATIO  # Too slow to import as the window opens.
-
         before = self.replay
         self.replay = replay
         if before and (replay is None or replay.backdrop is not before.backdrop):
@@ -60,7 +58,7 @@ class ReplayView(Picture):
         if replay is None:
             self.drawn = None
         elif before is None or replay.stimulus != before.stimulus:
-            self._is_tall = replay.stimulus.height_px >= TALL_FROM_RATIO * replay.stimulus.width_px
+            self._is_tall = replay.stimulus.is_tall
             self._fills_width = self._is_tall
             self._viewport = Viewport(QSizeF(replay.stimulus.width_px, replay.stimulus.height_px))
             self._viewport.show_top()
@@ -119,6 +117,9 @@ class ReplayView(Picture):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._redraw()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._redraw()
+
     def draw(self, painter: QPainter, area: QRectF) -> None:
         """Paint each panel, and then the key."""
         drawn = self.drawn
@@ -143,7 +144,7 @@ class ReplayView(Picture):
         """Paint on a panel's picture, which is of this time. A subclass overrides this."""
 
     def _redraw(self) -> None:
-        if self.replay:
+        if self.replay and self.isVisible():
             panel = self.panels()[0]
             if self._fills_width:
                 self._viewport.fill_width(panel)

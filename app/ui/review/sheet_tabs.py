@@ -13,7 +13,7 @@ from app.ui.review.chart_view import ChartView
 from app.ui.review.controls import as_tool_tip, choice_box, fill, offer, small_button
 from app.ui.review.latest_job import LatestJob
 from app.ui.review.table_view import TableView
-from app.ui.theme import label, stack
+from app.ui.theme import label, scrolling, stack
 
 if TYPE_CHECKING:
     from app.analysis.results import Results
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 MAX_SHOWN_STATEMENTS = 2
 TABLES = 2
+MIN_PART_HEIGHT = 210
+"""On a small screen the tab scrolls, and squeezes no chart or table below this."""
 PAPER_INK = "#1c2230"
 
 
@@ -41,8 +43,11 @@ class SheetTab(QWidget):
         for part in (self.charts, *self.tables):
             self._parts.addWidget(part)
             part.hide()
-        self._column = fill(QVBoxLayout(self), self.statements, self._parts)
-        self._column.setStretchFactor(self._parts, 1)
+        content = QWidget()
+        column = stack(QVBoxLayout(content), self.statements, self._parts)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setStretchFactor(self._parts, 1)
+        self._column = fill(QVBoxLayout(self), scrolling(content))
 
     def show_results(self, results: Results, stimulus: Stimulus | None) -> None:
         """Take the latest results, and the stimulus that is chosen."""
@@ -80,7 +85,10 @@ class SheetTab(QWidget):
 
     def _share_height(self) -> None:
         """Each part has room in proportion to its needs, but a long one cannot crowd out the others."""
-        needs = [self.charts.needed_height, *(view.needed_height for view in self.tables)]
+        parts: list[ChartView | TableView] = [self.charts, *self.tables]
+        needs = [part.needed_height for part in parts]
+        for part, need in zip(parts, needs, strict=True):
+            part.setMinimumHeight(min(need, MIN_PART_HEIGHT))
         self._parts.setSizes([min(need, self.height()) for need in needs])
 
 

@@ -121,7 +121,9 @@ def test_a_profile_for_another_screen_is_refused(launch, click, until, saved_pro
 
 def test_the_window_opens_without_the_slow_libraries(command):
     script = (
-        "import sys, app.cli.main, app.ui.launch; print({'cv2', 'scipy', 'mediapipe', 'pyqtgraph'} & set(sys.modules))"
+        "import sys, app.cli.main, app.ui.launch, app.ui.shell; from PySide6.QtWidgets import QApplication; "
+        "application = QApplication([]); shell = app.ui.shell.Shell(); "
+        "print({'cv2', 'scipy', 'mediapipe', 'pyqtgraph'} & set(sys.modules))"
     )
     assert command("-c", script, program="python").stdout == "set()\n"
 
