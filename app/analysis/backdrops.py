@@ -55,7 +55,7 @@ class Backdrop:
         """A `part` of the stimulus in BGR, at a size. The caller must not draw on it."""
         self._load(time_ms if self.frozen_at_ms is None else self.frozen_at_ms)
         if self._view != (part, size_px):
-            shares = part.scaled(1 / self.stimulus.size_px)
+            shares = part.in_shares_of(self.stimulus.size_px)
             self._viewed = enlarge_part(self._halving(size_px[0] / shares.width), shares, size_px)
             self._view = part, size_px
         return self._viewed

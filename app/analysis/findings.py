@@ -14,6 +14,7 @@ import numpy as np
 from natsort import natsorted
 
 from app.analysis.divergence import Divergence, find_divergence
+from app.analysis.factors import MAX_LEVELS
 from app.analysis.intervals import (
     SIGNIFICANCE,
     Estimates,
@@ -90,6 +91,9 @@ class Findings:
         pools = dict.fromkeys(each.pool for each in measured)
         counted = [viewing for pool in pools for viewing in pool.viewings if not viewing.excluded]
         self.levels = natsorted({level_of(viewing) for viewing in counted}, key=str.casefold)
+        if len(self.levels) > MAX_LEVELS:  # As where each stimulus has a condition of its own.
+            self.levels = [""]
+            level_of = _no_level
         self._people = list(dict.fromkeys(viewing.participant for viewing in counted))
         self._layouts = self._lay_out(pools, level_of)
         namesakes = defaultdict(list)
@@ -215,6 +219,10 @@ class Findings:
     def _bin_ms(self, area: str) -> int:
         narrowest_ms = self._longest_ms(area) / MAX_BINS
         return next((width_ms for width_ms in BIN_WIDTHS_MS if width_ms >= narrowest_ms), math.ceil(narrowest_ms))
+
+
+def _no_level(viewing: Viewing) -> str:
+    return ""
 
 
 def _both(by_level: dict[str, Array], pair: Pair) -> tuple[Array, Array]:

@@ -94,7 +94,7 @@ class Heatmap:
         part = part or Box(0, 0, *self.size_px)
         # The colours change smoothly, so they are looked up at a smaller size and then enlarged.
         coarse_px = math.ceil(width_px / COARSE_STEP_PX), math.ceil(height_px / COARSE_STEP_PX)
-        levels = _levels(self.density, *coarse_px, part.scaled(1 / self.size_px), self.peak)
+        levels = _levels(self.density, *coarse_px, part.in_shares_of(self.size_px), self.peak)
         alphas = cv2.cvtColor(_alphas(levels, opacity), cv2.COLOR_GRAY2BGR)
         colours = cv2.multiply(cv2.applyColorMap(levels, colour_scale()[0, :, None]), alphas, scale=1 / 255)
         blended = cv2.resize(cv2.bitwise_not(alphas), (width_px, height_px))

@@ -1,15 +1,12 @@
 """The picture of a stimulus that gaze is drawn over, and pictures as the content of files."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from app.study.stimulus import Stimulus
-from models.errors import UserError
 from models.geometry import Array, Image
-from models.images import read_image
 
 BLANK_GREY = 60
 JPEG_QUALITY = 85
@@ -26,10 +23,10 @@ class Box(NamedTuple):
     width: float
     height: float
 
-    def scaled(self, factors: Array) -> Box:
-        """The same part of something that is `factors` (2,) times as wide and as high."""
-        across, down = factors
-        return Box(self.left * across, self.top * down, self.width * across, self.height * down)
+    def in_shares_of(self, size_px: Array) -> Box:
+        """The same part in shares of a whole, whose width and height are `size_px` (2,)."""
+        width_px, height_px = size_px.tolist()
+        return Box(self.left / width_px, self.top / height_px, self.width / width_px, self.height / height_px)
 
 
 WHOLE = Box(0, 0, 1, 1)
@@ -51,23 +48,16 @@ def picture_size_px(stimulus: Stimulus, max_width_px: float) -> tuple[int, int]:
 def enlarge_part(picture: Image, part: Box, size_px: tuple[int, int]) -> Image:
     """A `part` of a picture, in shares of its width and height, at another size. It may also be made smaller."""
     height_px, width_px = picture.shape[:2]
-    left_px, top_px, across_px, down_px = part.scaled(np.array([width_px, height_px]))
+    left_px, top_px, across_px, down_px = np.multiply(part, (width_px, height_px) * 2)
     steps_px = np.array([across_px, down_px]) / size_px
+    if part == WHOLE and size_px == (width_px, height_px):
+        return picture
     if part == WHOLE:
         return cv2.resize(picture, size_px, interpolation=cv2.INTER_AREA if steps_px.min() > 1 else cv2.INTER_LINEAR)
     first_px = np.array([left_px, top_px]) + steps_px / 2 - 0.5  # OpenCV counts from the middle of a pixel.
     to_picture = np.column_stack([np.diag(steps_px), first_px])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(picture, to_picture, size_px, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-
-
-def backdrop(stimulus: Stimulus, longer_side_px: int) -> Image:
-    """A stimulus in BGR. It is plain grey for the bare screen, and where the recording's copy is lost or damaged."""
-    width_px, height_px = np.ceil(stimulus.size_px * longer_side_px / stimulus.size_px.max()).astype(int)
-    if stimulus.picture:
-        with suppress(OSError, UserError):
-            return cv2.resize(read_image(stimulus.picture), (width_px, height_px), interpolation=cv2.INTER_AREA)
-    return np.full((height_px, width_px, 3), BLANK_GREY, np.uint8)
 
 
 def encode_png(picture: Image) -> bytes:

@@ -6,22 +6,24 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from app.analysis.backdrops import Backdrop
 from app.analysis.blinks import find_blinks
 from app.analysis.heatmap import Heatmap
 from app.analysis.losses import describe_losses
-from app.analysis.pictures import backdrop, encode_png
+from app.analysis.pictures import encode_png, whole_of
 from app.analysis.results import Results
 from app.analysis.viewings import AnalysedRecording, analyse, whole_screen
 from app.storage.recording import (
     BLINKS_FILE,
     FIXATIONS_FILE,
     GAZE_FILE,
+    HEATMAP_OVERLAY_FILE,
     HEATMAP_PICTURE_FILE,
     HEATMAP_TABLE_FILE,
+    HEATMAP_TRANSPARENT_FILE,
     SUMMARY_FILES,
     Recording,
 )
-from app.study.images import TALL_FROM_RATIO
 from app.study.stimulus import Stimulus
 from calibration.files import write_atomic
 from calibration.screen import Screen
@@ -135,17 +137,17 @@ def _choose_overlay(analysed: AnalysedRecording) -> Overlay | None:
 
 
 def _overlay_encoders(overlay: Overlay, screen: Screen) -> dict[str, Callable[[], bytes]]:
-    from app.storage.recorder import HEATMAP_OVERLAY_FILE, HEATMAP_TRANSPARENT_FILE  # It is slow to import.
-
     encoders: dict[str, Callable[[], bytes]] = {HEATMAP_TRANSPARENT_FILE: overlay.heatmap.encode_transparent_png}
     if overlay.stimulus:
-        picture = backdrop(overlay.stimulus, _longer_side_px(overlay.stimulus, screen))
+        size_px = _overlay_size_px(overlay.stimulus, screen)
+        picture = Backdrop(overlay.stimulus).picture(0, whole_of(overlay.stimulus), size_px)
         encoders[HEATMAP_OVERLAY_FILE] = lambda: encode_png(overlay.heatmap.over(picture))
     return encoders
 
 
-def _longer_side_px(stimulus: Stimulus, screen: Screen) -> int:
+def _overlay_size_px(stimulus: Stimulus, screen: Screen) -> tuple[int, int]:
     """A picture is saved as large as the screen, and a tall page as wide as it."""
-    if stimulus.height_px < TALL_FROM_RATIO * stimulus.width_px:
-        return max(screen.width_px, screen.height_px)
-    return min(stimulus.height_px * screen.width_px // stimulus.width_px, MAX_OVERLAY_HEIGHT_PX)
+    scale = screen.size_px.max() / stimulus.size_px.max()
+    if stimulus.is_tall:
+        scale = min(screen.width_px / stimulus.width_px, MAX_OVERLAY_HEIGHT_PX / stimulus.height_px)
+    return max(round(scale * stimulus.width_px), 1), max(round(scale * stimulus.height_px), 1)

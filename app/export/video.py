@@ -1,6 +1,7 @@
 """The `video` format: a replay of each stimulus, as an MP4 file that any player or slide takes."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
@@ -25,14 +26,17 @@ from app.analysis.viewings import describe_people
 from app.export.exporter import Exporter, File
 from app.export.file_names import name_files
 from app.export.options import ExportOptions
-from app.study.images import TALL_FROM_RATIO
 from app.study.stimulus import Stimulus
 from models.geometry import Array, Image
 
 RATE_HZ = 30
 MAX_SIZE_PX = np.array([1920, 1080])
 MIN_WIDTH_PX = 640
-ENCODER_OPTIONS = {"preset": "superfast", "crf": "21", "tune": "zerolatency", "threads": "1"}
+ENCODER_OPTIONS = {"crf": "22", "tune": "zerolatency", "threads": "1"}
+STILL_PRESET = "superfast"
+MOVING_PRESET = "ultrafast"
+"""It makes larger files, but leaves time to decode the footage too."""
+MAX_WAITING_FRAMES = 4
 HEATMAP_EVERY_FRAMES = 3
 """A heatmap changes slowly, so it is worked out again only this often."""
 MAX_WHOLE_SCANPATH_MS = 12_000.0
@@ -56,9 +60,10 @@ def write_video(
     """Write replays of one stimulus. Each frame is encoded on a second thread while the next is drawn."""
     columns, rows = _grid_of(replays[0])
     panel_px = _panel_size_px(replays[0].stimulus, MAX_SIZE_PX / (columns, rows))
+    preset = MOVING_PRESET if replays[0].backdrop.moves else STILL_PRESET
     frame_count = sum(map(_count_frames, replays))
     with av.open(file, "w", "mp4") as container, ThreadPoolExecutor(max_workers=1) as encoder:
-        stream = container.add_stream("libx264", RATE_HZ, ENCODER_OPTIONS)
+        stream = container.add_stream("libx264", RATE_HZ, {**ENCODER_OPTIONS, "preset": preset})
         stream.cctx.width = columns * panel_px[0]
         stream.cctx.height = rows * panel_px[1]
         stream.cctx.colorspace = Colorspace.ITU601  # As OpenCV converts colours, which it does far faster than FFmpeg.
@@ -69,15 +74,15 @@ def write_video(
             frame.pts = number
             container.mux(stream.encode(frame))
 
-        encoding: Future[None] | None = None
+        encoding: deque[Future[None]] = deque()
         pictures = (picture for replay in replays for picture in _draw_frames(replay, options, panel_px))
         for number, picture in enumerate(pictures):
             on_progress(number / frame_count)
-            if encoding:
-                encoding.result()
-            encoding = encoder.submit(encode, number, picture)
-        assert encoding, "Every replay has a frame."
-        encoding.result()
+            encoding.append(encoder.submit(encode, number, picture))
+            if len(encoding) > MAX_WAITING_FRAMES:
+                encoding.popleft().result()
+        for last_frame in encoding:
+            last_frame.result()
         container.mux(stream.encode(None))
 
 
@@ -97,7 +102,7 @@ def _panel_size_px(stimulus: Stimulus, max_size_px: Array) -> tuple[int, int]:
 
 def _whole_or_screenful(stimulus: Stimulus) -> Array:
     """The share (2,) of its width and height that a frame shows."""
-    if stimulus.height_px < TALL_FROM_RATIO * stimulus.width_px:
+    if not stimulus.is_tall:
         return np.ones(2)
     return np.array([1, stimulus.width_px / stimulus.height_px * MAX_SIZE_PX[1] / MAX_SIZE_PX[0]])
 

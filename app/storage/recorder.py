@@ -20,6 +20,8 @@ from app.storage.look_log import LookLog
 from app.storage.recording import (
     EVENTS_FILE,
     GAZE_FILE,
+    HEATMAP_OVERLAY_FILE,
+    HEATMAP_TRANSPARENT_FILE,
     INFO_FILE,
     LOOKS_FILE,
     STIMULI_FOLDER,
@@ -66,9 +68,6 @@ GAZE_COLUMNS = {
     "live_raw_y_px": 1,
 }
 """The columns of gaze.csv, and the decimals of each."""
-HEATMAP_OVERLAY_FILE = "heatmap_overlay.png"
-HEATMAP_TRANSPARENT_FILE = "heatmap_transparent.png"
-"""These two are written with the summary, but a recording is whole without them."""
 OWN_FILES = (
     GAZE_FILE,
     EVENTS_FILE,

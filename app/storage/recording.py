@@ -41,6 +41,9 @@ FIXATIONS_FILE = "fixations.csv"
 BLINKS_FILE = "blinks.csv"
 SUMMARY_FILES = HEATMAP_TABLE_FILE, HEATMAP_PICTURE_FILE, FIXATIONS_FILE, BLINKS_FILE
 """These follow from the samples, and so can always be made again."""
+HEATMAP_OVERLAY_FILE = "heatmap_overlay.png"
+HEATMAP_TRANSPARENT_FILE = "heatmap_transparent.png"
+"""These two are written with the summary, but a recording is whole without them."""
 
 
 class RecordingInfo(BaseModel):
@@ -164,7 +167,7 @@ def read_recording(folder: Path) -> Recording:
     lacks_either = np.isnan(raw_points_px) | np.isnan(points_px)
     raw_points_px = np.where(lacks_either, points_px, raw_points_px)
     lower_case = {state: state.lower() for state in set(columns.texts["state"])}
-    states = np.array([lower_case[state] for state in columns.texts["state"]], object)
+    states = np.fromiter(map(lower_case.get, columns.texts["state"]), object, len(times_ms))
 
     looks, looks_problem = _read_any_looks(folder / LOOKS_FILE)
     order = times_ms.argsort(kind="stable")

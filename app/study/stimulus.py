@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from app.storage.event_log import LoggedEvent
+from app.study.images import TALL_FROM_RATIO
 from calibration.screen import Screen
 from models.geometry import Array
 
@@ -28,6 +29,11 @@ class Stimulus:
     @property
     def size_px(self) -> Array:
         return np.array([self.width_px, self.height_px], float)
+
+    @property
+    def is_tall(self) -> bool:
+        """Whether it has the shape of a web page, and so is seen a screenful at a time."""
+        return self.height_px >= TALL_FROM_RATIO * self.width_px
 
     def onset(self, time_ms: float, screen: Screen, at_full_width: bool = False) -> LoggedEvent:
         """The event of its appearing: as large as fits and in the middle, or at full width and from its top."""

@@ -39,7 +39,7 @@ class Palette(NamedTuple):
     def of(cls, results: Results, ink: str) -> Palette:
         """Each level keeps its colour, whatever is filtered out."""
         levels = results.factors.levels[results.choices.factor]
-        return cls(ink, assign_colours(sorted(levels, key=lambda level: not level)))
+        return cls(ink, assign_colours([*filter(None, levels), ""]))
 
 
 class KeyEntry(NamedTuple):

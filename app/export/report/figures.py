@@ -15,7 +15,6 @@ from app.analysis.replay import Replay, make_replays, side_by_side
 from app.analysis.results import Results
 from app.analysis.scanpaths import Scanpath, trace_scanpath
 from app.analysis.viewings import by_participant, describe_people
-from app.study.images import TALL_FROM_RATIO
 from app.study.stimulus import Stimulus
 
 STILL_WIDTH_PX = 1280
@@ -98,7 +97,7 @@ def _moments(replay: Replay, times_ms: Sequence[float], areas: Sequence[Area]) -
 
 def _strips(stimulus: Stimulus) -> list[Box]:
     ratio = stimulus.height_px / stimulus.width_px
-    count = min(math.ceil(ratio / STRIP_RATIO), MAX_STRIPS) if ratio >= TALL_FROM_RATIO else 1
+    count = min(math.ceil(ratio / STRIP_RATIO), MAX_STRIPS) if stimulus.is_tall else 1
     height_px = stimulus.height_px / count
     return [Box(0, number * height_px, stimulus.width_px, height_px) for number in range(count)]
 

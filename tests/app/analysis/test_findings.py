@@ -71,3 +71,12 @@ def test_groups_are_compared_and_filtered_by_a_participants_column_in_any_letter
     filtered = results.with_choices(results.choices._replace(hidden=frozenset({(factor, "Old")})))
     assert filtered.findings().levels == ["sale"]
     assert f"A filter hides the trials whose {factor} is Old." in filtered.notes()
+
+
+def test_too_many_conditions_to_show_are_pooled(plant_study):
+    study = plant_study(people=2, pictures=7)
+    for recording in study.recordings:
+        recording.events[:] = [event._replace(condition=str(event.trial)) for event in recording.events]
+    results = study.results()
+    assert results.findings().levels == [""]
+    assert len(results.findings(results.presented[0]).levels) > 1

@@ -24,6 +24,7 @@ def test_a_whole_run_uses_no_network_and_leaves_only_its_results(command, home, 
     # MediaPipe imports Matplotlib, which lists the system's fonts once.
     assert [name for name in left if not name.startswith("fontlist-")] == [
         "Demo without a window.gazeprofile",
-        *("blinks.csv", "events.csv", "fixations.csv", "gaze.csv", "heatmap.csv", "heatmap.png", "recording.json"),
+        *("blinks.csv", "events.csv", "fixations.csv", "gaze.csv", "heatmap.csv", "heatmap.png"),
+        *("heatmap_transparent.png", "recording.json"),
     ]
     assert str(next(home.rglob("gaze.csv")).parent) in done.stdout
