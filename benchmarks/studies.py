@@ -8,7 +8,6 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As gaze-tracker sets it.
 
 import socket
-import subprocess
 import sys
 import tempfile
 import threading
@@ -26,7 +25,7 @@ import pylsl
 from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from sitting import calibrated_session
-from timing import FRAMES, print_header, print_row, time_frames
+from timing import FRAMES, print_header, print_row, time_command, time_frames
 
 from app.live.session import Session
 from app.sources.demo import INTERVAL_MS, DemoCamera
@@ -37,7 +36,7 @@ from app.streams.hub import Streams
 from app.study.stimulus import Stimulus
 from app.tracking.sample import GazeSample
 from app.tracking.tracker import Tracker
-from app.ui.launch import forget_opencvs_qt
+from app.ui.launch import forget_opencvs_qt, shorten_garbage_collection
 from app.ui.review.page import ReviewPage
 from calibration.profile import Profile
 from models.network import GazeNetwork, load_network
@@ -141,12 +140,6 @@ def time_streaming(session: Session, camera: DemoCamera, streams: Streams) -> No
     )
 
 
-def time_command(*words: object) -> float:
-    start_s = time.perf_counter()
-    subprocess.run([Path(sys.executable).with_name("gaze-tracker"), *map(str, words)], check=True, capture_output=True)
-    return time.perf_counter() - start_s
-
-
 def time_review(application: QApplication, folder: Path) -> dict[str, float]:
     """Seconds for each action, until its pictures and figures have been worked out and drawn."""
     page = ReviewPage()
@@ -160,7 +153,7 @@ def time_review(application: QApplication, folder: Path) -> dict[str, float]:
         while not page.is_settled:
             time.sleep(0.001)
             application.processEvents()
-        page.repaint()
+        application.processEvents()  # It paints whatever has changed.
         return time.perf_counter() - start_s
 
     def untick() -> None:
@@ -215,6 +208,7 @@ def main(root: Path, titles: list[str]) -> None:
         time_streaming(session, camera, streams)
     profile = session.state.profile
     assert profile
+    shorten_garbage_collection()
 
     print(f"--help takes {time_command('--help'):.2f} s.\n")
     print_header("Seconds", *COMMANDS, "Open in Review", "Median action", "Slowest action")

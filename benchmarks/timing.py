@@ -1,7 +1,10 @@
 """The one stopwatch, for our tracker and the peers."""
 
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
@@ -39,3 +42,10 @@ def print_header(*columns: str) -> None:
 def print_row(*cells: str) -> None:
     """Add a row to it at once, since the next may take minutes."""
     print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def time_command(*words: object) -> float:
+    """The seconds that gaze-tracker takes with these words, from start to exit."""
+    start_s = time.perf_counter()
+    subprocess.run([Path(sys.executable).with_name("gaze-tracker"), *map(str, words)], check=True, capture_output=True)
+    return time.perf_counter() - start_s
