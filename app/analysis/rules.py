@@ -2,16 +2,15 @@
 
 from pathlib import Path
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from app.analysis.flags import MIN_TRACKED_SHARE
-from calibration.files import check_version, write_atomic
+from app.storage.choices_file import read_choices
+from calibration.files import write_atomic
 from calibration.validation.result import FAIR_DEG
-from models.errors import UserError
 
 VERSION = 1
 RULES_FILE = "rules.json"
-MAX_BYTES = 1 << 20
 NO_LIMIT_DEG = 90.0
 
 
@@ -33,16 +32,4 @@ class Rules(BaseModel, frozen=True, extra="forbid"):
 
 def read_rules(study: Path) -> Rules:
     """A folder that has none saved has the defaults. Raises `UserError` if its file is damaged or too new."""
-    path = study / RULES_FILE
-    if not path.is_file():
-        return Rules()
-    if path.stat().st_size > MAX_BYTES:
-        raise UserError(f"The file {path} is larger than the limit of 1 MiB.")
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    try:
-        check_version(text, VERSION, path)
-        return Rules.model_validate_json(text)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = "".join(f"{name}: " for name in first["loc"])
-        raise UserError(f"The file {path} cannot be read ({where}{first['msg']}).") from error
+    return read_choices(study / RULES_FILE, Rules, VERSION)

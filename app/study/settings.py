@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from calibration.files import check_version, write_atomic
-from models.errors import UserError
+from app.storage.choices_file import read_choices
+from calibration.files import write_atomic
 
 VERSION = 1
 SETTINGS_FILE = "study.json"
-MAX_BYTES = 1 << 20
 MAX_SECONDS = 24 * 3600
 
 
@@ -39,16 +38,4 @@ def is_study(folder: Path) -> bool:
 
 def read_settings(folder: Path) -> Settings:
     """A folder with none saved, such as one of older recordings, has the defaults. Raises `UserError` for bad ones."""
-    if not is_study(folder):
-        return Settings()
-    path = folder / SETTINGS_FILE
-    if path.stat().st_size > MAX_BYTES:
-        raise UserError(f"The file {path} is larger than the limit of 1 MiB.")
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    try:
-        check_version(text, VERSION, path)
-        return Settings.model_validate_json(text)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = "".join(f"{name}: " for name in first["loc"])
-        raise UserError(f"The file {path} cannot be read ({where}{first['msg']}).") from error
+    return read_choices(folder / SETTINGS_FILE, Settings, VERSION)
