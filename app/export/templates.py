@@ -1,10 +1,12 @@
 """Fills in the templates of the report and the charts, which lie beside the code that uses them."""
 
+import html
+from collections.abc import Sequence
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from app.storage.table_writer import format_cell
+from app.storage.table_writer import Cell, format_cell
 from models.geometry import Array
 
 
@@ -22,8 +24,14 @@ def _environment() -> Environment:
         trim_blocks=True,
     )
     environment.filters["format_cell"] = format_cell
+    environment.filters["html_cells"] = _html_cells
     environment.filters["svg_points"] = _svg_points
     return environment
+
+
+def _html_cells(row: Sequence[Cell]) -> str:
+    """A table's row, escaped. A loop in the template would take several times as long."""
+    return "".join(f"<td>{html.escape(format_cell(cell))}</td>" for cell in row)
 
 
 def _svg_points(points: Array) -> str:

@@ -32,7 +32,7 @@ def parse_numbers(cells: Sequence[str], lines: Sequence[int], decimal_mark: str 
     """Each cell's number, or NaN if it is missing. Raises `UserError` with the line of a cell that has none."""
     if decimal_mark == ".":
         with suppress(ValueError):  # Plain numbers are read with no Python code run for each.
-            filled = map({"": "nan"}.get, cells, cells)
+            filled = map({"": "nan"}.get, cells, cells, strict=True)
             values = np.fromiter(map(float, filled), float, len(cells))
             if not np.isinf(values).any():
                 return values

@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
 
@@ -37,23 +38,21 @@ def encode_rows(
     rows: Iterable[Iterable[Cell]], decimals: Decimals | None = None, keeps_line_breaks: bool = False
 ) -> bytes:
     """Whole lines of UTF-8: one for each row, unless it `keeps_line_breaks` within cells."""
-    controls = _CONTROLS_BUT_LINE_BREAKS if keeps_line_breaks else _CONTROLS
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     for row in rows:
-        writer.writerow(map(_encode_cell, row, decimals or repeat(None), repeat(controls), strict=False))
+        writer.writerow(
+            [
+                _encode_text(cell, keeps_line_breaks) if isinstance(cell, str) else _format_number(cell, own_decimals)
+                for cell, own_decimals in zip(row, decimals or repeat(None), strict=False)
+            ]
+        )
     return text.getvalue().encode(errors="replace")
 
 
 def format_cell(cell: Cell, decimals: int | None = None) -> str:
     """A cell as people read it. A missing value is empty."""
-    if isinstance(cell, str):
-        return cell
-    if cell is None or math.isnan(cell):
-        return ""
-    if decimals is None:
-        return f"{cell:.3f}".rstrip("0").rstrip(".")
-    return f"{cell:.{decimals}f}"
+    return cell if isinstance(cell, str) else _format_number(cell, decimals)
 
 
 def could_be_formula(text: str) -> bool:
@@ -61,9 +60,18 @@ def could_be_formula(text: str) -> bool:
     return text.startswith(FORMULA_STARTS) and not _SIGNED_NUMBER.fullmatch(text)
 
 
-def _encode_cell(cell: Cell, decimals: int | None, controls: re.Pattern[str]) -> str:
-    if not isinstance(cell, str):
-        return format_cell(cell, decimals)
+def _format_number(number: float | None, decimals: int | None) -> str:
+    if number is None or math.isnan(number):
+        return ""
+    if decimals is None:
+        return f"{number:.3f}".rstrip("0").rstrip(".")
+    return f"{number:.{decimals}f}"
+
+
+@lru_cache(maxsize=4096)
+def _encode_text(cell: str, keeps_line_breaks: bool) -> str:
+    """The answers are kept, since a long table repeats a few names in every row."""
+    controls = _CONTROLS_BUT_LINE_BREAKS if keeps_line_breaks else _CONTROLS
     text = controls.sub(" ", cell).strip()
     needs_apostrophe = could_be_formula(text) or text.startswith(MISREAD_STARTS)
     return f"'{text}" if needs_apostrophe else text

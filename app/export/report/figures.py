@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.analysis.areas import Area
-from app.analysis.heatmap import FINE_STEPS, Heatmap
+from app.analysis.heatmap import Heatmap
 from app.analysis.pictures import Box, encode_jpeg, encode_png, picture_size_px, whole_of
 from app.analysis.replay import Replay, make_replays, side_by_side
 from app.analysis.results import Results
@@ -19,6 +19,7 @@ from app.study.stimulus import Stimulus
 
 STILL_WIDTH_PX = 1280
 MOMENT_WIDTH_PX = 640
+HEAT_PX_PER_CELL = 3
 MOMENTS = 6
 """A video is shown by this many frames."""
 MAX_SCANPATHS = 3
@@ -110,4 +111,4 @@ def _encode_backdrop(replay: Replay, time_ms: float, width_px: int) -> str:
 def _encode_heat(heatmap: Heatmap) -> str:
     """It is small, since a browser enlarges it smoothly."""
     rows, columns = heatmap.density.shape
-    return data_url("image/png", encode_png(heatmap.layer(FINE_STEPS * columns, FINE_STEPS * rows)))
+    return data_url("image/png", encode_png(heatmap.layer(HEAT_PX_PER_CELL * columns, HEAT_PX_PER_CELL * rows)))

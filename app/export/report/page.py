@@ -1,7 +1,9 @@
 """Gathers what the report says. page.html is its template."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -33,6 +35,9 @@ from models.errors import UserError
 MAX_STIMULI = 2000
 CHARTED_MEASURES = GAZE_SHARE, DWELL, LOOKED
 MAX_COURSE_CHARTS = 24
+PICTURE_THREADS = 2
+MAX_PICTURES_AHEAD = 20
+"""An interrupt waits for no more than these."""
 
 
 class _Numbers(NamedTuple):
@@ -64,6 +69,10 @@ def write_report(results: Results, path: Path, title: str = "") -> list[str]:
     overall = results.findings()
     shared_areas = [area for area in overall.areas if overall.count_stimuli(area) > 1]
     days = sorted(each.recording.info.started.date() for each in results.analysed)
+    with ThreadPoolExecutor(PICTURE_THREADS) as drawing:  # Decoding and encoding pictures leave Python free meanwhile.
+        pictures = drawing.map(partial(make_pictures, results), stimuli, buffersize=MAX_PICTURES_AHEAD)
+        downloads = {name: data_url("text/csv", make(results).encode()) for name, make in TABLES.items()}
+        sections = [_make_section(results, *each) for each in zip(stimuli, pictures, strict=True)]
     page = fill_in(
         "report/page.html",
         title=title.strip() or _name_study(results),
@@ -74,7 +83,7 @@ def write_report(results: Results, path: Path, title: str = "") -> list[str]:
         statements=[*state_means(overall), *state_divergences(overall)],
         notes=results.notes(),
         overall=_make_numbers(results, overall, shared_areas),
-        sections=[_make_section(results, stimulus) for stimulus in stimuli],
+        sections=sections,
         colours=results.everyone.colours,
         colour_scale=data_url("image/png", encode_png(colour_scale())),
         canvas=canvas,
@@ -86,7 +95,7 @@ def write_report(results: Results, path: Path, title: str = "") -> list[str]:
         accuracy_charts=[chart for chart in map(chart_accuracy, results.analysed) if chart],
         plot_size=PLOT_SIZE,
         methods=describe_methods(results),
-        downloads={name: data_url("text/csv", make(results).encode()) for name, make in TABLES.items()},
+        downloads=downloads,
     )
     return save_report(path, page.encode(errors="replace"))
 
@@ -120,13 +129,13 @@ def _some_of(count: int, total: int) -> str:
     return f"{count:,}" if count == total else f"{count:,} of {total:,}"
 
 
-def _make_section(results: Results, stimulus: Stimulus) -> _Section:
+def _make_section(results: Results, stimulus: Stimulus, pictures: Pictures) -> _Section:
     area_results = results.area_results(stimulus)
     warnings = [describe_flagged(results.pictured_flags(stimulus)), *size_warnings(area_results)]
     findings = results.findings(stimulus)
     return _Section(
         stimulus=stimulus,
-        pictures=make_pictures(results, stimulus),
+        pictures=pictures,
         area_colours=colour_areas(area.name for area in results.areas_on(stimulus)),
         warnings=[warning for warning in warnings if warning],
         numbers=_make_numbers(results, findings, findings.areas),
