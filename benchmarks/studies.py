@@ -73,7 +73,7 @@ NOISE_PX = 12
 AREAS_PER_IMAGE = 5
 SCRUB_STEPS = 60
 FIRST_LOOK_MS = 1500
-"""For this long after a study opens, the user only looks at it."""
+"""For this long after the page or a study opens, the user only looks at it."""
 
 
 def write_study(folder: Path, size: StudySize, profile: Profile, network: GazeNetwork) -> None:
@@ -140,6 +140,12 @@ def time_streaming(session: Session, camera: DemoCamera, streams: Streams) -> No
     )
 
 
+def pause() -> None:
+    looking = QEventLoop()
+    QTimer.singleShot(FIRST_LOOK_MS, looking.quit)
+    looking.exec()
+
+
 def time_review(application: QApplication, folder: Path) -> dict[str, float]:
     """Seconds for each action, until its pictures and figures have been worked out and drawn."""
     page = ReviewPage()
@@ -187,10 +193,9 @@ def time_review(application: QApplication, folder: Path) -> dict[str, float]:
         "Time course of all stimuli": partial(page.course.scope.setCurrentIndex, 1),
         "Untick, with that on show": untick,
     }
+    pause()
     seconds = {"Open": time_action(partial(page.open, folder))}
-    looking = QEventLoop()
-    QTimer.singleShot(FIRST_LOOK_MS, looking.quit)
-    looking.exec()
+    pause()
     seconds["Scrub"] = scrub()
     seconds |= {name: time_action(action) for name, action in actions.items()}
     page.close_jobs()

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from app.analysis.flags import first_few
 from app.analysis.rules import Rules
 from app.analysis.trials import Shown
-from app.analysis.viewings import Viewing, by_participant, tracked_share
+from app.analysis.viewings import Viewing, by_participant
+
+ROUNDING_MS = 1e-6
 
 
 class LeftOut(NamedTuple):
@@ -78,8 +80,10 @@ def _judge_accuracy(viewing: Viewing, rules: Rules) -> str:
 
 
 def _judge_loss(viewing: Viewing, rules: Rules) -> str:
-    loss_percent = round(100 * (1 - tracked_share([viewing])), 6)
-    return f"no gaze for over {rules.max_loss_percent:g}% of the trial" if loss_percent > rules.max_loss_percent else ""
+    allowed_ms = viewing.length_ms * rules.max_loss_percent / 100
+    if viewing.length_ms - viewing.tracked_ms > allowed_ms + ROUNDING_MS:
+        return f"no gaze for over {rules.max_loss_percent:g}% of the trial"
+    return ""
 
 
 def _judge_participant(viewings: Sequence[Viewing], rules: Rules) -> str:

@@ -24,7 +24,7 @@ from app.analysis.intervals import (
     estimate_shares,
     is_paired,
 )
-from app.analysis.looks import Looks, Pool, holds_samples
+from app.analysis.looks import Looks, Pool
 from app.analysis.measures import LOOKED, MEASURES, measure_trials
 from app.analysis.viewings import Viewing
 from app.storage.names import comparable
@@ -157,8 +157,9 @@ class Findings:
     def _pairs(self) -> list[Pair]:
         """Trials with an empty cell, such as those for practice, are compared with none."""
         pairs = []
-        for area, by_level in self._own_means.items():
-            named = [level for level in by_level if level]
+        for area, group in self._by_area.items():
+            present = np.unique(np.concatenate([self._layouts[each.pool].levels for each in group]))
+            named = [self.levels[number] for number in present if self.levels[number]]
             if len(named) <= MAX_COMPARED_LEVELS:
                 pairs += [Pair(area, first, second) for first, second in combinations(named, 2)]
         return pairs
@@ -180,9 +181,7 @@ class Findings:
         for area, group in self._by_area.items():
             bin_ms = self._bin_ms(area)
             bins = max(math.ceil(self._longest_ms(area) / bin_ms), 1)
-            inside_ms = [
-                _sum_in_bins(each.pool, holds_samples(each.area, each.pool.samples), bin_ms, bins) for each in group
-            ]
+            inside_ms = [_sum_in_bins(each.pool, each.pool.samples_in(each.area), bin_ms, bins) for each in group]
             gaze_ms = [sum_of_all(each.pool, True, bin_ms, bins) for each in group]
             own_courses[area] = self._divide_sums(group, inside_ms, gaze_ms)
         return own_courses
@@ -214,7 +213,7 @@ class Findings:
             return {self.levels[level]: own[:, 0] / own[:, 1] for level, own in zip(present, sums, strict=True)}
 
     def _longest_ms(self, area: str) -> float:
-        return max(each.pool.longest_ms for each in self._by_area[area])
+        return max(float(each.pool.shown_ms.max()) for each in self._by_area[area])
 
     def _bin_ms(self, area: str) -> int:
         narrowest_ms = self._longest_ms(area) / MAX_BINS
@@ -232,8 +231,10 @@ def _both(by_level: dict[str, Array], pair: Pair) -> tuple[Array, Array]:
 def _sum_in_bins(pool: Pool, is_chosen: Array | bool, bin_ms: int, bins: int) -> Array:
     """The time (viewings, bins) of the chosen samples that have gaze. Each counts in the bin in which it starts."""
     samples = pool.samples
-    own_bins = np.minimum(samples.start_ms.round(1) / bin_ms, bins - 1).astype(int)  # Rounded as in samples.csv.
-    sums_ms = np.bincount(samples.owners * bins + own_bins, samples.gaze_ms * is_chosen, len(pool.viewings) * bins)
+    chosen = np.flatnonzero(samples.gaze_ms * is_chosen)
+    own_bins = np.minimum(samples.start_ms[chosen].round(1) / bin_ms, bins - 1)  # Rounded as in samples.csv.
+    cells = samples.owners[chosen] * bins + own_bins.astype(int)
+    sums_ms = np.bincount(cells, samples.gaze_ms[chosen], len(pool.viewings) * bins).astype(float)
     return sums_ms.reshape(-1, bins)
 
 

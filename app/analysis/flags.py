@@ -65,7 +65,7 @@ def flag_loss(tracked_share: float) -> tuple[Flag, ...]:
 def in_order(flags: Iterable[Flag]) -> tuple[Flag, ...]:
     """Each flag once, always in the same order."""
     present = set(flags)
-    return tuple(flag for flag in Flag if flag in present)
+    return tuple(flag for flag in Flag if flag in present) if present else ()
 
 
 def describe_flags(flags: Iterable[Flag]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -60,9 +61,13 @@ class Joined:
         self.points_px = np.concatenate([part.points_px for part in (NO_POINTS, *own)])
         self.owners = np.repeat(np.arange(len(own)), counts)
         """(points,): the viewing that each is of."""
-        self.places = np.arange(len(self.owners)) - (counts.cumsum() - counts)[self.owners]
-        """(points,): its index within that viewing."""
-        self._viewings = len(own)
+        self._counts = counts
+        self._firsts = counts.cumsum() - counts
+
+    @cached_property
+    def places(self) -> Array:
+        """Each point's index (points,) within its viewing."""
+        return np.arange(len(self.owners)) - self._firsts[self.owners]
 
     @cached_property
     def gaze_ms(self) -> Array:
@@ -71,7 +76,10 @@ class Joined:
 
     def total(self, values: Array) -> Array:
         """The sum of `values` (points,) in each viewing (viewings,)."""
-        return np.bincount(self.owners, weights=values, minlength=self._viewings).astype(float)
+        sums = np.zeros(len(self._counts))
+        has_points = self._counts > 0
+        sums[has_points] = np.add.reduceat(values, self._firsts[has_points], dtype=float)
+        return sums
 
 
 class Pool:
@@ -79,12 +87,20 @@ class Pool:
 
     def __init__(self, viewings: Sequence[Viewing]) -> None:
         self.viewings = viewings
-        self.longest_ms = max(viewing.length_ms for viewing in viewings)
+        self.shown_ms = np.array([viewing.length_ms for viewing in viewings])
+        self.tracked_ms = np.array([viewing.tracked_ms for viewing in viewings])
+        self._samples_by_area: WeakKeyDictionary[Region, Array] = WeakKeyDictionary()
         self.fixations = Joined(viewing.fixations for viewing in viewings)
         self.samples = Joined(viewing.samples for viewing in viewings)
         self._clicks = Joined(viewing.clicks for viewing in viewings)
         left_over_counts = np.array([viewing.left_over for viewing in viewings], int)
         self._is_left_over = self.fixations.places < left_over_counts[self.fixations.owners]
+
+    def samples_in(self, area: Region) -> Array:
+        """Whether each sample (samples,) is in an area. Both its looks and its time course ask."""
+        if area not in self._samples_by_area:
+            self._samples_by_area[area] = holds_samples(area, self.samples)
+        return self._samples_by_area[area]
 
     def measure(self, area: Region) -> Looks:
         """The looks at an area. The eyes follow a moving one smoothly, so fixations would miss much of its dwell."""
@@ -92,7 +108,7 @@ class Pool:
         is_inside = holds_fixations(area, fixations)
         was_inside = np.append(False, is_inside)[:-1] & (fixations.places > 0)
         inside_ms = fixations.duration_ms * is_inside
-        gaze_ms = self.samples.total(self.samples.duration_ms * holds_samples(area, self.samples))
+        gaze_ms = self.samples.total(self.samples.duration_ms * self.samples_in(area))
         dwell_ms = gaze_ms if area.moves else fixations.total(inside_ms)
 
         first_ms = np.full(len(self.viewings), np.nan)

@@ -41,8 +41,8 @@ MEASURES = (
 
 def measure_trials(pool: Pool, looks: Looks) -> Array:
     """The `MEASURES` in each viewing (viewings, measures). Those of fixations are NaN if it has none at all."""
-    shown_ms = np.array([viewing.length_ms or np.nan for viewing in pool.viewings])
-    tracked_ms = np.array([viewing.tracked_ms or np.nan for viewing in pool.viewings])
+    shown_ms = np.where(pool.shown_ms > 0, pool.shown_ms, np.nan)
+    tracked_ms = np.where(pool.tracked_ms > 0, pool.tracked_ms, np.nan)
     of_fixations = np.column_stack(
         [
             100 * looks.has_looked,

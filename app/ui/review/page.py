@@ -2,11 +2,12 @@
 
 import textwrap
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import (
     QFileDialog,
     QFormLayout,
@@ -98,6 +99,10 @@ class ReviewPage(Page):
         self._saver.folder = folder
         self._tell("Opening…", "note")
         self.jobs.run(partial(_read_study, folder), then=self._show_study)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """What a study needs is imported while the user chooses one."""
+        self._working_ahead.ask(partial(import_module, "app.ui.review.model"), then=lambda _: None)
 
     def close_jobs(self) -> None:
         """Wait for whatever is being read or saved, but for a video."""
