@@ -1,6 +1,7 @@
 """Two rendered people, who look at whatever is red on the real screen, take part in every kind of trial."""
 
 import subprocess
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 
@@ -13,6 +14,8 @@ from PIL import Image, ImageDraw
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor, QGuiApplication
 
+from app.analysis.pictures import whole_of
+from app.analysis.replay import make_replays
 from app.live import events
 from app.sources import demo
 from app.sources.clock import now_ms
@@ -172,8 +175,22 @@ def check_desktop_task(folder):
     assert not any(cv2.inRange(top, bars_blue - 25, bars_blue + 25).any() for _, top in frames)
 
 
+def check_replays(results):
+    """The video and both people's screens play."""
+    replays = {stimulus.name: make_replays(results, stimulus) for stimulus in results.presented}
+    assert [replay.backdrop.moves for replay in replays["Buy a ticket."]] == [True, True]
+    (ball,) = replays["ball.mp4"]
+    size_px = ball.stimulus.width_px, ball.stimulus.height_px
+    with closing(ball.backdrop):
+        for time_ms in (2450, 1050):
+            rows, columns = np.nonzero(ball.backdrop.picture(time_ms, whole_of(ball.stimulus), size_px)[..., 0] < 128)
+            assert (columns.mean(), rows.mean()) == pytest.approx(ball_px(time_ms // 100), abs=2)
+
+
 @pytest.mark.timeout(600)
-def test_two_people_with_a_restart_between_them(design, sit_down_at_window, take_part, until, command, tmp_path):
+def test_two_people_with_a_restart_between_them(
+    design, sit_down_at_window, take_part, until, command, results_of, tmp_path
+):
     window, onlooker = sit_down_at_window(11)
     window.study.current.open(tmp_path / "Every kind")
     window.study.trials.add_table(design)
@@ -187,6 +204,7 @@ def test_two_people_with_a_restart_between_them(design, sit_down_at_window, take
     take_part(window, onlooker, "j", "No")
     window.close()
 
+    check_replays(results_of(tmp_path / "Every kind"))
     for name in ("samples", "tables"):
         done = command("export", tmp_path / "Every kind", "--format", name, "--out", tmp_path / name)
         assert done.returncode == 0, done.stderr
