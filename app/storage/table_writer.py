@@ -10,8 +10,8 @@ from itertools import repeat
 from typing import NamedTuple
 
 FORMULA_STARTS = "=", "+", "-", "@"
-MISREAD_STARTS = "'", "#"
-"""Without an apostrophe before it, text that starts so would be read back as escaped text or as a comment."""
+MISREAD_STARTS = "'", "#", "```"
+"""Without an apostrophe before it, text that starts so would be read back as escaped text, or be passed over."""
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
 _CONTROLS = re.compile(r"[\x00-\x1f\N{REPLACEMENT CHARACTER}]")
 _CONTROLS_BUT_LINE_BREAKS = re.compile(rf"(?!\n){_CONTROLS.pattern}")

@@ -2,7 +2,7 @@ import csv
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from app.storage.sheet import Sheet, read_sheet, write_sheet
@@ -55,6 +55,7 @@ def test_a_table_that_is_ambiguous_or_too_large_is_refused_with_the_cause(tmp_pa
 
 
 @given(st.lists(st.text("aé =+-@#'\",;|\t\n1`日", min_size=1).map(str.strip).filter(bool), min_size=1, max_size=4))
+@example(["```"])
 def test_any_text_comes_back_and_none_is_left_for_a_spreadsheet_to_run(tmp_path_factory, texts):
     texts = [text.replace("\t", " ") for text in texts]
     path = tmp_path_factory.mktemp("sheet") / "table.csv"
