@@ -74,6 +74,7 @@ class Controller:
 
     def _connect_calibrating(self) -> None:
         setup = self._shell.setup
+        setup.camera_chosen.connect(self._shell.problem.hide)
         setup.camera_chosen.connect(lambda name: self._send(commands.OpenCamera(name)))
         setup.profile_chosen.connect(self._load_profile)
         setup.calibrate.clicked.connect(lambda: self._calibrate(None))

@@ -137,7 +137,6 @@ class Window(Shell):
     def _show_camera(self, event: events.CameraChanged) -> None:
         if event.problem and any(name != DEMO for name in event.cameras):
             ask_for_camera()
-        self.problem.hide()
         self.setup.show_camera(event, self.state)
         if event.problem:
             self.study.show_problem(event.problem)

@@ -129,3 +129,9 @@ def test_participants_are_edited_and_a_later_change_is_pointed_out(
     assert page.name.text() == "P02" and not page.changes.isVisible()
     page.options.seconds.setValue(4)
     assert page.changes.isVisible() and "since P01 was recorded" in page.changes.text()
+
+
+def test_a_problem_that_is_told_while_the_camera_opens_stays_in_view(window, until):
+    window.warn("Trial 2 is missing.")
+    until(lambda: not window.setup.demo.isHidden())
+    assert window.problem.isVisible()
