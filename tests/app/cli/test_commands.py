@@ -86,7 +86,8 @@ def test_help_and_analysis_load_neither_the_models_nor_qt(command, recording, tm
         env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1", "GAZE_TRACKER_VERBOSE": "1"},
     )
     loaded = {row.split("|")[-1].strip() for row in done.stderr.splitlines()}
-    assert done.returncode == 0 and "typer" in loaded and not loaded & {"mediapipe", "onnxruntime", "PySide6", "scipy"}
+    assert done.returncode == 0 and "typer" in loaded and not loaded & {"mediapipe", "onnxruntime", "PySide6"}
+    assert "scipy" not in loaded or line.startswith("report")  # Its intervals need the t distribution.
 
 
 CALIBRATE = "calibrate --screen 1920x1080 --profile out.gazeprofile --targets"
