@@ -23,7 +23,8 @@ MIN_SCALE = 0.8
 BOLD = 600
 FAR_OUTSIDE_PX = 1e6
 """Points are held within this, since OpenCV draws in whole numbers."""
-FONT = cv2.FontFace("sans")
+FONT_NAME = "sans"
+"""OpenCV's own."""
 
 
 class Canvas:
@@ -32,6 +33,7 @@ class Canvas:
     def __init__(self, picture: Image, part: Box) -> None:
         self.picture = picture
         height_px, width_px = picture.shape[:2]
+        self._font = cv2.FontFace(FONT_NAME)
         self._corner_px = np.array([part.left, part.top])
         self._zoom = np.array([width_px / part.width, height_px / part.height])
         self._scale = max(width_px / USUAL_WIDTH_PX, MIN_SCALE)
@@ -70,6 +72,6 @@ class Canvas:
 
     def _write_centred(self, text: str, centre: list[int]) -> None:
         size = self._size(NUMBER_SIZE)
-        _, _, width, _ = cv2.getTextSize((0, 0), text, (0, 0), FONT, size, BOLD)
+        _, _, width, _ = cv2.getTextSize((0, 0), text, (0, 0), self._font, size, BOLD)
         x, y = centre
-        cv2.putText(self.picture, text, (x - width // 2 + 1, y + round(0.42 * size)), WHITE, FONT, size, BOLD)
+        cv2.putText(self.picture, text, (x - width // 2 + 1, y + round(0.42 * size)), WHITE, self._font, size, BOLD)

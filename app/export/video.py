@@ -15,7 +15,7 @@ import numpy as np
 from av.video.reformatter import Colorspace
 from scipy.ndimage import gaussian_filter1d
 
-from app.analysis.canvas import BOLD, FONT, WHITE
+from app.analysis.canvas import BOLD, FONT_NAME, WHITE
 from app.analysis.heatmap import colour_scale
 from app.analysis.looks import Joined
 from app.analysis.pictures import Box
@@ -159,12 +159,13 @@ def _pan(replay: Replay, times_ms: Array, seen_px: float) -> Array:
 
 def _add_tag(picture: Image, text: str, has_scale: bool) -> None:
     """Darken the bottom left corner, and write in it. A heatmap's colours follow, from the least looked at."""
+    font = cv2.FontFace(FONT_NAME)
     size = max(round(TAG_SIZE * picture.shape[1]), 10)
-    _, _, text_width, _ = cv2.getTextSize((0, 0), text, (0, 0), FONT, size, BOLD)
+    _, _, text_width, _ = cv2.getTextSize((0, 0), text, (0, 0), font, size, BOLD)
     scale_left = (text_width // size + 3) * size
     tag = picture[-2 * size :, : scale_left + (7 * size if has_scale else 0)]
     tag //= 4
-    cv2.putText(picture, text, (size, picture.shape[0] - round(0.6 * size)), WHITE, FONT, size, BOLD)
+    cv2.putText(picture, text, (size, picture.shape[0] - round(0.6 * size)), WHITE, font, size, BOLD)
     scale = tag[size * 3 // 4 : size * 5 // 4, scale_left : scale_left + 6 * size]
     if scale.size:
         scale[:] = cv2.resize(colour_scale(), scale.shape[1::-1])

@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
+from models.errors import UserError
+
 if TYPE_CHECKING:
     from app.export.charts.parts import Chart
 
@@ -72,7 +74,9 @@ class ChartView(QScrollArea):
 
 
 def picture_of_charts(charts: Sequence[Chart]) -> QImage:
-    """One or more charts on white, sharp enough to print."""
+    """Charts on white, sharp enough to print. Raises `UserError` if there are none."""
+    if not charts:
+        raise UserError("There is no chart to save.")
     places = _place_charts(charts, min(len(charts), SAVED_COLUMNS), charts[0].width)
     width = max(place.right() for place in places) + GAP
     height = max(place.bottom() for place in places) + GAP

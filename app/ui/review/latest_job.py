@@ -23,6 +23,11 @@ class LatestJob(Jobs):
         """Whether any job is running or waiting."""
         return super().is_busy or self._start_next is not None
 
+    def run[Result](self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
+        """Start a job that no later request displaces. Once this is closed, it does nothing."""
+        if not self._is_closed:
+            super().run(work, then)
+
     def ask[Result](self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
         """As `run`, unless another request comes before this one has started."""
         self._start_next = partial(self.run, work, then)
@@ -34,7 +39,7 @@ class LatestJob(Jobs):
         super().close()
 
     def _go_on(self) -> None:
-        if self._start_next and not super().is_busy and not self._is_closed:
+        if self._start_next and not super().is_busy:
             start = self._start_next
             self._start_next = None
             start()

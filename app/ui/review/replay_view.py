@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QResizeEvent, QShowEvent, QTransform, QWheelEvent
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QResizeEvent, QShowEvent, QTransform, QWheelEvent
 
 from app.analysis.style import Style
 from app.ui.review.latest_job import LatestJob
@@ -119,6 +119,11 @@ class ReplayView(Picture):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._redraw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Any video is released, since Windows lets nobody rename its folder while it is open."""
+        if self.replay:
+            self.drawing.run(self.replay.backdrop.close, then=lambda _: None)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         """Paint each panel, and then the key."""
