@@ -1,7 +1,7 @@
 """All of the recordings that were opened, whichever of them are included in the results."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from app.analysis.catalogue import Catalogue
@@ -30,7 +30,9 @@ class Everyone:
 
     def trials_of(self, analysed: AnalysedRecording) -> list[Shown]:
         """One recording's trials and stretches."""
-        return _kept(self._trials, analysed, partial(cut_recording, catalogue=self.catalogue))
+        return _kept(
+            self._trials, analysed, lambda each: cut_recording(each.recording, self.whole_of(each), self.catalogue)
+        )
 
     def whole_of(self, analysed: AnalysedRecording) -> Viewing:
         """One recording as a single viewing of the screen."""

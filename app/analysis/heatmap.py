@@ -120,7 +120,8 @@ def count_dwell(size_px: Array, points_px: Array, duration_ms: Array) -> Array:
     A point that is outside the grid, or NaN, counts nowhere.
     """
     rows, columns = _grid_shape(size_px)
-    is_inside = ((points_px >= 0) & (points_px < size_px)).all(axis=1)
+    x_px, y_px = points_px.T
+    is_inside = (x_px >= 0) & (x_px < size_px[0]) & (y_px >= 0) & (y_px < size_px[1])
     column, row = (points_px[is_inside] * (columns, rows) / size_px).astype(int).T
     # Rounding can put a point that is just inside the far edge one cell beyond it.
     cell = np.ravel_multi_index((row, column), (rows, columns), mode="clip")

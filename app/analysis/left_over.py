@@ -1,6 +1,6 @@
 """The fixations with which a viewing begins before the eyes have answered its image."""
 
-import numpy as np
+import math
 
 from app.analysis.fixations import MIN_THRESHOLD_DEG, Fixations
 from models.geometry import Array
@@ -28,7 +28,7 @@ def count_left_over(fixations: Fixations, onset_ms: float, offset_ms: float, pix
     rested_until_ms = resting.end_ms[0]
     later = fixations.started_before(offset_ms)[len(unprompted) :]
     for start_ms, duration_ms, point_px in zip(later.start_ms, later.duration_ms, later.points_px, strict=True):
-        moved_deg = np.linalg.norm((point_px - resting.points_px[0]) / pixels_per_degree)
+        moved_deg = math.hypot(*(point_px - resting.points_px[0]) / pixels_per_degree)
         if moved_deg > MIN_THRESHOLD_DEG or start_ms - rested_until_ms > MAX_BREAK_MS:
             break
         count += 1

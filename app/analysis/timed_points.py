@@ -45,20 +45,21 @@ class TimedPoints:
 
     def started_before(self, time_ms: float) -> TimedPoints:
         """The points that start earlier than `time_ms`."""
-        return self[: np.searchsorted(self.start_ms, time_ms, "left")]
+        return self[: self.start_ms.searchsorted(time_ms, "left")]
 
     def started_by(self, time_ms: float) -> TimedPoints:
         """The points that start at `time_ms` or earlier."""
-        return self[: np.searchsorted(self.start_ms, time_ms, "right")]
+        return self[: self.start_ms.searchsorted(time_ms, "right")]
 
     def during(self, onset_ms: float, offset_ms: float) -> TimedPoints:
         """What lies between two times, counted from the first. A point that spans either time is cut there."""
-        first, after_last = np.searchsorted(self.start_ms, [onset_ms, offset_ms])
-        nearby = self[max(first - 1, 0) : after_last]  # The point before the onset may last past it.
-        start_ms = np.maximum(nearby.start_ms, onset_ms) - onset_ms
-        end_ms = np.minimum(nearby.end_ms, offset_ms) - onset_ms
-        lasts = end_ms > start_ms
-        return TimedPoints(start_ms[lasts], (end_ms - start_ms)[lasts], nearby.points_px[lasts])
+        first = max(self.start_ms.searchsorted(onset_ms) - 1, 0)  # The point before the onset may last past it.
+        nearby = slice(first, self.start_ms.searchsorted(offset_ms))
+        starts_ms = self.start_ms[nearby]
+        start_ms = np.maximum(starts_ms, onset_ms) - onset_ms
+        duration_ms = np.minimum(starts_ms + self.duration_ms[nearby], offset_ms) - onset_ms - start_ms
+        lasting = (duration_ms > 0).nonzero()[0]
+        return TimedPoints(start_ms[lasting], duration_ms[lasting], self.points_px[nearby].take(lasting, axis=0))
 
     def table(self) -> Table:
         """A row for each point, to a tenth of a millisecond and of a pixel."""

@@ -14,7 +14,7 @@ from app.analysis.left_over import count_left_over
 from app.analysis.on_stimulus import Scrolling, into_design_order
 from app.analysis.timed_points import TimedPoints
 from app.analysis.timeline import VIEWED_EVENTS, TimedEvent, time_events
-from app.analysis.viewings import AnalysedRecording, Trial, Viewing, whole_screen
+from app.analysis.viewings import Trial, Viewing
 from app.storage.event_log import LoggedEvent
 from app.storage.recording import Recording
 from app.storage.run_info import PlannedTrial
@@ -65,10 +65,9 @@ def _place_in_run(viewing: Viewing) -> tuple[str, int | None, str]:
     return viewing.participant, trial.seed, trial.planned.id if trial.planned else ""
 
 
-def cut_recording(analysed: AnalysedRecording, catalogue: Catalogue) -> list[Shown]:
-    """A recording's trials and then its stretches. One that showed nothing is one viewing of the bare screen."""
-    recording = analysed.recording
-    whole = whole_screen(analysed)._replace(clicks=_find_clicks(recording))
+def cut_recording(recording: Recording, whole: Viewing, catalogue: Catalogue) -> list[Shown]:
+    """The trials and then the stretches in the `whole_screen` of a recording. One that showed nothing is one trial."""
+    whole = whole._replace(clicks=_find_clicks(recording))
     trials = list(_cut_at_onsets(whole, recording, catalogue))
     if is_of_bare_screen(recording.events) and (trials or not recording.lacks_images):
         number = len(trials) + 1
