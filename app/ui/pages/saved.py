@@ -81,16 +81,13 @@ class SavedPage(Page):
         self.open.setDefault(not self._is_study)
 
     def _show_overlay(self, overlay: Overlay) -> None:
-        from app.study.images import TALL_FROM_RATIO  # Too slow to import as the window opens.
-
         self.view.show_heat(overlay.heatmap)
         stimulus = overlay.stimulus
         if stimulus is None:
             self.view.show_screen()
             self.about_picture.setText("This is the whole screen." if self._is_study else HOW_TO_GET_A_PICTURE)
             return
-        is_tall = stimulus.height_px >= TALL_FROM_RATIO * stimulus.width_px
-        self.view.show_picture(QImage(str(stimulus.picture)), is_tall)
+        self.view.show_picture(QImage(str(stimulus.picture)), stimulus.is_tall)
         text = f"The heatmap is over “{stimulus.name}”."
         if overlay.picture_count > 1:
             text += f" Of {overlay.picture_count:,} pictures it was looked at longest, and Review has the rest."

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QVBoxLayout, QWidge
 
 from app.ui.review.controls import choice_box, fill, menu_button, offer, small_button
 from app.ui.review.recording_list import RecordingList
-from app.ui.theme import stack
+from app.ui.theme import literal, stack
 
 if TYPE_CHECKING:
     from app.analysis.factors import Factors
@@ -60,9 +60,9 @@ class PeoplePanel(QWidget):
         self.level_ticks = {}
         for name, levels in factors.levels.items():
             if 1 < len(levels) <= MAX_FILTERED_LEVELS:
-                submenu = menu.addMenu(_as_menu_text(name))
+                submenu = menu.addMenu(literal(name))
                 for level in levels:
-                    tick = QAction(_as_menu_text(level or NO_LEVEL), submenu, checkable=True, checked=True)
+                    tick = QAction(literal(level or NO_LEVEL), submenu, checkable=True, checked=True)
                     tick.toggled.connect(self._report_filter)
                     submenu.addAction(tick)
                     self.level_ticks[name, level] = tick
@@ -72,7 +72,3 @@ class PeoplePanel(QWidget):
     def _report_filter(self) -> None:
         self.filter.setText("Filter (on)" if self.hidden else "Filter")
         self.filter_changed.emit()
-
-
-def _as_menu_text(text: str) -> str:
-    return text.replace("&", "&&")
