@@ -146,10 +146,12 @@ def _window_ms(replay: Replay, options: ExportOptions) -> float:
 def _pan(replay: Replay, times_ms: Array, seen_px: float) -> Array:
     """The top of what is seen in each frame (frames,). On a tall page it follows everyone's mean gaze."""
     unseen_px = replay.stimulus.height_px - seen_px
+    if unseen_px < 1:
+        return np.zeros(len(times_ms))
     samples = Joined(viewing.samples for viewing in replay.viewings)
     frames = np.minimum(samples.start_ms * RATE_HZ / 1000, len(times_ms) - 1).astype(int)
     gaze_ms = np.bincount(frames, samples.gaze_ms, len(times_ms))
-    if unseen_px < 1 or not gaze_ms.any():
+    if not gaze_ms.any():
         return np.zeros(len(times_ms))
     sums_px = np.bincount(frames, samples.gaze_ms * np.nan_to_num(samples.points_px[:, 1]), len(times_ms))
     has_gaze = gaze_ms > 0
