@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from app.analysis.flags import first_few
 from app.analysis.rules import Rules
-from app.analysis.trials import Shown
+from app.analysis.trials import Shown, stimulus_trials
 from app.analysis.viewings import Viewing, by_participant
 
 ROUNDING_MS = 1e-6
@@ -29,7 +29,7 @@ def apply_rules(trials: Sequence[Shown], rules: Rules) -> list[Shown]:
     """The trials, with the reason in `excluded` for each viewing that the rules leave out."""
     reasons_by_participant = {
         participant: _judge_participant(own_viewings, rules)
-        for participant, own_viewings in by_participant(_counted(trials)).items()
+        for participant, own_viewings in by_participant(stimulus_trials(trials)).items()
     }
     judged = []
     for shown in trials:
@@ -44,7 +44,7 @@ def apply_rules(trials: Sequence[Shown], rules: Rules) -> list[Shown]:
 def list_left_out(trials: Sequence[Shown]) -> list[LeftOut]:
     """An entry for each participant and reason, from trials to which the rules were applied."""
     entries = []
-    for participant, own_viewings in by_participant(_counted(trials)).items():
+    for participant, own_viewings in by_participant(stimulus_trials(trials)).items():
         numbers_by_reason = defaultdict(list)
         for viewing in own_viewings:
             numbers_by_reason[viewing.excluded].append(viewing.trial.number)
@@ -65,10 +65,6 @@ def describe_left_out(entries: Sequence[LeftOut]) -> Iterator[str]:
         count = sum(len(each.trials) for each in partly_out)
         names = list(dict.fromkeys(each.participant for each in partly_out))
         yield f"The rules leave out {count} {'trial' if count == 1 else 'trials'} of {first_few(names)}."
-
-
-def _counted(trials: Sequence[Shown]) -> Iterator[Viewing]:
-    return (shown.viewing for shown in trials if shown.has_results and not shown.is_part)
 
 
 def _judge_accuracy(viewing: Viewing, rules: Rules) -> str:

@@ -1,7 +1,7 @@
 """A study's results, from which the window, the report and every export format all draw."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -129,6 +129,11 @@ class Results:
         """Whom and what the rules leave out. A filter makes no difference to that."""
         return list_left_out(self._judged_trials)
 
+    @property
+    def wholly_left_out(self) -> set[str]:
+        """The participants whom the rules leave no trial at all."""
+        return {each.participant for each in self.left_out if each.is_wholly_out}
+
     @cached_property
     def viewings(self) -> dict[Stimulus, list[Viewing]]:
         """Everyone's viewings of each stimulus, with the stimuli in order of name."""
@@ -158,18 +163,15 @@ class Results:
     @cached_property
     def flags(self) -> dict[str, tuple[Flag, ...]]:
         """Each participant's flags, over all of their recordings."""
-        wholes = by_participant(map(self.everyone.whole_of, self.analysed))
-        return {participant: flag_viewings(own_viewings) for participant, own_viewings in wholes.items()}
+        return _flag_each_participant(map(self.everyone.whole_of, self.analysed))
 
     def flags_on(self, stimulus: Stimulus) -> dict[str, tuple[Flag, ...]]:
         """The flags of each participant who was shown a stimulus, over their viewings of it."""
-        everyones = by_participant(self.viewings[stimulus])
-        return {participant: flag_viewings(own_viewings) for participant, own_viewings in everyones.items()}
+        return _flag_each_participant(self.viewings[stimulus])
 
     def pictured_flags(self, stimulus: Stimulus) -> dict[str, tuple[Flag, ...]]:
         """The flags of each participant in a stimulus's pictures, over their viewings there."""
-        everyones = by_participant(self.pictured(stimulus))
-        return {participant: flag_viewings(own_viewings) for participant, own_viewings in everyones.items()}
+        return _flag_each_participant(self.pictured(stimulus))
 
     def placed_on(self, stimulus: Stimulus) -> list[Placed]:
         """The areas that belong to one stimulus, each also as its file has it."""
@@ -277,3 +279,7 @@ class Results:
 
         listed = {flag: ", ".join(concerned(flag)) for flag in Flag}
         return [f"{MEANINGS[flag]}: {people}." for flag, people in listed.items() if people]
+
+
+def _flag_each_participant(viewings: Iterable[Viewing]) -> dict[str, tuple[Flag, ...]]:
+    return {participant: flag_viewings(own_viewings) for participant, own_viewings in by_participant(viewings).items()}

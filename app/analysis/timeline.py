@@ -11,6 +11,8 @@ ENDED_BY = {"stimulus": SCREEN_CHANGES, "cross": SCREEN_CHANGES, "text": SCREEN_
 """The events that last, and those whose next ends them. A script's trials may run beside our own screenshots."""
 VIEWED_EVENTS = "stimulus", "trial"
 """Each of these is one viewing."""
+ONSET_EVENTS = *VIEWED_EVENTS, "text"
+"""Each of these begins a trial."""
 
 
 class TimedEvent(NamedTuple):

@@ -13,7 +13,7 @@ from app.analysis.footage import find_screenshots, find_video, is_screenshot
 from app.analysis.left_over import count_left_over
 from app.analysis.on_stimulus import Scrolling, into_design_order
 from app.analysis.timed_points import TimedPoints
-from app.analysis.timeline import VIEWED_EVENTS, TimedEvent, time_events
+from app.analysis.timeline import ONSET_EVENTS, VIEWED_EVENTS, TimedEvent, time_events
 from app.analysis.viewings import Trial, Viewing
 from app.storage.event_log import LoggedEvent
 from app.storage.recording import Recording
@@ -37,10 +37,10 @@ class Shown(NamedTuple):
     is_screenshot: bool = False
     is_stretch: bool = False
 
-    @property
-    def is_part(self) -> bool:
-        """Whether its gaze is also in another trial."""
-        return self.is_screenshot or self.is_stretch
+
+def stimulus_trials(trials: Iterable[Shown]) -> list[Viewing]:
+    """The viewings of stimuli and tasks. A screenshot or a stretch is not one, since its gaze is in another too."""
+    return [shown.viewing for shown in trials if shown.has_results and not (shown.is_screenshot or shown.is_stretch)]
 
 
 def without_broken_off(shown: Sequence[Shown]) -> list[Shown]:
@@ -91,7 +91,7 @@ def _find_clicks(recording: Recording) -> TimedPoints:
 
 def _cut_at_onsets(whole: Viewing, recording: Recording, catalogue: Catalogue) -> Iterator[Shown]:
     timed = time_events(recording.events, whole.length_ms)
-    onsets = [each for each in timed if each.event.event in (*VIEWED_EVENTS, "text") and each.duration_ms > 0]
+    onsets = [each for each in timed if each.event.event in ONSET_EVENTS and each.duration_ms > 0]
     has_screenshots = any(is_screenshot(each.event) for each in onsets)
     scrolls = defaultdict(list)
     for event in recording.events:

@@ -35,7 +35,7 @@ def make_files(results: Results, options: ExportOptions) -> Iterator[File]:
 
 
 def _screen_files(results: Results, screen: Screen) -> Iterator[File]:
-    wholly_out = {each.participant for each in results.left_out if each.is_wholly_out}
+    wholly_out = results.wholly_left_out
     counted = [each for each in results.analysed if each.participant not in wholly_out] or results.analysed
     heatmap = Heatmap.of(map(results.everyone.whole_of, counted), screen.size_px)
     yield File(HEATMAP_TABLE_FILE, heatmap.encode_csv())

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from app.analysis.results import Results
-from app.analysis.timeline import VIEWED_EVENTS, TimedEvent, time_events
+from app.analysis.timeline import ONSET_EVENTS, TimedEvent, time_events
 from app.analysis.viewings import AnalysedRecording, Trial
 from app.export.bids.files import ABOUT_FORMULAS, TASK, json_file, table_file
 from app.export.bids.own_columns import OwnColumns
@@ -15,7 +15,6 @@ from app.study.kinds import Kind
 
 OTHER_BIDS_COLUMNS = "channel", "hed"
 """BIDS gives these meanings that a researcher's column is unlikely to have."""
-ONSET_EVENTS = *VIEWED_EVENTS, "text"
 DESCRIPTIONS = {
     "label": {"Description": f"A stimulus's or a trial's name, a response, or a marker's text. {ABOUT_FORMULAS}"},
     "x_px": {

@@ -8,6 +8,7 @@ from statistics import median
 from app.analysis.catalogue import is_of_bare_screen
 from app.analysis.results import Results
 from app.analysis.timeline import time_events
+from app.analysis.trials import stimulus_trials
 from app.analysis.viewings import Viewing
 from app.export.methods.phrases import count_of
 from app.study.kinds import Kind
@@ -51,10 +52,7 @@ def _find_exposures(results: Results) -> list[Viewing]:
     """The viewings of stimuli and tasks: not instructions, questions, screenshots, stretches or the bare screen."""
     showed_nothing = [each for each in results.analysed if is_of_bare_screen(each.recording.events)]
     bare = {_recording_of(results.everyone.whole_of(each)) for each in showed_nothing}
-    viewings = [
-        each.viewing for each in results.trials if each.has_results and not each.is_screenshot and not each.is_stretch
-    ]
-    return [viewing for viewing in viewings if _recording_of(viewing) not in bare]
+    return [viewing for viewing in stimulus_trials(results.trials) if _recording_of(viewing) not in bare]
 
 
 def _recording_of(viewing: Viewing) -> tuple[str, str]:

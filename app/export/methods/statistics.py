@@ -16,7 +16,7 @@ def describe_exclusions(results: Results) -> Iterator[str]:
         f"participants with over {rules.max_lost_trials_percent:g}% such trials, "
         f"and recordings with an accuracy worse than {rules.max_error_deg:g}° at any measurement of that sitting."
     )
-    people = len({each.participant for each in results.left_out if each.is_wholly_out})
+    people = len(results.wholly_left_out)
     trials = sum(len(each.trials) for each in results.left_out if not each.is_wholly_out)
     if people or trials:
         yield (

@@ -19,6 +19,7 @@ from app.analysis.pictures import encode_png
 from app.analysis.results import Results
 from app.analysis.scanpaths import MAX_SCANPATH_FIXATIONS
 from app.analysis.statements import state_divergences, state_means
+from app.analysis.trials import stimulus_trials
 from app.export.charts.accuracy import PLOT_SIZE, chart_accuracy
 from app.export.charts.bars import chart_means
 from app.export.charts.course import chart_course
@@ -113,8 +114,8 @@ def _holds_all(above: Path, folders: Sequence[Path]) -> bool:
 
 def _make_tiles(results: Results) -> dict[str, str]:
     """A few figures, by their titles."""
-    wholly_out = {each.participant for each in results.left_out if each.is_wholly_out}
-    trials = [shown.viewing for shown in results.trials if shown.has_results and not shown.is_part]
+    wholly_out = results.wholly_left_out
+    trials = stimulus_trials(results.trials)
     counted = [viewing for viewing in trials if not viewing.excluded]
     accuracies_deg = [viewing.current_accuracy_deg for viewing in counted if viewing.current_accuracy_deg is not None]
     return {
