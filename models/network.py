@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import assets
+from models.devices import Device
 from models.geometry import Array, Image
 
 SHIPPED_WEIGHTS = assets.FOLDER / "arenet.onnx"
@@ -52,9 +53,9 @@ class GazeNetwork(Protocol):
         """A copy that has learned from these eyes, or this network if it is of a kind that cannot."""
 
 
-def load_network(path: Path | None = None) -> GazeNetwork:
-    """The network in a file, or the shipped one. Raises `UserError` if it cannot run."""
+def load_network(path: Path | None = None, device: Device = "auto") -> GazeNetwork:
+    """The network in a file, or the shipped one. Raises `UserError` if it cannot run on that device."""
     # Imported here so that reading recordings does not load ONNX Runtime.
     from models.onnx_network import OnnxNetwork
 
-    return OnnxNetwork.read(path or SHIPPED_WEIGHTS)
+    return OnnxNetwork.read(path or SHIPPED_WEIGHTS, device)

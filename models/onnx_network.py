@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from models.adaptation.lids import LidCorrection
+from models.devices import Device, has_gpu
 from models.errors import UserError
 from models.geometry import Array, Image
 from models.network import EyeEstimates, LabelledEyes
@@ -21,22 +22,27 @@ MAX_BATCH = 4
 """ONNX Runtime keeps for good the memory that its largest batch has needed."""
 REMEMBERED_ADAPTATIONS = 4
 """So that going back to a profile, or undoing what it has learned, takes no time."""
+NO_GPU = "There is no NVIDIA GPU that this installation can use. Choose the processor."
+NO_CUDA = "CUDA cannot run the network. Install the cuda extra, which brings CUDA and cuDNN, or choose the processor."
 
 
 class OnnxNetwork:
     """A `GazeNetwork` in a file that `gaze-train export` wrote."""
 
-    def __init__(self, file_content: bytes, lid_correction: LidCorrection | None = None) -> None:
+    def __init__(self, file_content: bytes, lid_correction: LidCorrection | None = None, on_gpu: bool = False) -> None:
         self._file_content = file_content
-        self._session = open_session(file_content)
+        self._session = open_session(file_content, on_gpu)
         self._lid_correction = lid_correction
         self._adaptations: dict[bytes, tuple[bytes, LidCorrection]] = {}
         """Each as its file, which takes a fraction of the memory that its session would."""
         self.sha256 = hashlib.sha256(file_content).hexdigest()
 
     @classmethod
-    def read(cls, path: Path) -> OnnxNetwork:
-        """The network in a file. Raises `UserError` if it cannot run."""
+    def read(cls, path: Path, device: Device) -> OnnxNetwork:
+        """The network in a file. Raises `UserError` if it cannot run on that device.
+
+        It is always tried on the processor first, so that a fault of CUDA's is never blamed on the file.
+        """
         if path.is_file() and path.stat().st_size > MAX_BYTES:
             raise UserError(f"The network {path} is larger than the limit of 1 GiB.")
         try:
@@ -45,12 +51,17 @@ class OnnxNetwork:
             raise UserError(f"The network {path} is missing, damaged or too new for this ONNX Runtime.") from error
         if not network._passes_trial():
             raise UserError(f"The network {path} does not have the inputs and outputs that gaze-train export gives.")
-        return network
+        if device == "cpu":
+            return network
+        on_gpu = network._copy_to_gpu()
+        if on_gpu is None and device == "gpu":
+            raise UserError(NO_CUDA if has_gpu() else NO_GPU)
+        return on_gpu or network
 
     @property
     def device(self) -> str:
-        """Where the session really runs. CUDA is listed as available even where it cannot start."""
-        return "GPU (CUDA)" if CUDA in self._session.get_providers() else "processor"
+        """Where the session really runs."""
+        return "GPU (CUDA)" if self._is_on_gpu else "processor"
 
     def infer(self, patches: Image, head: Array) -> EyeEstimates:
         """Run the network on a batch, as `GazeNetwork.infer` describes."""
@@ -71,7 +82,18 @@ class OnnxNetwork:
                 del self._adaptations[next(iter(self._adaptations))]
             content = adapt(self._file_content, eyes)
             self._adaptations[key] = content, LidCorrection.fit(self, OnnxNetwork(content), eyes)
-        return OnnxNetwork(*self._adaptations[key])
+        return OnnxNetwork(*self._adaptations[key], on_gpu=self._is_on_gpu)
+
+    @property
+    def _is_on_gpu(self) -> bool:
+        return CUDA in self._session.get_providers()
+
+    def _copy_to_gpu(self) -> OnnxNetwork | None:
+        """None if CUDA cannot run it. Without cuDNN that shows only when a convolution is tried."""
+        if not has_gpu():
+            return None
+        copy = OnnxNetwork(self._file_content, self._lid_correction, on_gpu=True)
+        return copy if copy._passes_trial() and copy._is_on_gpu else None
 
     def _passes_trial(self) -> bool:
         """Whether a blank batch gives numbers in the right shapes."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from models.devices import Device
 from models.errors import UserError
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 Mirrored = Annotated[bool, typer.Option("--mirrored", help="The source is flipped left to right, like a selfie.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
 Model = Annotated[Path | None, typer.Option(metavar="FILE", help="An ONNX network to use in place of the shipped one.")]
+DeviceChoice = Annotated[Device, typer.Option(help="Where the network runs. Auto takes the GPU if it works.")]
 ProfileFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A profile of the person in the source.")]
 Seconds = Annotated[float | None, typer.Option(metavar="S", min=0, help="Stop after this long.")]
 AnyFace = Annotated[bool, typer.Option("--any-face", help="Track a face even if it is unlike the profile's.")]

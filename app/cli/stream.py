@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli import signals
-from app.cli.options import AnyFace, Mirrored, Model, ProfileFile, Seconds, parse_screen
+from app.cli.options import AnyFace, DeviceChoice, Mirrored, Model, ProfileFile, Seconds, parse_screen
 from app.cli.terminal import warn
 from app.live.awake import screen_kept_awake
 from app.live.commands import UseProfile
@@ -39,6 +39,7 @@ def stream(
     mirrored: Mirrored = False,
     any_face: AnyFace = False,
     model: Model = None,
+    device: DeviceChoice = "auto",
 ) -> None:
     """Send live gaze to other programs until Ctrl+C. A file plays at its own speed."""
     if demo == (source is not None):
@@ -60,7 +61,7 @@ def stream(
     if out:  # A bad folder is found before any participant has spent time.
         out.mkdir(parents=True, exist_ok=True)
     outlets = Outlets(lsl or lsl_network, lsl_network, open_gaze, study_folder=out)
-    network = load_network(model)
+    network = load_network(model, device)
     start = _first_profile(profile, network) if is_calibrated else parse_screen(screen or USUAL_SCREEN, screen_mm)
     opened = open_camera(DEMO) if source is None else open_source(source)
     with (

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli import signals
-from app.cli.options import AnyFace, Mirrored, Model, Out, ProfileFile, Seconds, parse_screen
+from app.cli.options import AnyFace, DeviceChoice, Mirrored, Model, Out, ProfileFile, Seconds, parse_screen
 from app.cli.terminal import counted, progress_bar, warn
 from app.live.awake import screen_kept_awake
 from app.storage.paths import PROFILE_SUFFIX
@@ -32,6 +32,7 @@ def calibrate(
     distance_mm: Annotated[float | None, typer.Option(metavar="MM", help="From eyes to screen, if measured.")] = None,
     mirrored: Mirrored = False,
     model: Model = None,
+    device: DeviceChoice = "auto",
 ) -> None:
     """Make a profile from footage of known targets."""
     from app.offline.calibrate import calibrate_footage
@@ -52,7 +53,7 @@ def calibrate(
     with closing(open_feed(opened, mirrored)) as feed, progress_bar() as bar:
         frames = _noting_unreadable(only_frames(signals.until_stopped(feed)), unreadable)
         frames = counted(bar, frames, "Calibrating", total=max(numbers) + 1 if numbers else opened.length)
-        made = calibrate_footage(frames, listed, described, load_network(model), notes.append)
+        made = calibrate_footage(frames, listed, described, load_network(model, device), notes.append)
     signals.stop_if_asked()  # The user who cancels expects any older profile to stay.
     save_profile(made, profile)
     _print_validation(made.validation)

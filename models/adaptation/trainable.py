@@ -36,7 +36,7 @@ class TrainableNetwork:
                 self._moving.add(node.output[0])
                 self._nodes.append(node)
         self._needed = sorted({OUTPUT}.union(*(node.input for node in self._nodes)) - set(self.weights))
-        self._session = open_session(self._with_everything_exposed(), may_use_gpu=False)
+        self._session = open_session(self._with_everything_exposed())
 
     @property
     def can_learn(self) -> bool:
