@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.storage.recording import EYE_DATA_FOLDER
+from calibration.files import retry_while_held
 from calibration.learning.learner import Learner
 from calibration.learning.look import TRUST, KnownLook
 from calibration.profile import Profile
@@ -81,7 +82,7 @@ class EyeDataWriter:
         draft = self._folder / f"{kind}-{self._files_written:07d}.part"
         draft.touch(OWNER_ONLY)
         draft.write_bytes(content.getvalue())
-        draft.replace(draft.with_suffix(".npz"))
+        retry_while_held(draft.replace, draft.with_suffix(".npz"))
         self._files_written += 1
 
 
@@ -118,7 +119,7 @@ def remove_eye_data(recording: Path) -> None:
     folder = recording / EYE_DATA_FOLDER
     for pattern in (PROFILE_FILE, f"{FRAMES}-[0-9]*.*", f"{LOOKS}-[0-9]*.*"):
         for path in folder.glob(pattern):
-            path.unlink()
+            retry_while_held(path.unlink)
     with suppress(OSError):
         folder.rmdir()
 

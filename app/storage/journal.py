@@ -4,6 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from calibration.files import retry_while_held
+
 
 class Journal:
     """A new file whose lines are each handed to the system at once, so that a crash loses none."""
@@ -40,4 +42,4 @@ class Journal:
         """Close the file and delete it."""
         with suppress(OSError):
             self._file.close()
-        self._path.unlink(missing_ok=True)
+        retry_while_held(self._path.unlink, missing_ok=True)

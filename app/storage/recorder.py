@@ -35,7 +35,7 @@ from app.storage.table_writer import Cell, encode_rows
 from app.storage.tally import Tally
 from app.storage.video_log import DrawnFrame
 from app.tracking.sample import GazeSample
-from calibration.files import replacing, write_atomic
+from calibration.files import replacing, retry_while_held, write_atomic
 from calibration.learning.learner import Learner, Lesson
 from calibration.profile import Profile
 from calibration.validation.result import Validation
@@ -98,7 +98,7 @@ def check_free(folder: Path) -> None:
 def remove_recording(folder: Path) -> None:
     """Delete a recording's own files, and none that the user has put beside them."""
     for name in OWN_FILES:
-        (folder / name).unlink(missing_ok=True)
+        retry_while_held((folder / name).unlink, missing_ok=True)
     remove_eye_data(folder)
 
 

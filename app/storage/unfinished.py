@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from app.storage.recorder import check_free, remove_recording
 from app.storage.recording import GAZE_FILE
+from calibration.files import retry_while_held
 from models.errors import UserError
 
 MARK_FILE = "unfinished-recording.txt"
@@ -43,7 +44,7 @@ def marked_unfinished(folder: Path, source: Path) -> Iterator[None]:
             if is_whole or not (folder / GAZE_FILE).exists():
                 mark.truncate(0)  # Another run may have it open already.
                 mark.close()
-                path.unlink(missing_ok=True)
+                retry_while_held(path.unlink, missing_ok=True)
 
 
 def _lock(mark: BinaryIO, folder: Path) -> None:

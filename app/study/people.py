@@ -10,7 +10,7 @@ from app.storage.recording import INFO_FILE, read_info
 from app.storage.sheet import NoKnownColumn, Row, Sheet, read_sheet, write_sheet
 from app.study.roster import Recorded, Roster
 from app.study.settings import Settings, is_study
-from calibration.files import write_atomic
+from calibration.files import retry_while_held, write_atomic
 from models.errors import UserError
 
 PEOPLE_FILE = "participants.csv"
@@ -120,4 +120,4 @@ def _rename_recording(recorded: Recorded, name: str) -> None:
     renamed = recorded.folder.with_name(f"{before} {safe_name(name)}{after}")
     has_date_first = len(before) >= len("2027-01-05 10.30.00")
     if old_name and has_date_first and not renamed.exists():
-        recorded.folder.rename(renamed)
+        retry_while_held(recorded.folder.rename, renamed)

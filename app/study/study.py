@@ -10,6 +10,7 @@ from app.study.design import Design, understand
 from app.study.files import StimulusFiles
 from app.study.kinds import COLUMNS, SYNONYMS
 from app.study.settings import Settings, is_study, read_settings
+from calibration.files import retry_while_held
 from models.errors import UserError
 
 DESIGN_FILE = "design.csv"
@@ -47,9 +48,9 @@ class Study:
         workbook = self.folder / DESIGN_WORKBOOK
         if workbook.exists():
             try:
-                workbook.rename(dated_copy(workbook))
+                retry_while_held(workbook.rename, dated_copy(workbook))
             except OSError:  # On Windows, while Excel has it open.
-                (self.folder / DESIGN_FILE).unlink()
+                retry_while_held((self.folder / DESIGN_FILE).unlink)
                 raise
         self.table = table
         self._understand_again()
