@@ -66,14 +66,14 @@ def _try_tracking(model: Path | None) -> str:
 
 
 def _try_camera() -> str:
-    from app.sources.webcam import Webcam, list_webcams
+    from app.sources.webcam import Webcam
+    from app.sources.webcam_list import describe_webcams, list_webcams
 
     with closing(Webcam()) as camera:
         first, *_, last = (camera.read() for _ in range(1 + CAMERA_INTERVALS))
     width, height = last.size
     rate_hz = 1000 * CAMERA_INTERVALS / (last.time_ms - first.time_ms)
-    names = ", ".join(f"{index}: {name}" for index, name in list_webcams().items())
-    return f"{names}; the first gives {width}×{height} at {rate_hz:.0f} Hz"
+    return f"{describe_webcams(list_webcams())}; {camera.camera.name} gives {width}×{height} at {rate_hz:.0f} Hz"
 
 
 def _try_window() -> str:

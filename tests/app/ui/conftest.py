@@ -48,7 +48,7 @@ def launch(qtbot, qapp, home, clock, monkeypatch):
     """Opens a window on a machine with no webcam, at the camera of some name."""
     assert qapp.platformName() == "xcb", "These tests need a real window, under Xvfb."
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
-    monkeypatch.setattr("app.sources.webcam.list_webcams", dict)
+    monkeypatch.setattr("app.sources.webcam.list_webcams", list)
     windows = []
 
     class ClockedWindow(Window):
