@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from app.analysis.backdrops import Backdrop
+from app.analysis.backdrops import Backdrop, Still
 from app.analysis.canvas import Canvas
 from app.analysis.factors import MAX_LEVELS, NO_LEVEL
 from app.analysis.heatmap import Heatmap, on_one_scale
@@ -61,11 +61,17 @@ class Replay(NamedTuple):
         return on_one_scale([Heatmap.of(viewings, size_px) for viewings in in_window])
 
     def draw(
-        self, time_ms: float, style: Style, part: Box, size_px: tuple[int, int], heatmaps: Sequence[Heatmap] = ()
+        self,
+        time_ms: float,
+        style: Style,
+        part: Box,
+        size_px: tuple[int, int],
+        heatmaps: Sequence[Heatmap] = (),
+        still: Still | None = None,
     ) -> list[Image]:
-        """A BGR picture of a `part` of the stimulus for each panel. It uses any `heatmaps` that are at hand."""
+        """A BGR picture of a `part` of the stimulus for each panel. It uses any `heatmaps` or `still` at hand."""
         start_ms = style.window_start_ms(time_ms)
-        backdrop = self.backdrop.picture(time_ms, part, size_px)
+        backdrop = (still or self.backdrop.still_at(time_ms)).picture(part, size_px)
         if style.overlay is Overlay.HEATMAP:
             heatmaps = heatmaps or self.heatmaps(start_ms, time_ms)
             pictures = [heatmap.over(backdrop, style.opacity, part) for heatmap in heatmaps]

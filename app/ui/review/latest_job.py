@@ -33,6 +33,10 @@ class LatestJob(Jobs):
         self._start_next = partial(self.run, work, then)
         self._go_on()
 
+    def drop_waiting(self) -> None:
+        """Forget the request that has not started yet, if there is one."""
+        self._start_next = None
+
     def close(self) -> None:
         """Drop what is waiting, and take no more."""
         self._is_closed = True

@@ -92,7 +92,7 @@ class ReviewPage(Page):
     @property
     def is_settled(self) -> bool:
         """Whether all that was asked for has been read, drawn, worked out or saved."""
-        return not (self.jobs.is_busy or self._working_out.is_busy or self.picture.view.drawing.is_busy)
+        return not (self.jobs.is_busy or self._working_out.is_busy or self.picture.view.is_busy)
 
     def open(self, folder: Path) -> None:
         """Start reading a recording, or a folder of them. What is shown now stays until they are read."""
@@ -171,7 +171,7 @@ class ReviewPage(Page):
         self._saver.started.connect(lambda message: self._tell(message, "note"))
         self._saver.progressed.connect(self._tell_progress)
         self._saver.saved.connect(lambda message: self._tell(message, "good"))
-        for jobs in (self.jobs, self._working_out, self.picture.view.drawing):
+        for jobs in (self.jobs, self._working_out, self.picture.view.drawing, self.picture.view.stills.reading):
             jobs.failed.connect(lambda message: self._tell(message, "poor"))
 
     # What the user chooses

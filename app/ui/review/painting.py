@@ -21,6 +21,7 @@ SCALE_SIZE = QSizeF(110, 9)
 SWATCH_RADIUS = 5
 SPACING = 6
 MAX_TAG_WIDTH = 160
+NOTICE_SHADE = QColor(0, 0, 0, 170)
 BESIDE = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -39,6 +40,15 @@ def paint_title(
     title = " · ".join(filter(None, [level, describe_people(viewings), style.describe_limit(len(viewings))]))
     painter.drawText(line, BESIDE, _elided(painter, title, line.width()))
     painter.restore()
+
+
+def paint_notice(painter: QPainter, picture: QRectF, text: str) -> None:
+    """Write a few words in a picture's top right corner, so that they can be read on anything."""
+    tag = QRectF(QPointF(), painter.fontMetrics().size(0, text).toSizeF() + QSizeF(2 * SPACING, SPACING))
+    tag.moveTopRight(picture.topRight() + QPointF(-SPACING, SPACING))
+    painter.fillRect(tag, NOTICE_SHADE)
+    painter.setPen(QColor("white"))
+    painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def paint_areas(painter: QPainter, areas: Sequence[Area], to_widget: QTransform, top: float) -> None:

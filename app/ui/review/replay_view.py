@@ -1,18 +1,22 @@
 """A replay's panels, which can be zoomed and panned. Their pictures are drawn off the window's thread."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QResizeEvent, QShowEvent, QTransform, QWheelEvent
 
-from app.analysis.style import Style
+from app.analysis.style import Overlay, Style
 from app.ui.review.latest_job import LatestJob
-from app.ui.review.painting import KEY_HEIGHT, paint_key, paint_title
+from app.ui.review.painting import KEY_HEIGHT, paint_key, paint_notice, paint_title
+from app.ui.review.still_loader import StillLoader
 from app.ui.review.viewport import Viewport, lay_out_panels
 from app.ui.widgets.pictures import Picture, to_qimage
 
 if TYPE_CHECKING:
+    from app.analysis.backdrops import Still
+    from app.analysis.heatmap import Heatmap
     from app.analysis.replay import Replay
     from models.geometry import Image
 
@@ -20,6 +24,7 @@ BACKGROUND = QColor(128, 128, 128, 30)
 ZOOM_STEP = 1.25
 WHEEL_NOTCH = 120
 MIN_SIZE = 300, 150
+LOADING = "Loading the picture…"
 
 
 class Drawn(NamedTuple):
@@ -30,6 +35,8 @@ class Drawn(NamedTuple):
     style: Style
     part_px: QRectF
     pictures: list[Image]
+    is_loading: bool
+    """Whether the gaze lies on grey, or on the picture of a very different moment, until its own is read."""
 
 
 class ReplayView(Picture):
@@ -39,6 +46,8 @@ class ReplayView(Picture):
         super().__init__("The stimulus, with gaze and areas")
         self.setMinimumSize(*MIN_SIZE)
         self.drawing = LatestJob(self)
+        self.stills = StillLoader(self)
+        self.stills.due.connect(self._start_drawing)
         self.replay: Replay | None = None
         self.drawn: Drawn | None = None
         self.empty_message = "Open a recording, or a folder of them."
@@ -48,13 +57,20 @@ class ReplayView(Picture):
         """Whether a tall page is to fill its panel's width however that changes, as it does until it is zoomed."""
         self._time_ms = 0.0
         self._style = Style()
+        self._heatmaps: Callable[[], list[Heatmap]] = list
+        """Gives those of the moment, on the drawing thread. They are kept, since zoom and opacity do not alter them."""
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether what is on show will still change."""
+        return self.drawing.is_busy or self.stills.reading.is_busy
 
     def show_replay(self, replay: Replay | None) -> None:
         """Take another replay, which `show_moment` then draws. The zoom stays if the stimulus does."""
         before = self.replay
         self.replay = replay
-        if before and (replay is None or replay.backdrop is not before.backdrop):
-            self.drawing.run(before.backdrop.close, then=lambda _: None)
+        self.stills.use(replay.backdrop if replay else None)
+        self._renew_heatmaps()
         if replay is None:
             self.drawn = None
         elif before is None or replay.stimulus != before.stimulus:
@@ -66,8 +82,11 @@ class ReplayView(Picture):
 
     def show_moment(self, time_ms: float, style: Style) -> None:
         """Show the gaze up to a moment."""
+        has_other_gaze = time_ms != self._time_ms or style._replace(opacity=self._style.opacity) != self._style
         self._time_ms = time_ms
         self._style = style
+        if has_other_gaze:
+            self._renew_heatmaps()
         self._redraw()
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
@@ -104,8 +123,7 @@ class ReplayView(Picture):
     def close_jobs(self) -> None:
         """Stop drawing, and release any video."""
         self.drawing.close()
-        if self.replay:
-            self.replay.backdrop.close()
+        self.stills.close()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel zooms. On a tall page it scrolls, and zooms with Ctrl."""
@@ -122,8 +140,7 @@ class ReplayView(Picture):
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Any video is released, since Windows lets nobody rename its folder while it is open."""
-        if self.replay:
-            self.drawing.run(self.replay.backdrop.close, then=lambda _: None)
+        self.stills.release()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         """Paint each panel, and then the key."""
@@ -141,31 +158,51 @@ class ReplayView(Picture):
             painter.drawImage(to_widget.mapRect(drawn.part_px), to_qimage(picture))
             self.draw_over(painter, panel, drawn.time_ms)
             painter.restore()
-            paint_title(painter, to_widget.mapRect(self._viewport.part_in(panel)), level, viewings, drawn.style, ink)
+            in_view = to_widget.mapRect(self._viewport.part_in(panel))
+            paint_title(painter, in_view, level, viewings, drawn.style, ink)
+            if drawn.is_loading:
+                paint_notice(painter, in_view, LOADING)
         key = QRectF(area.left(), area.bottom() - KEY_HEIGHT, area.width(), KEY_HEIGHT)
         paint_key(painter, key, drawn.style, drawn.time_ms, drawn.replay.shown_colours, ink)
 
     def draw_over(self, painter: QPainter, panel: QRectF, time_ms: float) -> None:
         """Paint on a panel's picture, which is of this time. A subclass overrides this."""
 
+    def _renew_heatmaps(self) -> None:
+        if self.replay and self._style.overlay is Overlay.HEATMAP:
+            start_ms = self._style.window_start_ms(self._time_ms)
+            self._heatmaps = cache(partial(self.replay.heatmaps, start_ms, self._time_ms))
+        else:
+            self._heatmaps = list
+
     def _redraw(self) -> None:
         if self.replay and self.isVisible():
-            panel = self.panels()[0]
             if self._fills_width:
-                self._viewport.fill_width(panel)
-            part_px = self._viewport.part_in(panel)
+                self._viewport.fill_width(self.panels()[0])
+            self.stills.ask(self._time_ms)
+            if not self.drawing.is_busy:  # The picture is still being read, which leaves time for these.
+                self.drawing.run(self._heatmaps, then=lambda _: None)
+        self.update()
+
+    def _start_drawing(self) -> None:
+        if self.replay:
+            part_px = self._viewport.part_in(self.panels()[0])
             size = (self.stimulus_to_widget().mapRect(part_px).size() * self.devicePixelRatio()).toSize()
             size_px = max(size.width(), 1), max(size.height(), 1)
-            self.drawing.ask(partial(_draw, self.replay, self._time_ms, self._style, part_px, size_px), self._show)
-        self.update()
+            moment = Drawn(self.replay, self._time_ms, self._style, part_px, [], self.stills.is_far_off)
+            self.drawing.ask(partial(_draw, moment, size_px, self._heatmaps, self.stills.still), self._show)
 
     def _show(self, drawn: Drawn) -> None:
         self.drawn = drawn
         self.update()
 
 
-def _draw(replay: Replay, time_ms: float, style: Style, part_px: QRectF, size_px: tuple[int, int]) -> Drawn:
-    from app.analysis.pictures import Box  # Too slow to import as the window opens.
+def _draw(moment: Drawn, size_px: tuple[int, int], heatmaps: Callable[[], list[Heatmap]], still: Still | None) -> Drawn:
+    """The moment with its pictures. With no `still`, they are on grey."""
+    from app.analysis.backdrops import Still  # Too slow to import as the window opens.
+    from app.analysis.pictures import Box
 
-    part = Box(part_px.left(), part_px.top(), part_px.width(), part_px.height())
-    return Drawn(replay, time_ms, style, part_px, replay.draw(time_ms, style, part, size_px))
+    replay = moment.replay
+    part = Box(moment.part_px.left(), moment.part_px.top(), moment.part_px.width(), moment.part_px.height())
+    pictures = replay.draw(moment.time_ms, moment.style, part, size_px, heatmaps(), still or Still(replay.stimulus))
+    return moment._replace(pictures=pictures)
