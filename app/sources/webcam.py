@@ -38,9 +38,13 @@ class Webcam(LiveSource):
         return {webcam.name: webcam.model for webcam in list_webcams()}
 
     def read(self) -> Frame:
-        frame = self._wait_for_frame()
-        if frame is None:
+        is_grabbed = self._device.grab()
+        grabbed_ms = now_ms()  # Before decoding, which takes milliseconds.
+        is_filled, image = self._device.retrieve() if is_grabbed else (False, None)
+        if not is_filled or image is None:  # When DirectShow gives up waiting, it still hands over an image.
             raise UserError(f"The camera “{self.camera.name}” gave no frame.")
+        arrived_ms = grabbed_ms if self._backend.grab_waits else now_ms()
+        frame = Frame(self._frames_read, arrived_ms, image)
         self._frames_read += 1
         return frame
 
@@ -63,21 +67,16 @@ class Webcam(LiveSource):
         self.name = webcam.name
         self._device = cv2.VideoCapture(webcam.number, getattr(cv2, self._backend.opencv_constant))
         self._choose_mode()
-        if not any(self._wait_for_frame() for _ in range(self._backend.first_frame_tries)):
+        if not any(self._skip_frame() for _ in range(self._backend.first_frame_tries)):
             self.close()
-            raise UserError(
-                f"The camera “{webcam.model}” is in use by another program, or {self._backend.why_refused}."
-            )
+            why_refused = self._backend.why_refused
+            raise UserError(f"The camera “{webcam.model}” is in use by another program, or {why_refused}.")
 
-    def _wait_for_frame(self) -> Frame | None:
-        """The next frame, stamped as it arrives and before any decoding. None if the backend gave up waiting."""
-        if not self._device.grab():
-            return None
-        grabbed_ms = now_ms()
-        is_filled, image = self._device.retrieve()  # When DirectShow gives up, there is still an image.
-        if not is_filled or image is None:
-            return None
-        return Frame(self._frames_read, grabbed_ms if self._backend.grab_waits else now_ms(), image)
+    def _skip_frame(self) -> bool:
+        """Wait for a frame, and say whether one came. It is not decoded, since a camera's first are often damaged."""
+        if self._backend.grab_waits:
+            return self._device.grab()
+        return self._device.grab() and self._device.retrieve()[0]
 
     def _choose_mode(self) -> None:
         """Ask for 720p at 30 Hz, uncompressed if the camera can do that. Over USB 2 most need MJPG for it."""

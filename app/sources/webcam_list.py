@@ -37,13 +37,19 @@ def list_webcams() -> list[ListedWebcam]:
             for index, device in enumerate(mac_cameras.list_devices())
         ]
     cameras = enumerate_cameras(getattr(cv2, backends.CURRENT.opencv_constant))
-    return sorted(ListedWebcam(camera.index, camera.name, _place_of(camera.index, camera.path)) for camera in cameras)
+    webcams: list[ListedWebcam] = []
+    for camera in sorted(cameras, key=lambda camera: camera.index):
+        webcam = ListedWebcam(camera.index, camera.name, _place_of(camera.index, camera.path))
+        while any(webcam.name == earlier.name for earlier in webcams):  # One device can be several cameras.
+            webcam = webcam._replace(place=f"{webcam.place}+")
+        webcams.append(webcam)
+    return webcams
 
 
 def find_webcam(name: str, webcams: list[ListedWebcam]) -> ListedWebcam:
     """The webcam that a number or a `ListedWebcam.name` means. Raises `UserError` if there is none.
 
-    If a named camera is gone, another of its model is taken, and failing that the first that is likely to face the user.
+    If a named camera is gone, it is another of that model, or else the first that is likely to face the user.
     """
     if not webcams:
         raise UserError("No camera was found, so connect a webcam or try the demo.")

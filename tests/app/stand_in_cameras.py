@@ -113,7 +113,7 @@ class DirectShowDevice(Device):
 
 
 class AVFoundationDevice(Device):
-    """cap_avfoundation_mac.mm: it opens only once permitted, and `grab` waits a second even for a camera that is gone."""
+    """cap_avfoundation_mac.mm: it opens only once permitted, and `grab` waits a second, even if the camera is gone."""
 
     rate_hz = 30
 

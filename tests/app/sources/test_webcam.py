@@ -108,6 +108,13 @@ def test_a_name_means_its_camera_then_its_model_and_then_any(system):
         assert system.opened[-1].camera is cameras[-1]
 
 
+def test_two_cameras_in_one_device_are_both_offered(boot):
+    windows = boot(Windows, Camera("Depth camera"), Camera("Depth camera"))
+    _, second = Webcam.list_devices()
+    Webcam(second)
+    assert windows.opened[-1].camera is windows.cameras[1]
+
+
 @pytest.mark.parametrize("kind", ["is_phone", "is_desk_view", "is_suspended"])
 def test_a_mac_opens_a_camera_that_faces_away_only_if_asked(boot, kind):
     boot(Mac, Camera("FaceTime HD", port="EAB7"), Camera("Faces away", port="1A2B", **{kind: True}))
