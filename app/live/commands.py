@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.study.plan import Plan
+from models.devices import Device
 
 if TYPE_CHECKING:
     from app.routines.check import Check
@@ -170,6 +171,13 @@ class OpenCamera:
 
 
 @dataclass(frozen=True)
+class ChooseDevice:
+    """Run the network on the processor or the GPU. A change begins a new session at the same camera."""
+
+    device: Device
+
+
+@dataclass(frozen=True)
 class RestCamera:
     """Release the camera for as long as no stream, routine or recording needs it. The session and its profile stay."""
 
@@ -199,4 +207,4 @@ class ChooseStudy:
     folder: Path
 
 
-Command = SessionCommand | OpenCamera | RestCamera | SwitchLsl | SwitchOpenGaze | ChooseStudy
+Command = SessionCommand | OpenCamera | ChooseDevice | RestCamera | SwitchLsl | SwitchOpenGaze | ChooseStudy

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from app.live import events
 from app.live.commands import Command
+from models.devices import Device
 from models.errors import UserError, explain
 
 if TYPE_CHECKING:
@@ -19,9 +20,10 @@ if TYPE_CHECKING:
 class Engine:
     """Takes commands from any thread, and calls `listener` from its own. Commands go before frames."""
 
-    def __init__(self, listener: events.Listener, model: Path | None = None) -> None:
+    def __init__(self, listener: events.Listener, model: Path | None = None, device: Device = "auto") -> None:
         self._listener = listener
         self._model = model
+        self._device = device
         self._commands: queue.SimpleQueue[Command | None] = queue.SimpleQueue()
         """None ends the thread."""
         self._is_closed = False
@@ -47,7 +49,7 @@ class Engine:
         with self._reporting_as(events.CouldNotStart):
             from app.live.worker import Worker
 
-            worker = Worker(self._listener, self._model)
+            worker = Worker(self._listener, self._model, self._device)
             self._serve(worker)
             with self._reporting_as(events.Failed):
                 worker.close()

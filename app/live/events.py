@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from app.live.state import SessionState
 from app.study.plan import Plan
+from models.devices import Device
 
 if TYPE_CHECKING:
     from app.analysis.summary import RecordingSummary
@@ -97,9 +98,17 @@ class RecordingSaved:
 
 @dataclass(frozen=True)
 class Loaded:
-    """The models are ready, and the network runs on this device."""
+    """The models are ready."""
 
-    device: str
+
+@dataclass(frozen=True)
+class DeviceChanged:
+    """Where the network runs. It is sent at the start, and in answer to `ChooseDevice`."""
+
+    choice: Device
+    in_use: str
+    """In words that follow "on the"."""
+    has_gpu: bool
 
 
 @dataclass(frozen=True)
@@ -153,6 +162,7 @@ Event = (
     | RecordingStarted
     | RecordingSaved
     | Loaded
+    | DeviceChanged
     | CameraChanged
     | StreamsChanged
     | Notice

@@ -12,8 +12,9 @@ from app.sources.kinds import list_cameras, open_camera
 from app.sources.source import LiveSource
 from app.streams.hub import Streams
 from app.tracking.tracker import Tracker
+from models.devices import Device, has_gpu
 from models.errors import UserError
-from models.network import load_network
+from models.network import GazeNetwork, load_network
 
 
 @dataclass
@@ -44,13 +45,16 @@ class _OpenCamera:
 class Worker:
     """The models and the streams outlast a change of camera. The session does not."""
 
-    def __init__(self, listener: events.Listener, model: Path | None) -> None:
+    def __init__(self, listener: events.Listener, model: Path | None, device: Device) -> None:
         self._listener = listener
-        self._tracker = Tracker(load_network(model))
+        self._model = model
+        self._device = device
+        self._tracker = Tracker(self._load_first_network())
         self._streams = Streams()
         self._camera: _OpenCamera | None = None
         self._may_rest = False
-        listener(events.Loaded(self._tracker.network.device))
+        listener(events.Loaded())
+        self._tell_device()
 
     @property
     def is_filming(self) -> bool:
@@ -70,6 +74,8 @@ class Worker:
             match command:
                 case commands.OpenCamera():
                     self._open_camera(command)
+                case commands.ChooseDevice(device):
+                    self._choose_device(device)
                 case commands.RestCamera(may_rest):
                     self._may_rest = may_rest
                 case commands.SwitchLsl() | commands.SwitchOpenGaze():
@@ -85,6 +91,39 @@ class Worker:
         """Save any recording, and release everything."""
         with closing(self._tracker), closing(self._streams):
             self._close_camera()
+
+    def _load_first_network(self) -> GazeNetwork:
+        """A GPU that was chosen at an earlier start and no longer works must not keep the window from opening."""
+        try:
+            return load_network(self._model, self._device)
+        except UserError:
+            if self._device != "gpu":
+                raise
+        self._device = "auto"
+        network = load_network(self._model, self._device)
+        self._listener(events.Notice("The graphics card can no longer do the tracking, so the processor does."))
+        return network
+
+    def _choose_device(self, device: Device) -> None:
+        """If the network cannot run there, nothing changes."""
+        try:
+            network = load_network(self._model, device)
+            self._device = device
+            if network.device != self._tracker.network.device:
+                self._replace_tracker(network)
+        finally:
+            self._tell_device()
+
+    def _replace_tracker(self, network: GazeNetwork) -> None:
+        camera = self._camera
+        self._close_camera()
+        with closing(self._tracker):
+            self._tracker = Tracker(network)
+        if camera:
+            self._open_camera(commands.OpenCamera(camera.source.name))
+
+    def _tell_device(self) -> None:
+        self._listener(events.DeviceChanged(self._device, self._tracker.network.device, has_gpu()))
 
     def _require_camera(self) -> _OpenCamera:
         if self._camera is None:

@@ -15,6 +15,8 @@ class Backend(NamedTuple):
     """A camera may take seconds to wake. Each try waits for ten under Video4Linux, and for one elsewhere."""
     why_refused: str
     """What else may keep a camera from opening, when no other program has it."""
+    where_effects_are: str
+    """Where the user turns off effects that redraw the eyes or follow the face."""
 
 
 DIRECT_SHOW = Backend(
@@ -23,6 +25,7 @@ DIRECT_SHOW = Backend(
     grab_waits=False,
     first_frame_tries=5,
     why_refused="desktop apps may not use it (Settings, Privacy, Camera)",
+    where_effects_are="Windows has Eye Contact and Automatic Framing under Settings, Bluetooth & devices, Cameras.",
 )
 AV_FOUNDATION = Backend(
     name="AVFoundation",
@@ -30,6 +33,7 @@ AV_FOUNDATION = Backend(
     grab_waits=True,
     first_frame_tries=5,
     why_refused="it is asleep, as under a closed lid",
+    where_effects_are="Gaze Tracker turns Center Stage off itself, but a webcam’s own app may have others.",
 )
 VIDEO_FOR_LINUX = Backend(
     name="Video4Linux",
@@ -37,6 +41,7 @@ VIDEO_FOR_LINUX = Backend(
     grab_waits=True,
     first_frame_tries=1,
     why_refused="you are not in the video group",
+    where_effects_are="Some webcams and virtual cameras have them.",
 )
 
 CURRENT = {"win32": DIRECT_SHOW, "darwin": AV_FOUNDATION}.get(sys.platform, VIDEO_FOR_LINUX)

@@ -33,8 +33,13 @@ def require_permission() -> None:
         if not answered.wait(ANSWER_WAIT_S):
             raise UserError(f"{QUESTION}, so answer it and try again.")
     if _permission() != _framework().AVAuthorizationStatusAuthorized:
-        program = "Gaze Tracker" if getattr(sys, "frozen", False) else "your terminal"
+        program = permitted_program()
         raise UserError(f"Allow {program} to use the camera, in System Settings under Privacy & Security, Camera.")
+
+
+def permitted_program() -> str:
+    """What System Settings lists in its permissions. A program that is run from source has those of its terminal."""
+    return "Gaze Tracker" if getattr(sys, "frozen", False) else "your terminal"
 
 
 def list_devices() -> list[Any]:

@@ -1,10 +1,12 @@
 """Where profiles and recordings go."""
 
 import os
+import sys
 from datetime import datetime
 from pathlib import Path
 
 import platformdirs
+from platformdirs.unix import Unix
 
 from app.storage.names import TIME_IN_NAMES, original_name, safe_name, unique
 from calibration.files import write_atomic
@@ -15,6 +17,12 @@ PROFILE_SUFFIX = ".gazeprofile"
 def recordings_folder() -> Path:
     """Where recordings go unless the user chooses another folder."""
     return platformdirs.user_documents_path() / "Gaze Tracker"
+
+
+def settings_file() -> Path:
+    """Where the window keeps its settings. It is Qt's usual place, which on a Mac is that of Linux."""
+    folders = platformdirs.PlatformDirs if sys.platform == "win32" else Unix
+    return folders("gaze-tracker", appauthor=False, roaming=True).user_config_path / "settings.ini"
 
 
 def profiles_folder(simulated: bool) -> Path:

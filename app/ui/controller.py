@@ -1,6 +1,7 @@
 """Turns what the user does into commands for the engine, and into moves from page to page."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,8 +9,11 @@ from typing import TYPE_CHECKING
 from app.live import commands
 from app.live.engine import Engine
 from app.live.state import SessionState
+from app.sources import mac_cameras
 from app.sources.clock import now_ms
+from app.sources.names import DEMO, FIRST_WEBCAM
 from app.study.plan import Plan
+from app.ui.permissions import must_ask_for_camera
 from app.ui.screen.clicks import ClickWatcher
 from app.ui.screen.surfaces import Surfaces
 from app.ui.shell import Shell
@@ -43,6 +47,17 @@ class Controller:
         shell.streams.lsl.triggered.connect(self._switch_lsl)
         shell.streams.open_gaze.triggered.connect(self._switch_open_gaze)
 
+    def open_camera(self, command: commands.OpenCamera) -> None:
+        """Have the engine open a camera. A Mac's question is answered first, so that the engine never waits for it."""
+        setup = self._shell.setup
+        if command.name == FIRST_WEBCAM:
+            command = replace(command, name=setup.usual_camera)
+        if command.name != DEMO and must_ask_for_camera():
+            setup.show_waiting(f"{mac_cameras.QUESTION}…")
+            mac_cameras.ask_permission(on_answer=partial(self._send, command))
+        else:
+            self._send(command)
+
     def watch_clicks(self) -> None:
         """Hear of clicks in other programs for as long as the user, or their study, asks for it."""
         state = self._state()
@@ -75,7 +90,9 @@ class Controller:
     def _connect_calibrating(self) -> None:
         setup = self._shell.setup
         setup.camera_chosen.connect(self._shell.problem.hide)
-        setup.camera_chosen.connect(lambda name: self._send(commands.OpenCamera(name)))
+        setup.camera_chosen.connect(lambda name: self.open_camera(commands.OpenCamera(name)))
+        setup.device.chosen.connect(self._shell.problem.hide)
+        setup.device.chosen.connect(lambda device: self._send(commands.ChooseDevice(device)))
         setup.profile_chosen.connect(self._load_profile)
         setup.calibrate.clicked.connect(lambda: self._calibrate(None))
         setup.monitors.moved.connect(self._surfaces.follow_monitor)

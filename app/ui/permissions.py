@@ -5,6 +5,8 @@ import sys
 
 from PySide6.QtGui import QGuiApplication
 
+from app.sources import backends, mac_cameras
+from app.sources.mac_cameras import permitted_program
 from models.errors import UserError
 
 CORE_GRAPHICS = "/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics"
@@ -15,12 +17,9 @@ def on_wayland() -> bool:
     return QGuiApplication.platformName().startswith("wayland")
 
 
-def ask_for_camera() -> None:
-    """Have macOS ask whether the camera may be used. OpenCV can do that only here, on the main thread."""
-    if sys.platform == "darwin":
-        import cv2
-
-        cv2.VideoCapture(0, cv2.CAP_AVFOUNDATION).release()
+def must_ask_for_camera() -> bool:
+    """Whether this is a Mac that has yet to ask the user if its cameras may be used."""
+    return backends.CURRENT is backends.AV_FOUNDATION and mac_cameras.is_permission_undecided()
 
 
 def check_screenshots() -> None:
@@ -31,4 +30,4 @@ def check_screenshots() -> None:
         request_access = ctypes.CDLL(CORE_GRAPHICS).CGRequestScreenCaptureAccess
         request_access.restype = ctypes.c_bool
         if not request_access():
-            raise UserError("Allow your terminal under Screen Recording in System Settings, then start again.")
+            raise UserError(f"Allow {permitted_program()} under Screen Recording in System Settings, then start again.")

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from PySide6.QtCore import QEvent, QSettings, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QPushButton, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
@@ -13,6 +13,7 @@ from app.ui.pages.result import ResultPage
 from app.ui.pages.saved import SavedPage
 from app.ui.pages.setup import SetupPage
 from app.ui.review.page import ReviewPage
+from app.ui.settings import Settings
 from app.ui.study.page import StudyPage
 from app.ui.theme import STYLE, Page, label, say, stack
 from app.ui.widgets.recent_menu import RecentButton
@@ -31,7 +32,7 @@ class Shell(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "gaze-tracker", "settings", self)
+        settings = Settings(self)
         self.setup = SetupPage(settings)
         self.result = ResultPage()
         self.recorder = RecordPage(settings)

@@ -11,10 +11,8 @@ from app.live.awake import ScreenKeeper
 from app.live.commands import OpenCamera
 from app.live.engine import Engine
 from app.live.state import Mode, SessionState
-from app.sources.names import DEMO
 from app.study.plan import Plan
 from app.ui.controller import Controller
-from app.ui.permissions import ask_for_camera
 from app.ui.screen.surfaces import Surfaces
 from app.ui.shell import Shell
 
@@ -37,7 +35,7 @@ class Window(Shell):
         self.closing_problems: list[str] = []
         """What could not be saved as it closed, too late for the banner."""
         self.surfaces = Surfaces(lambda: self.setup.monitors.monitor)
-        self._engine = Engine(self._reported.emit, model)
+        self._engine = Engine(self._reported.emit, model, self.setup.device.remembered)
         self._controller = Controller(self, self.surfaces, self._engine, lambda: self.state)
         self._screen_keeper = ScreenKeeper()
         self._is_closed = False
@@ -46,7 +44,7 @@ class Window(Shell):
         self.surfaces.uncovered.connect(self._come_forward)
         self.surfaces.desktop_changed.connect(self._leave_desktop_free)
         self.show_state(self.state)
-        self._engine.send(first_camera)
+        self._controller.open_camera(first_camera)
         QTimer.singleShot(FIRST_PAINT_MS, self, self._engine.start)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -80,9 +78,11 @@ class Window(Shell):
                 self._show_frame(event)
             case events.StateChanged(state):
                 self._change_state(state)
-            case events.Loaded(device):
-                self.status.show_device(device)
+            case events.Loaded():
                 self.loaded.emit()
+            case events.DeviceChanged():
+                self.status.show_device(event.in_use)
+                self.setup.device.show_device(event)
             case events.CameraChanged():
                 self._show_camera(event)
             case events.Calibrated():
@@ -135,8 +135,6 @@ class Window(Shell):
         self.status.show_frame(event)
 
     def _show_camera(self, event: events.CameraChanged) -> None:
-        if event.problem and any(name != DEMO for name in event.cameras):
-            ask_for_camera()
         self.setup.show_camera(event, self.state)
         if event.problem:
             self.study.show_problem(event.problem)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -23,6 +23,7 @@ from app.study.run import Run
 from app.ui.pages.preparer import Preparer, draw_miniature
 from app.ui.pages.subject import Subject, SubjectChooser
 from app.ui.permissions import check_screenshots, on_wayland
+from app.ui.settings import Settings
 from app.ui.theme import MAX_LENGTH_S, Page, button, card, describe_elapsed, every, label, recording_dot, say, stack
 from app.ui.widgets.camera_view import show_advice
 from app.ui.widgets.consent import clicks_box, eye_data_box
@@ -54,7 +55,7 @@ class RecordPage(Page):
 
     check_chosen = Signal(object)
 
-    def __init__(self, settings: QSettings) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.plots: LivePlots | None = None
         self._profile: Profile | None = None

@@ -2,18 +2,22 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from app.live import events
 from app.live.state import SessionState
 from app.sources.names import DEMO, FIRST_WEBCAM
 from app.storage import paths
+from app.ui.settings import Settings
 from app.ui.theme import ADVICE_HEIGHT, Page, button, card, label, say, stack
+from app.ui.widgets.camera_effects import EffectsNote
 from app.ui.widgets.camera_view import CameraView, show_advice
+from app.ui.widgets.device_chooser import DeviceChooser
 from app.ui.widgets.monitors import MonitorChooser
 
 SECONDS_FOR_TARGETS = {9: 23, 13: 32, 25: 60}
+CAMERA_KEY = "camera"
 
 
 class SetupPage(Page):
@@ -22,9 +26,10 @@ class SetupPage(Page):
     camera_chosen = Signal(str)
     profile_chosen = Signal(Path)
 
-    def __init__(self, settings: QSettings) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
+        self._chosen_camera = ""
         self.view = CameraView()
         self.advice = label(role="banner")
         self.advice.setMinimumHeight(ADVICE_HEIGHT)
@@ -40,6 +45,8 @@ class SetupPage(Page):
         self.moving_head = QCheckBox("Add 10 s of moving my &head")
         self.moving_head.setToolTip("It helps a little if you will move about while recording.")
         form.addRow("", self.moving_head)
+        self.device = DeviceChooser(form, settings)
+        self.effects = EffectsNote(settings)
 
         self.profiles = QComboBox()
         self.profiles.setAccessibleName("Saved profile")
@@ -56,6 +63,7 @@ class SetupPage(Page):
             card(self.view),
             label("Get into position", "title"),
             self.advice,
+            self.effects,
             form,
             None,
             self._saved_profiles,
@@ -68,10 +76,20 @@ class SetupPage(Page):
         self.look_again.clicked.connect(lambda: self._choose_camera(FIRST_WEBCAM))
         self.demo.clicked.connect(lambda: self._choose_camera(DEMO))
         self.use_profile.clicked.connect(lambda: self.profile_chosen.emit(Path(self.profiles.currentData())))
-        self._show_waiting("Loading the models…")
+        self.show_waiting("Loading the models…")
+
+    @property
+    def usual_camera(self) -> str:
+        """The name of the webcam that was last chosen from the list. If it is gone, that name opens another."""
+        name = self._settings.text(CAMERA_KEY)
+        return name if name.startswith(FIRST_WEBCAM) else FIRST_WEBCAM
 
     def show_camera(self, event: events.CameraChanged, state: SessionState) -> None:
         """Show the camera that was opened, or why none was."""
+        is_real = state.camera is not None and not state.is_simulated
+        if is_real and event.opened == self._chosen_camera:
+            self._settings.setValue(CAMERA_KEY, event.opened)
+        self.effects.show_for(state.camera.name if state.camera and is_real else "")
         self.cameras.clear()
         for name, text in event.cameras.items():
             self.cameras.addItem(text, name)
@@ -99,8 +117,16 @@ class SetupPage(Page):
         key = "last_demo_profile" if simulated else "last_profile"
         if self.profiles.findText(in_use) >= 0:
             self._settings.setValue(key, in_use)
-        self.profiles.setCurrentIndex(max(self.profiles.findText(str(self._settings.value(key, ""))), 0))
+        self.profiles.setCurrentIndex(max(self.profiles.findText(self._settings.text(key)), 0))
         self._saved_profiles.setVisible(self.profiles.count() > 0)
+
+    def show_waiting(self, message: str) -> None:
+        """Say what is being waited for, until `show_camera` is called."""
+        self.view.show_message(message)
+        say(self.advice, message, "note")
+        self.cameras.setEnabled(False)
+        self.calibrate.setEnabled(False)
+        self._offer_next_step(has_camera=True)
 
     def show_frame(self, event: events.FrameTracked) -> None:
         self.view.show_frame(event.result)
@@ -115,15 +141,9 @@ class SetupPage(Page):
         return panel
 
     def _choose_camera(self, name: str) -> None:
-        self._show_waiting("Opening the camera…")
+        self._chosen_camera = name
+        self.show_waiting("Opening the camera…")
         self.camera_chosen.emit(name)
-
-    def _show_waiting(self, message: str) -> None:
-        self.view.show_message(message)
-        say(self.advice, message, "note")
-        self.cameras.setEnabled(False)
-        self.calibrate.setEnabled(False)
-        self._offer_next_step(has_camera=True)
 
     def _offer_next_step(self, has_camera: bool) -> None:
         self._saved_profiles.hide()

@@ -1,14 +1,14 @@
 """The list of recent studies, and the buttons that start or open another."""
 
 from pathlib import Path
-from typing import cast
 
-from PySide6.QtCore import QSettings, Qt, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QInputDialog, QWidget
 
 from app.storage import paths
 from app.storage.names import safe_name
+from app.ui.settings import Settings
 from app.ui.study.current import CurrentStudy
 from app.ui.theme import button, stack
 from app.ui.widgets.folders import path_tooltip, short_path
@@ -18,15 +18,15 @@ RECENT_KEY = "study/recent"
 MAX_RECENT = 12
 
 
-def last_study(settings: QSettings) -> Path:
+def last_study(settings: Settings) -> Path:
     """The folder that was open last, or the usual one."""
-    return Path(str(settings.value(LAST_KEY, paths.recordings_folder() / "Study")))
+    return Path(settings.text(LAST_KEY, str(paths.recordings_folder() / "Study")))
 
 
 class StudyChooser(QWidget):
     """The open study is first in the list."""
 
-    def __init__(self, current: CurrentStudy, settings: QSettings) -> None:
+    def __init__(self, current: CurrentStudy, settings: Settings) -> None:
         super().__init__()
         self._current = current
         self._settings = settings
@@ -49,7 +49,7 @@ class StudyChooser(QWidget):
         self._list()
 
     def _recent_folders(self) -> list[str]:
-        stored = cast(list[str], self._settings.value(RECENT_KEY, [], list))
+        stored = self._settings.texts(RECENT_KEY)
         return list(dict.fromkeys([str(self._current.folder), *stored]))[:MAX_RECENT]
 
     def _remember(self) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
 from app.live import events
 from app.live.state import Mode, SessionState
 from app.study.plan import Plan
 from app.ui.jobs import Jobs
+from app.ui.settings import Settings
 from app.ui.study.chooser import StudyChooser, last_study
 from app.ui.study.current import CurrentStudy
 from app.ui.study.launcher import Launcher
@@ -33,7 +34,7 @@ NAME_WIDTH_ON_BUTTON = 120
 class StudyPage(Page):
     """Its owner connects the buttons and `current.failed`, and calls `close_jobs` when the window closes."""
 
-    def __init__(self, settings: QSettings) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.current = CurrentStudy(last_study(settings), self)
         self.jobs = Jobs(self)

@@ -4,10 +4,11 @@ import html
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QSizePolicy, QWidget
 
+from app.ui.settings import Settings
 from app.ui.theme import button, stack
 
 
@@ -49,12 +50,12 @@ class PathLabel(QLabel):
 class FolderField(QWidget):
     """A path and a button that changes it. The choice is remembered in the settings, under `key`."""
 
-    def __init__(self, settings: QSettings, key: str, description: str, usual: Path) -> None:
+    def __init__(self, settings: Settings, key: str, description: str, usual: Path) -> None:
         super().__init__()
         self._settings = settings
         self._key = key
         self._description = description
-        self.path = Path(str(settings.value(key, usual)))
+        self.path = Path(settings.text(key, str(usual)))
         self.text = PathLabel()
         self.text.show_path(self.path)
         self.browse = button("Change…", role="small")

@@ -1,12 +1,15 @@
 """Choosing a monitor and correcting its size."""
 
+import re
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from PySide6.QtCore import QObject, QSettings, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QSpinBox
 
+from app.ui.settings import Settings
 from app.ui.theme import label, stack
+from app.ui.widgets.monitor_facts import device_pixels, identity, model_name
 from app.ui.widgets.numbers import name_zero
 from models.errors import UserError
 
@@ -15,9 +18,12 @@ if TYPE_CHECKING:
 
 MAX_MM = 5000
 MIN_BOX_WIDTH = 90
+CONNECTOR_KEY = "monitor"
+IDENTITY_KEY = "monitor_identity"
+STORED_SIZE = re.compile(r"([0-9]{1,4})x([0-9]{1,4})")
 
 
-class _Identity(NamedTuple):
+class _Mode(NamedTuple):
     """What a calibration depends on. A monitor's place on the desktop is no part of it."""
 
     connector: str
@@ -32,7 +38,7 @@ class MonitorChooser(QObject):
     moved = Signal()
     """The chosen monitor may now cover another part of the desktop."""
 
-    def __init__(self, form: QFormLayout, settings: QSettings) -> None:
+    def __init__(self, form: QFormLayout, settings: Settings) -> None:
         super().__init__(form)
         self._settings = settings
         self._simulated: Screen | None = None
@@ -51,11 +57,12 @@ class MonitorChooser(QObject):
         form.addRow("D&istance", self.distance)
 
         self._list_monitors()
-        self._identity = _identify(self.monitor)
+        self._mode = _mode_of(self.monitor)
         self._show_size()
         application = cast(QGuiApplication, QGuiApplication.instance())
         for signal in (self.monitors.activated, application.screenAdded, application.screenRemoved):
             signal.connect(self._follow_change)
+        self.monitors.activated.connect(self._remember_choice)
 
     @property
     def monitor(self) -> QScreen:
@@ -76,34 +83,46 @@ class MonitorChooser(QObject):
         if self._simulated:
             return self._simulated
         monitor = self.monitor
-        size_px = _device_pixels(monitor)
+        size_px = device_pixels(monitor)
         size_mm = self.width.value(), self.height.value()
         is_as_reported = size_mm == _reported_size_mm(monitor)
         is_unknown = is_as_reported and not is_plausible(size_px, size_mm)
         screen = describe_screen(size_px, None if is_unknown else size_mm, self.distance.value() or None)
-        self._settings.setValue("monitor", monitor.name())
         self._settings.setValue(_size_key(monitor), _joined(size_mm))
         size_source = "system" if is_as_reported and not is_unknown else screen.size_source
-        return screen.model_copy(update={"name": _model_name(monitor), "size_source": size_source})
+        return screen.model_copy(update={"name": model_name(monitor), "size_source": size_source})
+
+    def _remember_choice(self) -> None:
+        self._settings.setValue(CONNECTOR_KEY, self.monitor.name())
+        self._settings.setValue(IDENTITY_KEY, identity(self.monitor))
+
+    def _remembered_connector(self) -> str:
+        """Where the monitor that was last chosen is plugged in now. It is empty if that monitor is gone."""
+        connector = self._settings.text(CONNECTOR_KEY)
+        wanted = self._settings.text(IDENTITY_KEY)
+        if not wanted:
+            return connector
+        connectors = [monitor.name() for monitor in QGuiApplication.screens() if identity(monitor) == wanted]
+        return connector if connector in connectors else next(iter(connectors), "")
 
     def _list_monitors(self) -> None:
-        chosen = self.monitors.currentData() or self._settings.value("monitor")
+        chosen = self.monitors.currentData() or self._remembered_connector()
         with QSignalBlocker(self.monitors):
             self.monitors.clear()
             for monitor in QGuiApplication.screens():
-                width, height = _device_pixels(monitor)
-                self.monitors.addItem(f"{_model_name(monitor)} ({width}×{height})", monitor.name())
+                width, height = device_pixels(monitor)
+                self.monitors.addItem(f"{model_name(monitor)} ({width}×{height})", monitor.name())
                 monitor.geometryChanged.connect(self._follow_change, Qt.ConnectionType.UniqueConnection)
             self.monitors.setCurrentIndex(max(self.monitors.findData(chosen), 0))
 
     def _follow_change(self) -> None:
         self._list_monitors()
-        before = self._identity
-        self._identity = _identify(self.monitor)
-        if self._identity != before:
+        before = self._mode
+        self._mode = _mode_of(self.monitor)
+        if self._mode != before:
             self._show_size()
             if not self._simulated:
-                is_same_monitor = self._identity.connector == before.connector
+                is_same_monitor = self._mode.connector == before.connector
                 self.changed.emit(self._screen_if_valid() if is_same_monitor else None)
         self.moved.emit()
 
@@ -118,25 +137,16 @@ class MonitorChooser(QObject):
             width_mm, height_mm = self._simulated.size_mm
             distance_mm = self._simulated.distance_mm or 0
         else:
-            remembered = self._settings.value(_size_key(self.monitor), _joined(_reported_size_mm(self.monitor)))
-            width_mm, height_mm = map(float, str(remembered).split("x"))
+            remembered = STORED_SIZE.fullmatch(self._settings.text(_size_key(self.monitor)))
+            width_mm, height_mm = map(int, remembered.groups()) if remembered else _reported_size_mm(self.monitor)
             distance_mm = 0
         for box, value in ((self.width, width_mm), (self.height, height_mm), (self.distance, distance_mm)):
             box.setValue(round(value))
             box.setEnabled(self._simulated is None)
 
 
-def _identify(monitor: QScreen) -> _Identity:
-    return _Identity(monitor.name(), _device_pixels(monitor))
-
-
-def _model_name(monitor: QScreen) -> str:
-    return f"{monitor.manufacturer()} {monitor.model()}".strip() or monitor.name()
-
-
-def _device_pixels(monitor: QScreen) -> tuple[int, int]:
-    size = monitor.size() * monitor.devicePixelRatio()
-    return size.width(), size.height()
+def _mode_of(monitor: QScreen) -> _Mode:
+    return _Mode(monitor.name(), device_pixels(monitor))
 
 
 def _reported_size_mm(monitor: QScreen) -> tuple[int, int]:
@@ -145,7 +155,9 @@ def _reported_size_mm(monitor: QScreen) -> tuple[int, int]:
 
 
 def _size_key(monitor: QScreen) -> str:
-    return f"sizes/{_model_name(monitor)} {_joined(_device_pixels(monitor))}"
+    """Each mode has its own size, since some leave black bars. Qt's rounded pixels are enough to tell modes apart."""
+    mode = monitor.size() * monitor.devicePixelRatio()
+    return f"sizes/{model_name(monitor)} {mode.width()}x{mode.height()}"
 
 
 def _joined(size: tuple[int, int]) -> str:

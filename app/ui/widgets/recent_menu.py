@@ -2,11 +2,11 @@
 
 from functools import partial
 from pathlib import Path
-from typing import cast
 
-from PySide6.QtCore import QSettings, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton
 
+from app.ui.settings import Settings
 from app.ui.theme import literal
 from app.ui.widgets.folders import short_path
 
@@ -19,7 +19,7 @@ class RecentButton(QPushButton):
 
     chosen = Signal(Path)
 
-    def __init__(self, settings: QSettings) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__("Recent")
         self.setProperty("role", "menu")
         self._settings = settings
@@ -32,7 +32,7 @@ class RecentButton(QPushButton):
         self._settings.setValue(KEY, [str(folder), *self._remembered()][:MAX_RECENT])
 
     def _remembered(self) -> list[str]:
-        return cast(list[str], self._settings.value(KEY, [], list))
+        return self._settings.texts(KEY)
 
     def _fill_menu(self) -> None:
         """A folder that is gone, perhaps on a disk that is not plugged in, is remembered but not offered."""

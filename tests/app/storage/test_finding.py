@@ -3,6 +3,7 @@ import pytest
 from app.storage import finding
 from app.storage.finding import find_recordings
 from models.errors import UserError
+from tests.systems import needs_links
 
 
 def make(root, *files):
@@ -18,6 +19,7 @@ def test_recordings_are_found_at_any_depth_and_by_either_file(tmp_path):
     assert found.problems == []
 
 
+@needs_links
 def test_a_recording_is_found_once_however_many_ways_lead_to_it(tmp_path):
     make(tmp_path, "study/P1/gaze.csv", "study/.Trash/P0/gaze.csv")
     study = tmp_path / "study"

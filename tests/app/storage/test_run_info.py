@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from app.storage.run_info import PlannedTrial, VideoFile
+from tests.systems import needs_links
 
 
 def trial_of(name, size_bytes=5):
@@ -33,11 +34,18 @@ def test_the_nearest_video_of_the_right_size_is_found_up_to_two_folders_above(tm
     assert trial_of("tea.mp4").find_video(recording) == tmp_path / "study/group/stimuli/tea.mp4"
 
 
-@pytest.mark.parametrize("name", ["../private.mp4", "{folder}/private.mp4", "link.mp4", "", "a\0b", "x" * 5000])
+@pytest.mark.parametrize("name", ["../private.mp4", "{folder}/private.mp4", "", "a\0b", "x" * 5000])
 def test_a_name_cannot_lead_outside_the_stimuli(tmp_path, name):
     (tmp_path / "stimuli").mkdir()
-    (tmp_path / "stimuli/link.mp4").symlink_to(put(tmp_path / "private.mp4"))
+    put(tmp_path / "private.mp4")
     assert trial_of(name.format(folder=tmp_path)).find_video(tmp_path) is None
+
+
+@needs_links
+def test_a_link_cannot_lead_outside_the_stimuli(tmp_path):
+    (tmp_path / "stimuli").mkdir()
+    (tmp_path / "stimuli/link.mp4").symlink_to(put(tmp_path / "private.mp4"))
+    assert trial_of("link.mp4").find_video(tmp_path) is None
 
 
 def test_a_trial_that_names_no_video_still_opens(tmp_path):

@@ -16,8 +16,11 @@ from app.streams.loopback import open_sockets
 from app.streams.lsl import THIS_MACHINE_CONFIG, LslOutlet
 from app.tracking.sample import GazeSample
 from models.errors import UserError
+from tests.systems import not_on
 
 pylsl.set_config_content(THIS_MACHINE_CONFIG)
+
+needs_a_private_stream = not_on("Windows", reason="LSL cannot be kept to this computer on Windows")
 
 
 def find_inlet():
@@ -27,6 +30,7 @@ def find_inlet():
     return inlet
 
 
+@needs_a_private_stream
 def test_an_inlet_gets_labelled_samples_stamped_at_capture(screen):
     with closing(LslOutlet(open_to_network=False)) as outlet:
         inlet = find_inlet()
@@ -41,6 +45,7 @@ def test_an_inlet_gets_labelled_samples_stamped_at_capture(screen):
         del inlet
 
 
+@needs_a_private_stream
 def test_an_inlet_goes_on_after_the_stream_has_been_started_again(screen):
     with closing(LslOutlet(open_to_network=False)):
         (info,) = pylsl.resolve_byprop("type", "Gaze", timeout=60)
@@ -56,6 +61,7 @@ def test_an_inlet_goes_on_after_the_stream_has_been_started_again(screen):
     assert values
 
 
+@not_on("Windows", "macOS", reason="It reads a socket option that only Linux has")
 def test_every_socket_of_the_outlet_is_tied_to_this_machine():
     with closing(LslOutlet(open_to_network=False)) as outlet:
         port, exposed = int(ElementTree.fromstring(outlet._outlet.get_info().as_xml()).findtext("v4data_port")), {}
@@ -69,6 +75,7 @@ def test_every_socket_of_the_outlet_is_tied_to_this_machine():
     assert (port, b"lo\0") in exposed.values() and {device for _, device in exposed.values()} == {b"lo\0"}
 
 
+@needs_a_private_stream
 def test_switching_the_stream_on_and_off_leaves_no_file_open():
     counts = []
     for _ in range(3):
@@ -83,6 +90,7 @@ def test_where_it_cannot_be_kept_in_it_is_refused(monkeypatch):
         LslOutlet(open_to_network=False)
 
 
+@needs_a_private_stream
 def test_the_stream_command_feeds_both_kinds_of_client(footage, profile_path, tmp_path):
     for number in range(900):
         (tmp_path / f"{number}.png").symlink_to(footage / "calibration/1.png")

@@ -4,6 +4,7 @@ from PIL import Image
 
 from app.study import images as module
 from models.errors import UserError
+from tests.systems import needs_links
 
 
 @pytest.fixture
@@ -56,6 +57,7 @@ def test_each_kind_of_image_keeps_its_colour(prepare, tmp_path, name, mode, colo
     assert stimulus.name == name and np.abs(pixels(stimulus) - expected).max() <= 3
 
 
+@needs_links
 def test_every_image_that_cannot_be_shown_is_named(prepare, images, monkeypatch):
     monkeypatch.setattr(module, "SIZE_LIMIT", module.SIZE_LIMIT._replace(pixels=1_500_000))
     (images / "2 tall.jpg").write_bytes((images / "2 tall.jpg").read_bytes()[:2000])

@@ -8,6 +8,7 @@ from app.study.adding import rows_for_files
 from app.study.sound import RATE_HZ
 from app.study.video import inspect
 from models.errors import UserError
+from tests.systems import needs
 
 NOISE = list(np.random.default_rng(0).integers(0, 256, (40, 90, 160, 3), np.uint8))
 
@@ -59,6 +60,7 @@ def test_a_video_that_cannot_be_played_whole_is_named(prepare, write_video, tmp_
         prepare(path)
 
 
+@needs("ffmpeg")
 def test_a_phones_video_is_upright_and_has_its_length_and_colours(prepare, tmp_path):
     source = "color=0xC83214:s=1280x720:r=25:d=2,drawbox=w=640:h=720:c=black:t=fill,scale=out_color_matrix=bt709"
     flat, phone = tmp_path / "flat.mp4", tmp_path / "phone.mp4"
@@ -73,6 +75,7 @@ def test_a_phones_video_is_upright_and_has_its_length_and_colours(prepare, tmp_p
     assert video.clip.length_ms == pytest.approx(2000) and video.clip.sound is None
 
 
+@needs("ffmpeg")
 @pytest.mark.parametrize("delay_s", [0, 0.5])
 def test_the_sound_counts_from_the_first_frame(write_video, tmp_path, delay_s):
     source = write_video(tmp_path / "beep.mp4", NOISE, beep=(1.0, 1.5))

@@ -9,6 +9,7 @@ import pytest
 
 from app.study.sound import RATE_HZ, check_output
 from models.errors import UserError
+from tests.systems import needs
 
 PLAYER = """
 import sys, time
@@ -57,6 +58,7 @@ def play(home, tmp_path_factory, monkeypatch):
         server.terminate()
 
 
+@needs("pulseaudio")
 def test_the_sound_is_heard_in_order_and_from_where_the_picture_is(play):
     in_time = play(start_after_ms=500)
     assert in_time[0] == 500 and in_time[-1] == 1000

@@ -2,7 +2,7 @@ import threading
 from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 
 from app.live import events
 from app.live.commands import OpenCamera
@@ -47,7 +47,7 @@ def clock(monkeypatch):
 def launch(qtbot, qapp, home, clock, monkeypatch):
     """Opens a window on a machine with no webcam, at the camera of some name."""
     assert qapp.platformName() == "xcb", "These tests need a real window, under Xvfb."
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
+    assert paths.settings_file().is_relative_to(home), "These tests must not touch the user's settings."
     monkeypatch.setattr("app.sources.webcam.list_webcams", list)
     windows = []
 

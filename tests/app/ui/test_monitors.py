@@ -1,6 +1,7 @@
 """The X server's monitor is really moved and resized under the window."""
 
 import subprocess
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -96,3 +97,46 @@ def test_a_corrected_screen_size_is_used_and_remembered(launch):
     chooser.height.setValue(340)
     assert (chooser.screen().width_mm, chooser.screen().size_source) == (600, "user")
     assert launch().setup.monitors.screen() == chooser.screen()
+
+
+def test_a_profile_whose_size_was_rounded_up_is_still_this_monitors(window, demo_profile, click, until):
+    rounded_up = demo_profile.screen.model_copy(update={"name": NAME, "width_px": 1281, "height_px": 721})
+    named = replace(demo_profile, screen=demo_profile.screen.model_copy(update={"name": NAME}))
+    save_profile(named.on_screen(rounded_up), paths.profile_path("Bo", simulated=False))
+    window.setup.profile_chosen.emit(paths.profile_path("Bo", simulated=False))
+    until(lambda: window.state.profile_name == "Bo")
+    click(window.recorder.record)
+    until(lambda: window.state.recording)
+    assert window.state.profile.screen.resolution == "1280×720"
+
+
+def test_the_chosen_monitor_is_found_at_any_connector_and_is_not_forgotten_while_away(
+    set_monitor, launch, qapp, until, monkeypatch
+):
+    @contextmanager
+    def plugged_in(connector):
+        subprocess.run(["xrandr", "--setmonitor", connector, "640/300x720/330+1280+0", "none"], check=True)
+        try:
+            until(lambda: len(qapp.screens()) == 2)
+            yield
+        finally:
+            subprocess.run(["xrandr", "--delmonitor", connector], check=True)
+            until(lambda: len(qapp.screens()) == 1)
+
+    def monitor_at_start():
+        window = launch()
+        window.setup.monitors.screen()
+        window.close()
+        return window.setup.monitors.monitor.name()
+
+    # Xvfb's monitors have no model or serial number, so their width stands in for those.
+    monkeypatch.setattr("app.ui.widgets.monitors.identity", lambda monitor: str(monitor.size().width()))
+    with plugged_in("HDMI"):
+        assert monitor_at_start() == NAME
+        choices = launch().setup.monitors.monitors
+        choices.setCurrentIndex(1)
+        choices.activated.emit(1)
+        assert monitor_at_start() == "HDMI"
+    assert monitor_at_start() == NAME
+    with plugged_in("Dock"):
+        assert monitor_at_start() == "Dock"

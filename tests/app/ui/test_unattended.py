@@ -6,14 +6,12 @@ import threading
 from contextlib import suppress
 
 import pytest
-from jeepney import HeaderFields, MessageType, new_method_return
-from jeepney.bus_messages import message_bus
-from jeepney.io.blocking import open_dbus_connection
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from app.sources.demo import DemoCamera
 from app.storage.recording import read_recording
+from tests.systems import needs
 
 BUS_CONFIG = """<busconfig><listen>unix:dir={}</listen>
 <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
@@ -23,8 +21,10 @@ BUS_CONFIG = """<busconfig><listen>unix:dir={}</listen>
 @pytest.fixture
 def screen_saver(tmp_path_factory, monkeypatch):
     """A desktop's screen saver, on a bus of its own. Gives the list of the calls that it has had."""
-    if not shutil.which("dbus-daemon"):
-        pytest.skip("dbus-daemon is not installed")
+    from jeepney import HeaderFields, MessageType, new_method_return  # Only Linux has it.
+    from jeepney.bus_messages import message_bus
+    from jeepney.io.blocking import open_dbus_connection
+
     config = tmp_path_factory.mktemp("bus") / "bus.conf"
     config.write_text(BUS_CONFIG.format(config.parent))
     calls = []
@@ -49,6 +49,7 @@ def screen_saver(tmp_path_factory, monkeypatch):
         server.join()
 
 
+@needs("dbus-daemon")
 def test_the_screen_stays_awake_for_as_long_as_a_recording_or_a_calibration(ready, screen_saver, click, until):
     click(ready.recorder.record)
     until(lambda: screen_saver == ["Inhibit"] and ready.recorder.plots.dwell_ms.any())
