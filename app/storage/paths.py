@@ -15,8 +15,12 @@ PROFILE_SUFFIX = ".gazeprofile"
 
 
 def recordings_folder() -> Path:
-    """Where recordings go unless the user chooses another folder."""
-    return platformdirs.user_documents_path() / "Gaze Tracker"
+    """Where recordings go unless the user chooses another folder.
+
+    They may hold names and pictures of the screen, and on Windows and macOS, Documents is often copied to the cloud.
+    """
+    parent = Path.home() if sys.platform in ("win32", "darwin") else platformdirs.user_documents_path()
+    return parent / "Gaze Tracker"
 
 
 def settings_file() -> Path:

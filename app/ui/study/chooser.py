@@ -4,14 +4,14 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QInputDialog, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QInputDialog, QVBoxLayout, QWidget
 
 from app.storage import paths
 from app.storage.names import safe_name
 from app.ui.settings import Settings
 from app.ui.study.current import CurrentStudy
 from app.ui.theme import button, stack
-from app.ui.widgets.folders import path_tooltip, short_path
+from app.ui.widgets.folders import CloudNote, path_tooltip, short_path
 
 LAST_KEY = "study/folder"
 RECENT_KEY = "study/recent"
@@ -36,9 +36,10 @@ class StudyChooser(QWidget):
         self.new = button("Ne&w…")
         self.browse = button("&Open…")
         self.show_folder = button("Show the folder")
-        row = stack(QHBoxLayout(self), self.recent, self.new, self.browse, self.show_folder)
-        row.setContentsMargins(0, 0, 0, 0)
+        self.cloud_note = CloudNote()
+        row = stack(QHBoxLayout(), self.recent, self.new, self.browse, self.show_folder)
         row.setStretchFactor(self.recent, 1)
+        stack(QVBoxLayout(self), row, self.cloud_note).setContentsMargins(0, 0, 0, 0)
 
         self.recent.activated.connect(lambda: current.open(Path(self.recent.currentData())))
         self.new.clicked.connect(self._start_new)
@@ -71,6 +72,7 @@ class StudyChooser(QWidget):
             self.recent.addItem(text, str(folder))
             self.recent.setItemData(index, path_tooltip(folder), Qt.ItemDataRole.ToolTipRole)
         self.recent.setToolTip(path_tooltip(opened))
+        self.cloud_note.show_for(opened)
         self.show_folder.setEnabled(self._current.folder.is_dir())
 
     def _start_new(self) -> None:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidget
 
+from app.storage.cloud import cloud_service_of
 from app.ui.settings import Settings
-from app.ui.theme import button, stack
+from app.ui.theme import button, say, stack
 
 
 def short_path(path: Path) -> str:
@@ -47,6 +48,20 @@ class PathLabel(QLabel):
         self.setText(self.fontMetrics().elidedText(self._whole_text, Qt.TextElideMode.ElideMiddle, self.width()))
 
 
+class CloudNote(QLabel):
+    """Says that a folder is copied to the cloud. It is hidden for any other folder."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setProperty("role", "banner")
+
+    def show_for(self, folder: Path) -> None:
+        """Follow the folder that recordings will go into."""
+        service = cloud_service_of(folder)
+        say(self, f"{service} copies this folder, with any names and pictures in it, to the cloud.", "fair")
+        self.setHidden(not service)
+
+
 class FolderField(QWidget):
     """A path and a button that changes it. The choice is remembered in the settings, under `key`."""
 
@@ -62,14 +77,17 @@ class FolderField(QWidget):
         self.browse.setAccessibleDescription(description)
         self.browse.clicked.connect(self._browse)
         self.setFocusProxy(self.browse)
-        row = stack(QHBoxLayout(self), self.text, self.browse)
-        row.setContentsMargins(0, 0, 0, 0)
+        self.cloud_note = CloudNote()
+        row = stack(QHBoxLayout(), self.text, self.browse)
         row.setStretchFactor(self.text, 1)
+        stack(QVBoxLayout(self), row, self.cloud_note).setContentsMargins(0, 0, 0, 0)
+        self.cloud_note.show_for(self.path)
 
     def choose(self, path: Path) -> None:
         """Show a folder, and remember it."""
         self.path = path
         self.text.show_path(path)
+        self.cloud_note.show_for(path)
         self._settings.setValue(self._key, str(path))
 
     def _browse(self) -> None:
