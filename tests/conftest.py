@@ -21,18 +21,31 @@ from calibration.layout import CALIBRATION_TARGETS
 from calibration.person import PersonModel
 from calibration.sample import CalibrationSample
 from models.network import load_network
+from tests.systems import SYSTEM
 from training.render.desk import Desk
 
 OUR_THREADS = "engine", "capture", "open gaze", "job", "learner", "video", "screen video"
 SLOW_FIXTURES = {"command", "real_data", "launch", "sit_down"}
 """These start a program, read private data, open the window or run a whole session."""
 COMMAND_TIMEOUT_S = 280
+WINDOWS_FOLDERS = {"PERSONAL": "Documents", "LOCAL_APPDATA": "AppData/Local", "APPDATA": "AppData/Roaming"}
+"""Windows does not find these from the home, so platformdirs is told of each."""
 
 forget_opencvs_qt()
 # MediaPipe loads the display driver's LLVM, and Triton's own then crashes. Only the tests have both in one process.
 sys.modules["triton"] = None
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    if SYSTEM == "X11":  # On a Wayland desktop, Qt would pass Xvfb by and open every window in front of the user.
+        os.environ.pop("WAYLAND_DISPLAY", None)
+        os.environ.pop("XDG_SESSION_TYPE", None)
+
+
+def pytest_xvfb_disable():
+    return SYSTEM != "X11"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -54,7 +67,10 @@ def home(tmp_path, monkeypatch):
     """An empty home, so that no test touches the user's files."""
     folder = tmp_path / "home"
     folder.mkdir()
-    monkeypatch.setenv("HOME", str(folder))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
+    for name, inside in WINDOWS_FOLDERS.items():
+        monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(folder / inside))
     for name in ("CONFIG", "DATA", "CACHE", "STATE"):
         monkeypatch.delenv(f"XDG_{name}_HOME", raising=False)
     monkeypatch.delenv("XDG_DOCUMENTS_DIR", raising=False)

@@ -1,7 +1,6 @@
 """Each example, run as its user would against `gaze-tracker stream --demo`."""
 
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +10,7 @@ import pandas as pd
 import pytest
 
 from app.sources.demo import DemoCamera
+from tests.systems import interrupt, needs_xvfb, start_interruptible
 
 pytestmark = pytest.mark.slow
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -20,11 +20,11 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 def port(tmp_path):
     """Of a stream of the simulated person, which records into the folder Study."""
     line = Path(sys.executable).with_name("gaze-tracker"), "stream", "--demo", "--open-gaze", "0"
-    with subprocess.Popen([*line, "--out", tmp_path / "Study"], stdout=subprocess.PIPE, text=True) as running:
+    with start_interruptible([*line, "--out", tmp_path / "Study"], stdout=subprocess.PIPE, text=True) as running:
         try:
             yield next(text for text in running.stdout if "Open Gaze" in text).split(":")[-1].strip()
         finally:
-            running.send_signal(signal.SIGINT)
+            interrupt(running)
             running.communicate()
     assert running.returncode == 0
 
@@ -59,6 +59,7 @@ def test_psychopy_calibrates_and_records_its_trials(port, export_trials):
     assert sorted(trials.condition) == ["left", "left", "right", "right"]
 
 
+@needs_xvfb
 def test_the_pointer_clicks_where_the_gaze_rests(port):
     from pynput import keyboard, mouse
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ def run(command, tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
 
     def succeed(program, *arguments):
-        executable = folder / "env/bin" / program
+        executable = folder / "env" / Path(sysconfig.get_path("scripts")).name / program
         done = command(*arguments, program=executable, cwd=folder, env=INSTALLERS_ENVIRONMENT, timeout=TIMEOUT_S)
         assert done.returncode == 0, done.stderr
         return done.stdout
@@ -51,4 +52,4 @@ def test_an_installed_copy_calibrates_processes_and_reports(run, footage, tmp_pa
     assert np.linalg.norm(points_px - truth_px, axis=1).mean() < 75
 
     run("gaze-tracker", "report", tmp_path / "out", "--out", tmp_path / "report.html")
-    assert "Data quality" in (tmp_path / "report.html").read_text()
+    assert "Data quality" in (tmp_path / "report.html").read_text("utf-8")

@@ -1,5 +1,4 @@
 import re
-import resource
 import shutil
 from contextlib import closing, contextmanager
 from datetime import timedelta
@@ -294,6 +293,7 @@ def write_video():
 @pytest.fixture
 def room_for():
     """Limits the size of files. The system then takes part of a write and refuses the rest, as a full disk does."""
+    resource = pytest.importorskip("resource", reason="Windows cannot limit the size of a program's files")
 
     @contextmanager
     def limit(size):

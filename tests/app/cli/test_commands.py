@@ -2,7 +2,6 @@ import csv
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +13,7 @@ import pytest
 from app.sources.names import DEMO
 from app.storage.recording import read_recording
 from calibration.profile_file import save_profile
+from tests.systems import interrupt, start_interruptible
 
 
 def rows(path):
@@ -154,10 +154,10 @@ def test_ctrl_c_ends_a_cameras_recording_whole(demo_profile, tmp_path):
     program = Path(sys.executable).with_name("gaze-tracker")
     arguments = "process", DEMO, "--profile", "demo.gazeprofile", "--out", "out", "--seconds", "120"
     gaze = tmp_path / "out/gaze.csv"
-    with subprocess.Popen([program, *arguments], cwd=tmp_path) as running:
+    with start_interruptible([program, *arguments], cwd=tmp_path) as running:
         while not (gaze.exists() and gaze.stat().st_size > 1000):
             with pytest.raises(subprocess.TimeoutExpired):
                 running.wait(0.05)
-        running.send_signal(signal.SIGINT)
+        interrupt(running)
     assert running.returncode == 0
     assert 0 < read_recording(tmp_path / "out").info.frames == len(rows(gaze)) < 1000

@@ -1,10 +1,9 @@
 import os
 import re
-import shutil
 
-import pytest
+from tests.systems import needs
 
-pytestmark = pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
+pytestmark = needs("strace")
 
 
 def test_a_whole_run_uses_no_network_and_leaves_only_its_results(command, home, tmp_path):

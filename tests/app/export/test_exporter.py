@@ -5,6 +5,7 @@ import pytest
 from app.export.formats import FORMATS, format_named
 from app.export.options import ExportOptions
 from models.errors import UserError
+from tests.systems import needs_unix_signals
 
 NAMES = [each.name for each in FORMATS]
 HOME = {0: ("home", 96, 54, "a.png")}
@@ -163,8 +164,10 @@ def test_a_failure_among_the_moves_puts_every_file_back(write, out):
     assert contents(out) == before
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
-def test_a_killed_export_leaves_no_dataset_and_can_be_run_again(command, studies, write, out, tmp_path, number):
+@needs_unix_signals
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_a_killed_export_leaves_no_dataset_and_can_be_run_again(command, studies, write, out, tmp_path, name):
+    number = signal.Signals[name]
     words = "export", studies / "pilot", "--format", "bids", "--out", out
     assert command("-c", SIGNAL_WHILE_EXPORTING, int(number), *words, program="python").returncode != 0
     assert out.exists() == (number == signal.SIGKILL)

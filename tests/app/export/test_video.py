@@ -15,6 +15,7 @@ from app.storage.recording import read_info
 from app.storage.run_info import PlannedTrial, RunInfo
 from app.study.stimulus import Stimulus
 from models.errors import UserError
+from tests.systems import needs
 
 WHITE_PAGE = cv2.imencode(".png", np.full((360, 640, 3), 255, np.uint8))[1].tobytes()
 # In the image, whose pixels are a third of the screen's, each looks at their own place and then at the shared one.
@@ -65,6 +66,7 @@ def test_each_frame_shows_the_gaze_up_to_its_own_time(study, export_video, optio
 
 
 @pytest.mark.slow
+@needs("ffprobe")
 def test_the_command_writes_one_persons_replay_in_their_own_colour(study, command, results_of, tmp_path):
     done = command(
         "export", study, "--format", "video", "--show", "gaze", "--participant", "bo", "--out", tmp_path / "v"

@@ -4,8 +4,10 @@ import pytest
 
 from app.sources.kinds import open_footage
 from models.errors import UserError
+from tests.systems import needs_links
 
 
+@needs_links
 def test_an_unreadable_still_keeps_its_number_and_the_first_is_named(tmp_path):
     for number in (1, 3):
         cv2.imwrite(str(tmp_path / f"{number}.png"), np.full((4, 6), number, np.uint8))

@@ -11,6 +11,7 @@ from app.storage.recording import read_recording
 from app.study.plan import Plan
 from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
+from tests.systems import not_on
 
 
 @pytest.fixture
@@ -36,6 +37,7 @@ def test_a_full_disk_is_told_at_the_row_that_fails_and_the_rest_is_whole(rendere
     go_on_elsewhere(rendered, tmp_path / "second")
 
 
+@not_on("Windows", reason="Windows moves no folder with an open file in it, and has no read-only folders")
 @pytest.mark.parametrize("fault", ["moved", "read-only"])
 def test_a_folder_that_can_no_longer_be_written_is_told_at_the_next_frame(rendered, recording, tmp_path, fault):
     if fault == "moved":

@@ -9,12 +9,16 @@ from app.offline.process import process_frames
 from app.sources.feed import open_feed
 from app.sources.kinds import open_source
 from app.storage.recording import read_recording
+from calibration.fitted import restore
 from calibration.profile_file import load_profile
 from calibration.validation.quality import separation_deg
+from tests.systems import needs
 
 LOSSLESS = "-c:v", "png"
 PHONE = "-c:v", "libx264", "-crf", "14", "-preset", "ultrafast", "-pix_fmt", "yuv420p"
 DEFAULT_QUALITY = "-c:v", "libx264", "-pix_fmt", "yuv420p"
+
+pytestmark = needs("ffmpeg")
 
 
 def ffmpeg(*arguments):
@@ -27,7 +31,8 @@ def track(profile_path, network, tmp_path_factory):
     def run(video, mirrored=False):
         source = open_source(str(video))
         folder = tmp_path_factory.mktemp("out")
-        process_frames(open_feed(source, mirrored), source.camera, load_profile(profile_path), network, folder)
+        calibration = restore(load_profile(profile_path), network)
+        process_frames(open_feed(source, mirrored), source.camera, calibration, network, folder)
         return read_recording(folder)
 
     return run

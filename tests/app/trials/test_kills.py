@@ -9,6 +9,7 @@ import numpy as np
 from app.analysis.summary import summarize
 from app.storage.recording import SUMMARY_FILES, read_recording
 from calibration.profile_file import load_profile
+from tests.systems import not_on
 
 # Each victim is forked from one parent, so that a hundred need only one start.
 KILLER = """
@@ -57,6 +58,7 @@ print(json.dumps(acknowledged))
 """
 
 
+@not_on("Windows", reason="Windows cannot fork")
 def test_no_row_is_lost_and_no_profile_is_half_written(command, profile_path, tmp_path):
     done = command("-c", KILLER, tmp_path, profile_path, program=Path(sys.executable))
     assert done.returncode == 0, done.stderr

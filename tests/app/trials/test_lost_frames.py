@@ -20,11 +20,13 @@ from app.streams.hub import Streams
 from app.tracking.gate import FrameGate
 from app.tracking.repeats import RepeatFinder
 from app.tracking.sample import GazeSample, State
+from calibration.fitted import restore
 from calibration.person import PersonModel
 from calibration.profile_file import save_profile
 from models.errors import UserError
+from tests.systems import needs
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, needs("ffmpeg")]
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +43,7 @@ def process(demo_profile, network, tmp_path_factory):
     def run(path):
         source = open_footage(path)
         summary = process_frames(
-            open_feed(source), source.camera, demo_profile, network, tmp_path_factory.mktemp("out")
+            open_feed(source), source.camera, restore(demo_profile, network), network, tmp_path_factory.mktemp("out")
         )
         return summary, pd.read_csv(summary.folder / "gaze.csv")
 

@@ -1,7 +1,6 @@
 """Ctrl+C, a request to terminate and a closed terminal each end a command cleanly, with its data saved."""
 
 import os
-import pty
 import signal
 import subprocess
 import sys
@@ -16,8 +15,9 @@ from app.sources.names import DEMO
 from app.storage.recording import SUMMARY_FILES, read_recording
 from app.storage.unfinished import MARK_FILE
 from calibration.profile_file import save_profile
+from tests.systems import needs_unix_signals
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, needs_unix_signals]
 
 PATIENCE_S = 120
 VIDEO_FRAMES = 600
@@ -84,7 +84,7 @@ def test_a_files_run_that_is_stopped_is_saved_and_may_be_repeated(command, video
 
 
 def test_a_cameras_recording_is_saved_when_its_terminal_closes():
-    emulator, terminal = pty.openpty()
+    emulator, terminal = os.openpty()
     with started("process", DEMO, *PROFILE, "--out", "out", stdout=terminal, stderr=terminal) as running:
         os.close(terminal)
         wait_for_rows(running)
