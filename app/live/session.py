@@ -91,6 +91,7 @@ class Session:
             candidate=Candidate(undecided.calibration.profile, undecided.plan) if undecided else None,
             prompt=run.prompt if run else None,
             draws_prompt=run is not None and run.is_drawn_by_us,
+            is_calibrating_for_client=run is not None and run.request is not None,
             recording=recording.state(self._last_frame_ms, check_reason) if recording else None,
             accuracy=learning.accuracy if learning else None,
             check_reason=check_reason,

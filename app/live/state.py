@@ -77,6 +77,8 @@ class SessionState:
     """From the routine that is running."""
     draws_prompt: bool = False
     """Whether a routine is running whose prompts are the window's to draw. A client may draw its own."""
+    is_calibrating_for_client: bool = False
+    """Whether the routine was asked for by another program, whose own window the person returns to."""
     recording: RecordingState | None = None
     accuracy: GazeError | None = None
     """The running accuracy, from the latest known looks."""

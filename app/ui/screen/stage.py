@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QColor,
+    QHideEvent,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -18,10 +19,12 @@ from PySide6.QtGui import (
 from app.live.state import Prompt
 from app.sources.clock import now_ms
 from app.study.screen_parts import BACKDROP, Share
+from app.ui.screen.foreground import cover_monitor, take_keyboard, uncover_monitor
 from app.ui.screen.surface import DOT_RADIUS, INK, Surface, draw_gaze_dot, square_round
 from app.ui.screen.target import AnimatedTarget
 from app.ui.screen.views.view import View
 
+FLAGS = Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint | Qt.WindowType.NoDropShadowWindowHint
 TEXT_HEIGHT = 40
 CAPTION_SIZE_PX = 20
 FOOTER_SIZE_PX = 13
@@ -57,7 +60,7 @@ class Stage(Surface):
     """The time, and the place in shares of the monitor, in a scene that `takes_clicks`."""
 
     def __init__(self) -> None:
-        super().__init__(Qt.WindowType.FramelessWindowHint)
+        super().__init__(FLAGS)
         self.setWindowTitle("Gaze Tracker, full screen")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setCursor(Qt.CursorShape.BlankCursor)
@@ -69,12 +72,12 @@ class Stage(Surface):
 
     def open_on(self, monitor: QScreen) -> None:
         self.place_on(monitor)
-        self.activateWindow()
+        take_keyboard(self)
 
     def place_on(self, monitor: QScreen) -> None:
         self.setScreen(monitor)
         super().place_on(monitor)
-        self.showFullScreen()
+        cover_monitor(self)
 
     def show_scene(self, scene: Scene) -> None:
         """Change what is drawn. A new view is painted at once."""
@@ -120,6 +123,9 @@ class Stage(Surface):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.dismissed.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        uncover_monitor()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self.scene.view

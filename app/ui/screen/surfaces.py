@@ -66,7 +66,7 @@ class Surfaces(QObject):
 
     def show_state(self, state: SessionState) -> None:
         """Open, change and close the surfaces as this state requires."""
-        stood_in = self.stand_in_for_window
+        stood_in = self.stand_in_for_window and not self._state.is_calibrating_for_client
         self._state = state
         self.bar.show_state(state)
         run = state.recording.plan.run if state.recording else None

@@ -168,6 +168,7 @@ def test_an_open_gaze_client_is_served_and_has_the_window_show_its_targets(ready
     with socket.create_connection(("127.0.0.1", port)) as client:
         client.sendall(b'<SET ID="CALIBRATE_SHOW" STATE="1" />\r\n<SET ID="CALIBRATE_START" STATE="1" />\r\n')
         until(lambda: ready.surfaces.stage.isVisible() and ready.surfaces.stage.target.place)
+        monkeypatch.setattr(ready, "activateWindow", lambda: pytest.fail("The window came over the client's own."))
         client.sendall(b'<SET ID="CALIBRATE_START" STATE="0" />\r\n')
         until(lambda: not ready.surfaces.stage.isVisible())
 
