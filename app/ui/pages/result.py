@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from calibration.validation.result import Validation
 
 EXPLANATION = (
-    "Accuracy is how far your gaze lay from targets that the fit never saw: under 2° is good, under 4° fair. "
-    "Precision is its jitter before filtering."
+    "Accuracy is how far the measured gaze was from dots that it had not learned from: under 2° is good, "
+    "under 4° fair. Precision is how much it jitters while you look at one dot."
 )
 INVITATION = "A dot will move over the whole screen. Follow it with your eyes, and look at its centre where it stops."
 

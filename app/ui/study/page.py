@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from calibration.screen import Screen
 
 NAME_WIDTH_ON_BUTTON = 120
+WHAT_HAPPENS = (
+    "Each participant calibrates and sees the trials. Five dots then measure the accuracy again. M logs a marker."
+)
 
 
 class StudyPage(Page):
@@ -150,7 +153,7 @@ class StudyPage(Page):
             self.advice,
             self._participant_row,
             self.options,
-            label("Each participant calibrates, is recorded, and is validated again. M logs a marker."),
+            label(WHAT_HAPPENS),
             None,
             self.go_on,
             self.again,
