@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from app.live import events
 from app.live.commands import Command
+from app.storage.failures import explain_failure, is_expected, note_failure
 from models.devices import Device
-from models.errors import UserError, explain
 
 if TYPE_CHECKING:
     from app.live.worker import Worker
@@ -70,8 +70,8 @@ class Engine:
         """Turn any error in a block into an event, since none may end the thread that holds the recording."""
         try:
             yield
-        except (UserError, OSError) as error:
-            self._listener(event(explain(error)))
         except Exception as error:
-            logging.exception("Unexpected fault")
-            self._listener(event(f"Gaze Tracker met a fault of its own: {error!r}."))
+            if not is_expected(error):
+                logging.exception("Unexpected fault")
+            note_failure(error)
+            self._listener(event(explain_failure(error)))

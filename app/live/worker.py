@@ -10,6 +10,7 @@ from app.live.state import Mode, SessionState
 from app.sources.feed import Feed, open_feed
 from app.sources.kinds import list_cameras, open_camera
 from app.sources.source import LiveSource
+from app.storage.failures import note_failure
 from app.streams.hub import Streams
 from app.tracking.tracker import Tracker
 from models.devices import Device, has_gpu
@@ -145,6 +146,7 @@ class Worker:
         try:
             source = open_camera(command.name)
         except UserError as error:
+            note_failure(error)
             self._listener(events.CameraChanged(list_cameras(), problem=str(error)))
             if command.is_required:
                 self._listener(events.CouldNotStart(str(error)))

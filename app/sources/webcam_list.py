@@ -77,7 +77,7 @@ def _name_of_model(model: str) -> str:
     return f"{FIRST_WEBCAM}{model}@"
 
 
-def _place_of(index: int, path: str) -> str:
+def _place_of(index: int, path: str | None) -> str:
     """Windows' path names the port. Linux's is only /dev/video and the number, but its driver links to the port."""
     if backends.CURRENT is backends.VIDEO_FOR_LINUX:
         return os.path.realpath(f"{LINUX_DEVICES}/video{index}/device")

@@ -31,8 +31,12 @@ def settings_file() -> Path:
 
 def profiles_folder(simulated: bool) -> Path:
     """Where the window saves profiles. The simulated person's are kept apart, so that no real one is offered them."""
-    data_folder = platformdirs.user_data_path("gaze-tracker", appauthor=False)
-    return data_folder / ("demo-profiles" if simulated else "profiles")
+    return _data_folder() / ("demo-profiles" if simulated else "profiles")
+
+
+def last_fault_file() -> Path:
+    """Where the description of the last unexpected error is kept."""
+    return _data_folder() / "last-fault.txt"
 
 
 def profile_path(name: str, simulated: bool) -> Path:
@@ -82,3 +86,7 @@ def dated_folder(parent: Path, suffix: str = "") -> Path:
         except FileExistsError:
             continue
         return folder
+
+
+def _data_folder() -> Path:
+    return platformdirs.user_data_path("gaze-tracker", appauthor=False)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QIcon, QKeySequence
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLabel, QMenu, QPushButton, QTextBrowser, QVBoxLayout, QWidget
 
 import assets
+from app.live.problem_report import DISTRIBUTION, installed_version
 from app.ui.theme import button, label, stack
 
 HELP_SIZE = QSize(700, 680)
@@ -12,17 +13,16 @@ MAX_SHARE_OF_SCREEN = 0.85
 TEXT_MARGIN = 18
 ABOUT_WIDTH = 460
 ICON_SIZE = 64
-DISTRIBUTION = "arenet-gaze-tracker"
 ABOUT = (
     "It makes a webcam an eye tracker, and works everything out on this computer. It is not a medical device.",
-    "The code and the weights are under the MIT licence. © 2027 The Gaze Tracker contributors.",
+    "The code and its trained neural network are under the MIT licence. © 2027 The Gaze Tracker contributors.",
     "MediaPipe’s face models are Google’s, under the Apache 2.0 licence. "
     "The window is made with Qt for Python, under the GNU LGPL 3.",
 )
 
 
 class HelpButton(QPushButton):
-    """Its menu opens Help, as F1 does, and About. Each is made when it is first asked for."""
+    """Its menu opens Help, as F1 does, and About. Its owner connects `open_report`."""
 
     def __init__(self) -> None:
         super().__init__("Help")
@@ -32,6 +32,7 @@ class HelpButton(QPushButton):
         menu = QMenu(self)
         self.open_guide = menu.addAction("How to use Gaze Tracker", self._show_guide)
         self.open_guide.setShortcut(QKeySequence(Qt.Key.Key_F1))
+        self.open_report = menu.addAction("Report a problem…")
         self.open_about = menu.addAction("About Gaze Tracker", self._show_about)
         self.addAction(self.open_guide)
         self.setMenu(menu)
@@ -64,15 +65,12 @@ class AboutDialog(QDialog):
     """The program's version and its licences."""
 
     def __init__(self, parent: QWidget) -> None:
-        from importlib.metadata import version  # Too slow to import as the window opens.
-
         super().__init__(parent)
         self.setWindowTitle("About Gaze Tracker")
         icon = QLabel()
         icon.setPixmap(QIcon(str(assets.FOLDER / "icon.svg")).pixmap(ICON_SIZE))
-        name = stack(
-            QVBoxLayout(), None, label("Gaze Tracker", "title"), label(f"Version {version(DISTRIBUTION)}"), None
-        )
+        version = label(f"Version {installed_version(DISTRIBUTION)}")
+        name = stack(QVBoxLayout(), None, label("Gaze Tracker", "title"), version, None)
         name.setSpacing(2)
         heading = stack(QHBoxLayout(), icon, name)
         heading.setStretchFactor(name, 1)

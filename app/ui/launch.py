@@ -4,8 +4,11 @@ import ctypes
 import gc
 import os
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
@@ -13,6 +16,9 @@ from PySide6.QtWidgets import QApplication
 
 import assets
 from app.live.commands import OpenCamera
+from app.live.problem_report import Equipment
+from app.ui.problems import ReportDialog
+from app.ui.theme import STYLE
 from app.ui.window import Window
 from models.errors import UserError
 
@@ -28,13 +34,10 @@ def launch(
     on_qt_started: Callable[[], None],
     is_asked_to_stop: Callable[[], bool],
 ) -> None:
-    """Run the window until it closes. Raises `UserError` if it could not start, or could not save as it closed."""
+    """Run the window until it closes. Raises `UserError` if it could not start, and exits if it could not save."""
     share_freed_memory()
-    application = QApplication(["gaze-tracker"])
+    application = _start_qt()
     on_qt_started()
-    application.setApplicationName("Gaze Tracker")
-    application.setWindowIcon(QIcon(str(assets.FOLDER / "icon.svg")))
-    application.setStyle("Fusion")
     window = Window(first_camera, model)
     window.loaded.connect(forget_opencvs_qt)
     window.loaded.connect(shorten_garbage_collection)
@@ -48,12 +51,57 @@ def launch(
     poll.timeout.connect(close_if_asked)
     poll.start()
     window.show()
-    application.exec()
+    with _telling_of_faults(window):
+        application.exec()
     application.sendPostedEvents()  # What the other threads reported as they ended.
     if window.closing_problems and not is_asked_to_stop():
         window.tell_closing_problems()
-    if window.fatal_problem or window.closing_problems:
-        raise UserError(window.fatal_problem or " ".join(window.closing_problems))
+    if window.fatal_problem:
+        raise UserError(window.fatal_problem)
+    if window.closing_problems:
+        sys.exit(" ".join(window.closing_problems))
+
+
+def show_last_words(problem: str) -> None:
+    """Show why the program is ending, with a report to copy, and wait until that is dismissed."""
+    forget_opencvs_qt()
+    _start_qt()
+    dialog = ReportDialog(None, Equipment(), problem)
+    dialog.setStyleSheet(STYLE)
+    dialog.exec()
+
+
+def _start_qt() -> QApplication:
+    running = QApplication.instance()
+    application = running if isinstance(running, QApplication) else QApplication(["gaze-tracker"])
+    application.setApplicationName("Gaze Tracker")
+    application.setWindowIcon(QIcon(str(assets.FOLDER / "icon.svg")))
+    application.setStyle("Fusion")
+    return application
+
+
+@contextmanager
+def _telling_of_faults(window: Window) -> Iterator[None]:
+    """Have the window show any error that a slot or a thread does not catch, as well as any terminal."""
+    usual_hook = sys.excepthook
+    usual_thread_hook = threading.excepthook
+
+    def tell(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+        usual_hook(kind, error, traceback)
+        window.tell_of_fault(error)
+
+    def tell_from_thread(failure: threading.ExceptHookArgs) -> None:
+        usual_thread_hook(failure)
+        if isinstance(failure.exc_value, Exception):
+            window.tell_of_fault(failure.exc_value)
+
+    sys.excepthook = tell
+    threading.excepthook = tell_from_thread
+    try:
+        yield
+    finally:
+        sys.excepthook = usual_hook
+        threading.excepthook = usual_thread_hook
 
 
 def share_freed_memory() -> None:

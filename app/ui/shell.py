@@ -1,5 +1,6 @@
 """The main window's frame: its pages, the row above them, the status bar and the keys that every page shares."""
 
+import sys
 from typing import cast
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
@@ -7,15 +8,17 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QPushButton, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from app.live.state import SessionState
+from app.storage.failures import note_failure
 from app.ui.help import HelpButton
 from app.ui.pages.record import RecordPage
 from app.ui.pages.result import ResultPage
 from app.ui.pages.saved import SavedPage
 from app.ui.pages.setup import SetupPage
+from app.ui.problems import ProblemBanner, ReportDialog
 from app.ui.review.page import ReviewPage
 from app.ui.settings import Settings
 from app.ui.study.page import StudyPage
-from app.ui.theme import STYLE, Page, label, say, stack
+from app.ui.theme import STYLE, Page, stack
 from app.ui.widgets.recent_menu import RecentButton
 from app.ui.widgets.status_bar import StatusBar
 from app.ui.widgets.stream_menu import StreamButton
@@ -53,8 +56,11 @@ class Shell(QMainWindow):
             self.tabs.study: [self.study],
             self.tabs.review: [self.review],
         }
-        self.problem = label(role="banner")
+        self.problem = ProblemBanner()
         self.status = StatusBar()
+        self.report: ReportDialog | None = None
+        for asked in (self.problem.report.clicked, self.setup.report.clicked, self.help.open_report.triggered):
+            asked.connect(self._show_report)
         self._stack = QStackedWidget()
         self._stack.currentChanged.connect(self.page_changed)
         self._lay_out()
@@ -76,9 +82,10 @@ class Shell(QMainWindow):
         page.focus()
 
     def warn(self, message: str) -> None:
-        """Show a problem above the page."""
-        say(self.problem, message, "poor")
-        self.problem.show()
+        """Show a problem above the page. If an error is being handled, it is noted for the report."""
+        if error := sys.exception():
+            note_failure(error)
+        self.problem.show_problem(message)
 
     def show_state(self, state: SessionState) -> None:
         """Bring the frame and every page up to date."""
@@ -103,6 +110,12 @@ class Shell(QMainWindow):
         if event.type() == QEvent.Type.ThemeChange:
             self.setStyleSheet(STYLE)  # A style sheet keeps the palette that it was set under.
         return super().event(event)
+
+    def _show_report(self) -> None:
+        if self.report:
+            self.report.deleteLater()
+        self.report = ReportDialog(self, self.status.equipment)
+        self.report.open()
 
     def _lay_out(self) -> None:
         self.setWindowTitle("Gaze Tracker")

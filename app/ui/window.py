@@ -11,6 +11,7 @@ from app.live.awake import ScreenKeeper
 from app.live.commands import OpenCamera
 from app.live.engine import Engine
 from app.live.state import Mode, SessionState
+from app.storage.failures import explain_failure, note_failure
 from app.study.plan import Plan
 from app.ui.controller import Controller
 from app.ui.screen.surfaces import Surfaces
@@ -26,6 +27,8 @@ class Window(Shell):
     loaded = Signal()
     _reported = Signal(object)
     """Carries the engine's events over to the window's thread."""
+    _faulted = Signal(object)
+    """It is always queued, since the error may have come in the middle of painting."""
 
     def __init__(self, first_camera: OpenCamera, model: Path | None = None) -> None:
         super().__init__()
@@ -40,6 +43,7 @@ class Window(Shell):
         self._screen_keeper = ScreenKeeper()
         self._is_closed = False
         self._reported.connect(self._hear)
+        self._faulted.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self.review.jobs.failed.connect(self._keep_if_closed)
         self.surfaces.uncovered.connect(self._come_forward)
         self.surfaces.desktop_changed.connect(self._leave_desktop_free)
@@ -56,6 +60,11 @@ class Window(Shell):
         self.review.close_jobs()
         self.study.close_jobs()
         self._screen_keeper.close()
+
+    def tell_of_fault(self, error: BaseException) -> None:
+        """Show an error that nothing caught. Any thread may call this."""
+        note_failure(error)
+        self._faulted.emit(events.Failed(explain_failure(error)))
 
     def tell_closing_problems(self) -> None:
         """Show them in a box of their own, and wait until it is dismissed. There may be no terminal to read them in."""

@@ -58,6 +58,7 @@ class SetupPage(Page):
         self._hint = label("Follow the dot with your eyes. Five more then check the result.")
         self.calibrate = button("&Calibrate", primary=True)
         self.look_again = button("&Look for a camera again")
+        self.report = button("Report this problem…")
         self.demo = button("Try the &demo", primary=True)
         self.arrange(
             card(self.view),
@@ -69,6 +70,7 @@ class SetupPage(Page):
             self._saved_profiles,
             self._hint,
             self.calibrate,
+            self.report,
             self.look_again,
             self.demo,
         )
@@ -149,5 +151,5 @@ class SetupPage(Page):
         self._saved_profiles.hide()
         for widget in (self._hint, self.calibrate):
             widget.setVisible(has_camera)
-        for widget in (self.look_again, self.demo):
+        for widget in (self.report, self.look_again, self.demo):
             widget.setVisible(not has_camera)

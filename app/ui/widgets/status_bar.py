@@ -6,6 +6,7 @@ from statistics import median
 from PySide6.QtWidgets import QStatusBar
 
 from app.live.events import FrameTracked
+from app.live.problem_report import Equipment
 from app.live.state import SessionState
 from app.sources.clock import now_ms
 from app.ui.theme import every, label
@@ -21,6 +22,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self.last_frame: FrameTracked | None = None
         self._camera_is_resting = False
+        self._network_device = ""
         self._latencies_ms: deque[float] = deque(maxlen=LATENCY_FRAMES)
         self.accuracy = label()
         self.accuracy.setWordWrap(False)
@@ -36,8 +38,17 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(10, 0, 14, 0)
         every(REFRESH_MS, self, self._refresh)
 
+    @property
+    def equipment(self) -> Equipment:
+        """What it shows of the camera and the network, for a report."""
+        known = Equipment(self._network_device, is_simulated=not self.badge.isHidden())
+        if self.last_frame is None:
+            return known
+        return known._replace(frame_size=self.last_frame.result.frame.size, rate_hz=self.last_frame.rate_hz)
+
     def show_device(self, device: str) -> None:
         """Say whether the processor or a graphics card does the tracking."""
+        self._network_device = device
         self.device.setText(f"Tracking on this computer’s {device}")
 
     def show_state(self, state: SessionState) -> None:

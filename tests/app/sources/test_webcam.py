@@ -1,4 +1,3 @@
-import sys
 import threading
 
 import cv2
@@ -9,8 +8,7 @@ from app.sources import mac_cameras, webcam
 from app.sources.webcam import Webcam
 from models.errors import UserError
 from tests.app.stand_in_cameras import DENIED, FOR_EVER, RESTRICTED, UNDECIDED, Camera, Linux, Mac, Windows
-
-NEEDS_LINKS = pytest.mark.skipif(sys.platform == "win32", reason="Linux's list of devices is made of symbolic links")
+from tests.systems import needs_links
 
 
 @pytest.fixture
@@ -19,7 +17,7 @@ def boot(monkeypatch, tmp_path):
     return lambda kind, *cameras: kind(monkeypatch, tmp_path, cameras)
 
 
-@pytest.fixture(params=[pytest.param(Linux, marks=NEEDS_LINKS), Windows, Mac])
+@pytest.fixture(params=[pytest.param(Linux, marks=needs_links), Windows, Mac])
 def system(request, boot):
     return boot(request.param)
 
@@ -53,7 +51,7 @@ def test_a_camera_gives_30_frames_a_second_though_that_needs_compression(system)
     assert system.opened[-1].settings[cv2.CAP_PROP_FRAME_HEIGHT] == 720
 
 
-@NEEDS_LINKS
+@needs_links
 @pytest.mark.parametrize(("uncompressed_hz", "format_asked"), [(10, webcam.MJPG), (30, None)])
 def test_on_linux_mjpg_is_asked_for_only_where_it_gives_more_frames(boot, uncompressed_hz, format_asked):
     linux = boot(Linux, Camera(uncompressed_hz=uncompressed_hz))

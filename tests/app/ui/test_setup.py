@@ -114,6 +114,30 @@ def test_a_macs_first_start_shows_no_error_while_the_user_is_being_asked(boot, l
         assert "Privacy & Security" in window.setup.advice.text() and window.setup.demo.isVisible()
 
 
+def test_a_report_has_the_cameras_figures_and_neither_its_name_nor_a_profiles(boot, start, click, until, qapp, home):
+    boot(Mac, Camera("Anna’s iPhone", port="Anna"))
+    window = start()
+    until(lambda: window.status.last_frame)
+    window.setup.profile_chosen.emit(home / "Anna.gazeprofile")
+    until(lambda: "Anna" in window.problem.text())
+    for opener in (window.problem.report.click, window.help.open_report.trigger):
+        qapp.clipboard().setText("")
+        opener()
+        click(window.report.copy)
+        window.report.close()
+        copied = qapp.clipboard().text()
+        assert "AVFoundation, 128x72" in copied and "calibration/profile_file.py:" in copied
+        assert "Anna" not in copied and str(home) not in copied
+
+
+def test_a_camera_that_does_not_open_can_be_reported(boot, start, click):
+    boot(Windows, Camera("Anna’s camera", is_busy=True))
+    window = start()
+    click(window.setup.report)
+    report = window.report.text.toPlainText()
+    assert "DirectShow" in report and "in Webcam._open" in report and "Anna" not in report
+
+
 class Gpu:
     """Stands in for an NVIDIA card, and loads networks as `load_network` does with one."""
 
