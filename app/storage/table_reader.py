@@ -29,6 +29,8 @@ SEPARATORS = ",;\t| "
 COMMENT = "# "
 CODE_FENCE = "```"
 """It comes along with a table that is copied from Markdown."""
+EMPTY_CELL = " nan"
+"""NumPy refuses an empty cell, so it is given this. No text can be mistaken for it, as plain lines have no space."""
 
 
 class Columns(NamedTuple):
@@ -51,9 +53,13 @@ class _Header(NamedTuple):
     names: list[str]
 
 
-class _Chunk(NamedTuple):
-    lines: Sequence[int]
-    rows: Sequence[list[str]]
+class _Wanted(NamedTuple):
+    numbers: Sequence[str]
+    texts: Sequence[str]
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.numbers, *self.texts]
 
 
 def read_columns(
@@ -72,11 +78,11 @@ def read_columns(
         raise UserError(f"There is no file at {path}.")
     if path.stat().st_size > MAX_BYTES:
         raise UserError(f"The file {path} is larger than the limit of 2 GiB.")
-    wanted = *numbers, *texts
+    wanted = _Wanted(numbers, texts)
     with closing(read_lines(path, cut_off)) as lines:
         try:
-            header = _find_header(lines, path, wanted, optional)
-            return _convert(_read_chunks(lines, path, header, wanted), path, header, numbers, texts)
+            header = _find_header(lines, path, wanted.names, optional)
+            return _join(list(_read_chunks(lines, path, header, wanted)), wanted)
         except csv.Error as error:
             raise UserError(f"The file {path} is not a CSV table ({error}).") from error
 
@@ -122,17 +128,41 @@ def plain_names(cells: Sequence[str]) -> list[str]:
     return [re.sub(r"[\W_]+", "_", cell.lower()).strip("_") for cell in cells]
 
 
-def _read_chunks(lines: Iterator[str], path: Path, header: _Header, wanted: Sequence[str]) -> Iterator[_Chunk]:
-    """The rows with data. For as long as the lines are plain, as hours of gaze are, they only need splitting."""
-    needed_cells = 1 + max(column for column, name in enumerate(header.names) if name in wanted)
-    last_line = header.line
-    while (chunk := list(islice(lines, CHUNK_ROWS))) and _are_plain(chunk, header):
-        rows = [line.split(header.separator, needed_cells) for line in chunk]
-        yield _Chunk(range(last_line + 1, last_line + 1 + len(chunk)), rows)
-        last_line += len(chunk)
-    rest = _data_rows(chain(chunk, lines), path, header._replace(line=last_line), wanted)
+def _read_chunks(lines: Iterator[str], path: Path, header: _Header, wanted: _Wanted) -> Iterator[Columns]:
+    """The rows with data. For as long as the lines are plain, as hours of gaze are, NumPy reads them."""
+    while (chunk := list(islice(lines, CHUNK_ROWS))) and (columns := _load_plain(chunk, path, header, wanted)):
+        yield columns
+        header = header._replace(line=header.line + len(chunk))
+    rest = _data_rows(chain(chunk, lines), path, header, wanted.names)
     for numbered_rows in batched(rest, CHUNK_ROWS, strict=False):
-        yield _Chunk(*zip(*numbered_rows, strict=True))
+        line_numbers, rows = zip(*numbered_rows, strict=True)
+        yield _convert(line_numbers, rows, path, header, wanted)
+
+
+def _load_plain(lines: Sequence[str], path: Path, header: _Header, wanted: _Wanted) -> Columns | None:
+    """The lines that follow `header.line`, or None if they or their numbers are not plain."""
+    if header.separator == ";" or not _are_plain(lines, header):  # With semicolons, a point may mark thousands.
+        return None
+    present = [name for name in wanted.names if name in header.names]
+    gap = 2 * header.separator
+    filled = f"{header.separator}{EMPTY_CELL}{header.separator}"
+    try:
+        table = np.loadtxt(
+            [line.replace(gap, filled).replace(gap, filled) if gap in line else line for line in lines],
+            dtype=[(name, float if name in wanted.numbers else object) for name in present],
+            comments=None,
+            delimiter=header.separator,
+            usecols=[header.names.index(name) for name in present],
+            ndmin=1,
+        )
+    except ValueError:
+        return None
+    numbers = {name: table[name] if name in present else np.full(len(lines), np.nan) for name in wanted.numbers}
+    if any(np.isinf(column).any() for column in numbers.values()):
+        return None
+    cells = {name: table[name].tolist() if name in present else [""] * len(lines) for name in wanted.texts}
+    texts = {name: _parse_texts(column, path, empty=EMPTY_CELL) for name, column in cells.items()}
+    return Columns(header.line + 1 + np.arange(len(lines)), numbers, texts)
 
 
 def _are_plain(lines: Sequence[str], header: _Header) -> bool:
@@ -183,22 +213,23 @@ def _holds_no_data(cells: list[str], header: _Header) -> bool:
     return is_empty_or_comment(cells) or plain_names(cells) == header.names
 
 
-def _convert(
-    chunks: Iterable[_Chunk], path: Path, header: _Header, numbers: Sequence[str], texts: Sequence[str]
-) -> Columns:
-    line_chunks = [np.empty(0, int)]
-    number_chunks = {name: [np.empty(0)] for name in numbers}
-    text_columns: dict[str, list[str]] = {name: [] for name in texts}
-    for lines, cells_by_row in chunks:
-        line_chunks.append(np.array(lines))
-        number_cells = {name: _cells_of(name, cells_by_row, header) for name in numbers}
-        decimal_mark = find_decimal_mark(number_cells.values(), header.separator)
-        for name, cells in number_cells.items():
-            number_chunks[name].append(parse_numbers(cells, lines, decimal_mark, path))
-        for name in texts:
-            text_columns[name] += _parse_texts(_cells_of(name, cells_by_row, header), path)
-    number_columns = {name: np.concatenate(chunks) for name, chunks in number_chunks.items()}
-    return Columns(np.concatenate(line_chunks), number_columns, text_columns)
+def _convert(lines: Sequence[int], rows: Sequence[list[str]], path: Path, header: _Header, wanted: _Wanted) -> Columns:
+    number_cells = {name: _cells_of(name, rows, header) for name in wanted.numbers}
+    decimal_mark = find_decimal_mark(number_cells.values(), header.separator)
+    return Columns(
+        lines=np.array(lines),
+        numbers={name: parse_numbers(cells, lines, decimal_mark, path) for name, cells in number_cells.items()},
+        texts={name: _parse_texts(_cells_of(name, rows, header), path) for name in wanted.texts},
+    )
+
+
+def _join(chunks: Sequence[Columns], wanted: _Wanted) -> Columns:
+    """One after another. There may be none."""
+    return Columns(
+        lines=np.concatenate([np.empty(0, int), *(chunk.lines for chunk in chunks)]),
+        numbers={name: np.concatenate([[], *(chunk.numbers[name] for chunk in chunks)]) for name in wanted.numbers},
+        texts={name: list(chain.from_iterable(chunk.texts[name] for chunk in chunks)) for name in wanted.texts},
+    )
 
 
 def _cells_of(name: str, rows: Sequence[list[str]], header: _Header) -> list[str]:
@@ -208,9 +239,9 @@ def _cells_of(name: str, rows: Sequence[list[str]], header: _Header) -> list[str
     return list(map(itemgetter(header.names.index(name)), rows))
 
 
-def _parse_texts(cells: Sequence[str], path: Path) -> list[str]:
+def _parse_texts(cells: Sequence[str], path: Path, empty: str = "") -> list[str]:
     """Equal cells share one string, since a column of states repeats a few words for hours."""
-    parsed = {cell: parse_text(cell, path) for cell in set(cells)}
+    parsed = {cell: parse_text(cell, path) for cell in set(cells)} | {empty: ""}
     return list(map(parsed.__getitem__, cells))
 
 

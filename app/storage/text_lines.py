@@ -1,12 +1,11 @@
 """The lines of a text file, in whichever encoding a program or a spreadsheet saved it."""
 
 import codecs
+import io
 import locale
 import math
 import re
 from collections.abc import Generator
-from functools import partial
-from itertools import batched
 from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
@@ -15,7 +14,7 @@ from charset_normalizer.utils import iana_name
 from models.errors import UserError
 
 MAX_LINE_LENGTH = 1 << 20
-BATCH_LINES = 16
+BATCH_LETTERS = 1 << 14
 BLOCK_BYTES = 1 << 20
 MAX_LETTER_BYTES = 4
 LINE_ENDS = "\n", "\r"
@@ -45,11 +44,11 @@ def read_lines(path: Path, cut_off: bool) -> Generator[str]:
     unfinished last line is left out.
     """
     with path.open(encoding=_find_encoding(path, cut_off), errors="replace", newline="") as file:
-        lines = iter(partial(file.readline, MAX_LINE_LENGTH + 1), "")
-        for number, batch in enumerate(batched(lines, BATCH_LINES, strict=False)):
-            lengths = list(map(len, batch))
-            if max(lengths) > MAX_LINE_LENGTH:
-                line = number * BATCH_LINES + lengths.index(max(lengths)) + 1
+        line = 0
+        while start := file.read(BATCH_LETTERS):
+            batch = io.StringIO(start + file.readline(MAX_LINE_LENGTH + 1), newline="").readlines()
+            line += len(batch)
+            if len(batch[-1]) > MAX_LINE_LENGTH:  # The others are all within `start`.
                 raise UserError(f"Line {line} of {path} is longer than the limit of {MAX_LINE_LENGTH:,} characters.")
             yield from batch[:-1] if cut_off and not batch[-1].endswith(LINE_ENDS) else batch
 

@@ -57,15 +57,28 @@ def test_a_long_table_reads_alike_wherever_its_plain_lines_end(tmp_path, odd_row
     assert columns.lines[-1] == len(path.read_text().splitlines())
 
 
-@given(st.lists(st.lists(st.sampled_from(["", "1", "-2.5", "nan", "NA", "x", "'=1", "1e999"]), min_size=3, max_size=3)))
-def test_plain_lines_read_as_quoted_ones_do(tmp_path_factory, rows):
+CELLS = st.sampled_from(["", "", "1", "-2.5", "nan", "NA", "x", "'=1", "1e999", "1.200", "1_0", "1\0", "#1", "é"])
+
+
+@given(
+    st.lists(st.lists(CELLS, min_size=4, max_size=4)), st.sampled_from(",;\t"), st.sampled_from(["\n", "\r\n", "\r"])
+)
+def test_plain_lines_read_as_quoted_ones_do(tmp_path_factory, rows, separator, line_end):
     path = tmp_path_factory.getbasetemp() / "plain.csv"
 
     def read(first_cell):
-        path.write_text("first,a,word,b\n" + "".join(f"{first_cell},{','.join(row)}\n" for row in rows))
+        table = [["first", "a", "word", "b", "last"], *([first_cell, *row] for row in rows)]
+        path.write_bytes("".join(separator.join(row) + line_end for row in table).encode())
         try:
-            return read_columns(path, ["a", "b"], ["word"])
+            return read_columns(path, ["a", "b", "absent"], ["word", "last"], optional=["absent"])
         except UserError as error:
             return str(error)
 
     np.testing.assert_equal(read("7"), read('"7"'))
+
+
+def test_empty_cells_in_plain_lines_are_missing_and_the_word_nan_stays_a_word(tmp_path):
+    (tmp_path / "table.csv").write_text("first,a,b,word,last\n0,,,,1\n1,2,,nan,1\n")
+    columns = read_columns(tmp_path / "table.csv", ["a", "b"], ["word"])
+    np.testing.assert_equal(columns.stacked("a", "b"), [[np.nan, np.nan], [2, np.nan]])
+    assert columns.texts["word"] == ["", "nan"]
