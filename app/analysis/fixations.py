@@ -118,7 +118,7 @@ def _detect(trace: _Trace, threshold_sigmas: float) -> Spans:
 
 
 def _prepare(times_ms: Array, points_deg: Array) -> _Trace:
-    has_gaze = np.isfinite(points_deg).all(axis=1)
+    has_gaze = np.isfinite(points_deg[:, 0]) & np.isfinite(points_deg[:, 1])
     is_joined = np.zeros_like(has_gaze)
     is_joined[1:] = has_gaze[1:] & has_gaze[:-1] & follows_on(times_ms)
     known_deg = np.where(has_gaze[:, None], points_deg, 0)
@@ -139,7 +139,7 @@ def _noise_deg(trace: _Trace) -> float:
 
     It comes from the median step, which saccades hardly move since they are a small share of the steps.
     """
-    across_deg, down_deg = np.median(np.abs(trace.steps_deg[trace.is_joined]), axis=0)
+    across_deg, down_deg = np.median(np.abs(trace.steps_deg.compress(trace.is_joined, axis=0)), axis=0)
     return np.hypot(across_deg, down_deg) / np.sqrt(2) / MEDIAN_STEP_SIGMAS
 
 
@@ -170,7 +170,7 @@ def _shift_deg(trace: _Trace) -> Array:
 
     def mean_deg(start: Array, stop: Array) -> Array:
         counts = np.maximum(stop - start, 1)  # A run's first sample has none before it.
-        return (sums_deg[stop] - sums_deg[start]) / counts[:, None]
+        return (sums_deg.take(stop, axis=0) - sums_deg.take(start, axis=0)) / counts[:, None]
 
     shift_deg = _lengths(mean_deg(here, window_stop) - mean_deg(window_start, here))
     return np.where(trace.is_joined, shift_deg, 0)
@@ -180,7 +180,7 @@ def _find_samples_at_rest(trace: _Trace, starts_segment: Array, threshold_deg: f
     """Whether each sample (samples,) has gaze within a threshold of its segment's median, and is in no saccade."""
     segments, segment_of_sample = _split(starts_segment)
     medians_deg = segments.medians(trace.points_deg)
-    is_near = _lengths(trace.points_deg - medians_deg[segment_of_sample]) < threshold_deg
+    is_near = _lengths(trace.points_deg - medians_deg.take(segment_of_sample, axis=0)) < threshold_deg
     return trace.has_gaze & is_near & ~_is_in_saccade(trace, starts_segment, threshold_deg)
 
 

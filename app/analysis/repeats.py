@@ -11,6 +11,7 @@ def find_repeats(recording: Recording) -> Array:
     """Whether each sample (samples,) has gaze that is a copy of the one before. Two measurements always differ."""
     is_repeat = np.zeros(len(recording.times_ms), bool)
     if recording.info.clock == "video":
-        is_same = (np.diff(recording.raw_points_px, axis=0) == 0).all(axis=1)
+        across_px, down_px = np.diff(recording.raw_points_px, axis=0).T
+        is_same = (across_px == 0) & (down_px == 0)
         is_repeat[1:] = is_same & follows_on(recording.times_ms)
     return is_repeat

@@ -37,7 +37,7 @@ class Spans:
         offsets = np.cumsum(lengths) - lengths  # Where each span begins, once they are end to end.
         span_of_member = np.repeat(np.arange(len(self)), lengths)
         place_in_span = np.arange(len(span_of_member)) - offsets[span_of_member]
-        members = points[self.first[span_of_member] + place_in_span]
+        members = points.take(self.first[span_of_member] + place_in_span, axis=0)
 
         by_span_then_value = np.column_stack([_sort_within(axis, span_of_member) for axis in members.T])
         lower_middles = by_span_then_value[offsets + (lengths - 1) // 2]

@@ -34,6 +34,11 @@ class TimedPoints:
         return self.start_ms + self.duration_ms
 
     @property
+    def last_end_ms(self) -> float:
+        """When the last point ends. There must be one."""
+        return self.start_ms[-1] + self.duration_ms[-1]
+
+    @property
     def has_gaze(self) -> Array:
         """Whether each point is known (points,)."""
         return np.isfinite(self.points_px[:, 0])

@@ -162,7 +162,7 @@ def read_recording(folder: Path) -> Recording:
         raise UserError(f"The file {folder / GAZE_FILE} has a row with no time_ms.")
 
     points_px = columns.stacked("x_px", "y_px")
-    points_px[np.isnan(points_px).any(axis=1)] = np.nan
+    points_px[np.isnan(points_px[:, 0]) | np.isnan(points_px[:, 1])] = np.nan
     raw_points_px = columns.stacked("raw_x_px", "raw_y_px")
     lacks_either = np.isnan(raw_points_px) | np.isnan(points_px)
     raw_points_px = np.where(lacks_either, points_px, raw_points_px)
@@ -175,8 +175,8 @@ def read_recording(folder: Path) -> Recording:
         folder=folder,
         info=log.info,
         times_ms=times_ms[order],
-        points_px=points_px[order],
-        raw_points_px=raw_points_px[order],
+        points_px=points_px.take(order, axis=0),
+        raw_points_px=raw_points_px.take(order, axis=0),
         states=states[order],
         events=log.events,
         lacks_images=_lacks_images(log),
