@@ -1,6 +1,6 @@
 """Areas of interest: named rectangles and polygons on a stimulus."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -58,6 +58,14 @@ class Area:
     def key(self) -> tuple[str, str, str]:
         """What two mentions of one area in a file have in common, however each was typed."""
         return comparable(self.stimulus), comparable(self.name), self.image_copy
+
+    @cached_property
+    def geometry(self) -> Hashable:
+        """It is equal for two areas that have the same corners at the same times."""
+        places = self.key_frames or [KeyFrame(0, self.shapes_px)]
+        return tuple(
+            (time_ms, *corners_px.ravel().tolist()) for time_ms, shapes_px in places for corners_px in shapes_px
+        )
 
     @property
     def outlines_px(self) -> list[Array]:

@@ -6,7 +6,7 @@ Each participant's trials are averaged first, so that everyone counts once and e
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,7 +24,7 @@ from app.analysis.intervals import (
     estimate_shares,
     is_paired,
 )
-from app.analysis.looks import Looks, Pool
+from app.analysis.looks import Bins, Looks, Subset
 from app.analysis.measures import LOOKED, MEASURES, measure_trials
 from app.analysis.viewings import Viewing
 from app.storage.names import comparable
@@ -44,7 +44,7 @@ class Measured(NamedTuple):
     """One area of one stimulus, with the looks at it."""
 
     area: Region
-    pool: Pool
+    subset: Subset
     looks: Looks
 
 
@@ -74,7 +74,7 @@ class TimeCourse(NamedTuple):
 
 
 class _Layout(NamedTuple):
-    """Where the viewings of one pool go in an array (levels, participants, ...)."""
+    """Where the viewings of one subset go in an array (levels, participants, ...)."""
 
     counted: Array
     """(viewings,): whether the rules keep each."""
@@ -88,14 +88,14 @@ class Findings:
     """The findings in some areas, where those with one name are pooled. Each part is worked out when first used."""
 
     def __init__(self, measured: Sequence[Measured], level_of: Callable[[Viewing], str]) -> None:
-        pools = dict.fromkeys(each.pool for each in measured)
-        counted = [viewing for pool in pools for viewing in pool.viewings if not viewing.excluded]
+        subsets = dict.fromkeys(each.subset for each in measured)
+        counted = [viewing for subset in subsets for viewing in subset.viewings if not viewing.excluded]
         self.levels = natsorted({level_of(viewing) for viewing in counted}, key=str.casefold)
         if len(self.levels) > MAX_LEVELS:  # As where each stimulus has a condition of its own.
             self.levels = [""]
             level_of = _no_level
         self._people = list(dict.fromkeys(viewing.participant for viewing in counted))
-        self._layouts = self._lay_out(pools, level_of)
+        self._layouts = self._lay_out(subsets, level_of)
         namesakes = defaultdict(list)
         for each in measured:
             namesakes[comparable(each.area.name)].append(each)
@@ -136,14 +136,14 @@ class Findings:
         courses = {}
         for area, by_level in self._own_courses.items():
             estimates = {level: estimate_means(shares).within(0, 1) for level, shares in by_level.items()}
-            courses[area] = TimeCourse(self._bin_ms(area), estimates)
+            courses[area] = TimeCourse(self._bins[area].width_ms, estimates)
         return courses
 
     @cached_property
     def divergences(self) -> dict[Pair, Divergence]:
         """Of the pairs whose time courses still differ once the p-values are corrected for all that were compared."""
         found = {
-            pair: find_divergence(*_both(self._own_courses[pair.area], pair), self._bin_ms(pair.area))
+            pair: find_divergence(*_both(self._own_courses[pair.area], pair), self._bins[pair.area].width_ms)
             for pair in self._pairs
         }
         corrected = correct_for_many_tests(np.array([each.p_value if each else 1.0 for each in found.values()]))
@@ -158,42 +158,45 @@ class Findings:
         """Trials with an empty cell, such as those for practice, are compared with none."""
         pairs = []
         for area, group in self._by_area.items():
-            present = np.unique(np.concatenate([self._layouts[each.pool].levels for each in group]))
+            present = np.unique(np.concatenate([self._layouts[each.subset].levels for each in group]))
             named = [self.levels[number] for number in present if self.levels[number]]
             if len(named) <= MAX_COMPARED_LEVELS:
                 pairs += [Pair(area, first, second) for first, second in combinations(named, 2)]
         return pairs
 
     @cached_property
+    def _bins(self) -> dict[str, Bins]:
+        """Those of each area's time course."""
+        return {area: _choose_bins(group) for area, group in self._by_area.items()}
+
+    @cached_property
     def _own_means(self) -> dict[str, dict[str, Array]]:
         """Each participant's mean over their trials (participants, measures), by area and level."""
         own_means = {}
         for area, group in self._by_area.items():
-            values = [measure_trials(each.pool, each.looks) for each in group]
+            values = [measure_trials(each.subset, each.looks) for each in group]
             own_means[area] = self._divide_sums(group, map(np.nan_to_num, values), map(np.isfinite, values))
         return own_means
 
     @cached_property
     def _own_courses(self) -> dict[str, dict[str, Array]]:
         """The share of each participant's gaze that was inside (participants, bins), by area and level."""
-        sum_of_all = cache(_sum_in_bins)  # It is the same for each area of a stimulus.
         own_courses = {}
         for area, group in self._by_area.items():
-            bin_ms = self._bin_ms(area)
-            bins = max(math.ceil(self._longest_ms(area) / bin_ms), 1)
-            inside_ms = [_sum_in_bins(each.pool, each.pool.samples_in(each.area), bin_ms, bins) for each in group]
-            gaze_ms = [sum_of_all(each.pool, True, bin_ms, bins) for each in group]
+            bins = self._bins[area]
+            inside_ms = [each.subset.gaze_in_bins(bins, each.area) for each in group]
+            gaze_ms = [each.subset.gaze_in_bins(bins) for each in group]
             own_courses[area] = self._divide_sums(group, inside_ms, gaze_ms)
         return own_courses
 
-    def _lay_out(self, pools: Iterable[Pool], level_of: Callable[[Viewing], str]) -> dict[Pool, _Layout]:
+    def _lay_out(self, subsets: Iterable[Subset], level_of: Callable[[Viewing], str]) -> dict[Subset, _Layout]:
         level_numbers = {level: number for number, level in enumerate(self.levels)}
         person_numbers = {person: number for number, person in enumerate(self._people)}
         layouts = {}
-        for pool in pools:
-            counted = [viewing for viewing in pool.viewings if not viewing.excluded]
-            layouts[pool] = _Layout(
-                counted=np.array([not viewing.excluded for viewing in pool.viewings]),
+        for subset in subsets:
+            counted = [viewing for viewing in subset.viewings if not viewing.excluded]
+            layouts[subset] = _Layout(
+                counted=np.array([not viewing.excluded for viewing in subset.viewings]),
                 levels=np.array([level_numbers[level_of(viewing)] for viewing in counted], int),
                 people=np.array([person_numbers[viewing.participant] for viewing in counted], int),
             )
@@ -203,21 +206,28 @@ class Findings:
         self, group: Sequence[Measured], numerators: Iterable[Array], denominators: Iterable[Array]
     ) -> dict[str, Array]:
         """Sum two arrays (viewings, columns) of each stimulus over each participant's trials, and divide them."""
-        layouts = [self._layouts[each.pool] for each in group]
+        layouts = [self._layouts[each.subset] for each in group]
         is_counted, levels, people = map(np.concatenate, zip(*layouts, strict=True))
-        fractions = np.stack([np.concatenate(list(numerators)), np.concatenate(list(denominators))], axis=1)
         present, own_levels = np.unique(levels, return_inverse=True)
-        sums = np.zeros((len(present), len(self._people), *fractions.shape[1:]))
-        np.add.at(sums, (own_levels, people), fractions[is_counted])
+        owners = own_levels * len(self._people) + people
+
+        def add_up(parts: Iterable[Array]) -> Array:
+            values = np.concatenate(list(parts))[is_counted]
+            columns = values.shape[1]
+            cells = owners[:, None] * columns + np.arange(columns)
+            sums = np.bincount(cells.ravel(), values.ravel(), len(present) * len(self._people) * columns)
+            return sums.reshape(len(present), len(self._people), columns)
+
         with np.errstate(invalid="ignore"):
-            return {self.levels[level]: own[:, 0] / own[:, 1] for level, own in zip(present, sums, strict=True)}
+            quotients = add_up(numerators) / add_up(denominators)
+        return {self.levels[level]: own for level, own in zip(present, quotients, strict=True)}
 
-    def _longest_ms(self, area: str) -> float:
-        return max(float(each.pool.shown_ms.max()) for each in self._by_area[area])
 
-    def _bin_ms(self, area: str) -> int:
-        narrowest_ms = self._longest_ms(area) / MAX_BINS
-        return next((width_ms for width_ms in BIN_WIDTHS_MS if width_ms >= narrowest_ms), math.ceil(narrowest_ms))
+def _choose_bins(group: Sequence[Measured]) -> Bins:
+    longest_ms = max(float(each.subset.shown_ms.max()) for each in group)
+    narrowest_ms = longest_ms / MAX_BINS
+    width_ms = next((each for each in BIN_WIDTHS_MS if each >= narrowest_ms), math.ceil(narrowest_ms))
+    return Bins(width_ms, number=max(math.ceil(longest_ms / width_ms), 1))
 
 
 def _no_level(viewing: Viewing) -> str:
@@ -226,16 +236,6 @@ def _no_level(viewing: Viewing) -> str:
 
 def _both(by_level: dict[str, Array], pair: Pair) -> tuple[Array, Array]:
     return by_level[pair.first], by_level[pair.second]
-
-
-def _sum_in_bins(pool: Pool, is_chosen: Array | bool, bin_ms: int, bins: int) -> Array:
-    """The time (viewings, bins) of the chosen samples that have gaze. Each counts in the bin in which it starts."""
-    samples = pool.samples
-    chosen = np.flatnonzero(samples.gaze_ms * is_chosen)
-    own_bins = np.minimum(samples.start_ms[chosen].round(1) / bin_ms, bins - 1)  # Rounded as in samples.csv.
-    cells = samples.owners[chosen] * bins + own_bins.astype(int)
-    sums_ms = np.bincount(cells, samples.gaze_ms[chosen], len(pool.viewings) * bins).astype(float)
-    return sums_ms.reshape(-1, bins)
 
 
 def _estimate_measures(values: Array) -> Estimates:

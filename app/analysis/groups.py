@@ -1,7 +1,7 @@
 """Groups of areas, each of which is measured as one more area."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +23,11 @@ class Group:
     def moves(self) -> bool:
         """Whether any of its areas does."""
         return any(area.moves for area in self.members)
+
+    @property
+    def geometry(self) -> Hashable:
+        """Those of its areas."""
+        return tuple(area.geometry for area in self.members)
 
     def contains(self, points_px: Array, times_ms: Array) -> Array:
         """Whether each point (n, 2) is in any of its areas, at its own time (n,)."""

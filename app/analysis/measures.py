@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.analysis.looks import Looks, Pool
+from app.analysis.looks import Looks, Subset
 from models.geometry import Array
 
 
@@ -39,10 +39,10 @@ MEASURES = (
 )
 
 
-def measure_trials(pool: Pool, looks: Looks) -> Array:
+def measure_trials(subset: Subset, looks: Looks) -> Array:
     """The `MEASURES` in each viewing (viewings, measures). Those of fixations are NaN if it has none at all."""
-    shown_ms = np.where(pool.shown_ms > 0, pool.shown_ms, np.nan)
-    tracked_ms = np.where(pool.tracked_ms > 0, pool.tracked_ms, np.nan)
+    shown_ms = np.where(subset.shown_ms > 0, subset.shown_ms, np.nan)
+    tracked_ms = np.where(subset.tracked_ms > 0, subset.tracked_ms, np.nan)
     of_fixations = np.column_stack(
         [
             100 * looks.has_looked,
@@ -53,5 +53,5 @@ def measure_trials(pool: Pool, looks: Looks) -> Array:
             looks.visits,
         ]
     )
-    of_fixations[pool.fixations.total(pool.fixations.duration_ms) == 0] = np.nan
+    of_fixations[subset.fixated_ms == 0] = np.nan
     return np.column_stack([100 * looks.gaze_ms / tracked_ms, of_fixations, looks.clicks])

@@ -14,7 +14,7 @@ from app.analysis.everyone import Everyone
 from app.analysis.exclusion import LeftOut, apply_rules, describe_left_out, list_left_out
 from app.analysis.factors import CONDITION, NO_LEVEL, Factors
 from app.analysis.flags import MEANINGS, Flag, first_few
-from app.analysis.looks import Looks, Pool
+from app.analysis.looks import Looks, Subset
 from app.analysis.quality import Quality
 from app.analysis.rules import Rules
 from app.analysis.trials import Shown, by_stimulus, without_broken_off
@@ -58,7 +58,7 @@ class Results:
         self.areas: Sequence[Area] = ()
         self.everyone = Everyone(analysed, catalogue or Catalogue(each.recording for each in analysed))
         self._placement: Placement | None = None
-        self._pools: dict[Stimulus, Pool] = {}
+        self._subsets: dict[Stimulus, Subset] = {}
         self._forget_areas()
 
     def with_areas(self, areas: Sequence[Area]) -> Results:
@@ -84,21 +84,14 @@ class Results:
             if isinstance(member, cached_property):
                 vars(changed).pop(name, None)
         changed.choices = choices
-        changed._pools = {}
+        changed._subsets = {}
         changed._forget_areas()
         return changed
 
     def with_stretches(self, recording: Recording) -> Results:
         """The results once this recording, whose stretches have changed, has taken the place of its old self."""
-
-        def renew(analysed: Sequence[AnalysedRecording]) -> list[AnalysedRecording]:
-            return [
-                each._replace(recording=recording) if each.recording.folder == recording.folder else each
-                for each in analysed
-            ]
-
-        changed = self.with_recordings(renew(self.analysed))
-        changed.everyone = Everyone(renew(self.everyone.analysed), self.catalogue.with_changed(recording))
+        changed = self.with_recordings([each.with_renewed(recording) for each in self.analysed])
+        changed.everyone = self.everyone.with_stretches(recording)
         return changed.with_areas(self.areas)
 
     @property
@@ -196,14 +189,16 @@ class Results:
 
         if stimulus not in self._looks:
             regions = with_groups(self.areas_on(stimulus))
-            self._looks[stimulus] = {region: self.pool(stimulus).measure(region) for region in regions}
+            if regions:
+                self.everyone.pool_of(stimulus).keep_only(regions)
+            self._looks[stimulus] = {region: self.subset(stimulus).measure(region) for region in regions}
         return self._looks[stimulus]
 
-    def pool(self, stimulus: Stimulus) -> Pool:
-        """A stimulus's `viewings`, laid end to end."""
-        if stimulus not in self._pools:
-            self._pools[stimulus] = Pool(self.viewings[stimulus])
-        return self._pools[stimulus]
+    def subset(self, stimulus: Stimulus) -> Subset:
+        """A stimulus's `viewings`, as part of everyone's."""
+        if stimulus not in self._subsets:
+            self._subsets[stimulus] = Subset(self.everyone.pool_of(stimulus), self.viewings[stimulus])
+        return self._subsets[stimulus]
 
     def area_results(self, stimulus: Stimulus) -> list[AreaResult]:
         """A result for each participant who was shown a stimulus, in each condition and each of its areas."""
@@ -219,7 +214,7 @@ class Results:
 
         if stimulus not in self._findings:
             measured = [
-                Measured(region, self.pool(each), looks)
+                Measured(region, self.subset(each), looks)
                 for each in ([stimulus] if stimulus else self.viewings)
                 for region, looks in self.looks_at(each).items()
                 if region.share_on(each) > 0

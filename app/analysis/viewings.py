@@ -35,6 +35,10 @@ class AnalysedRecording(NamedTuple):
     columns: Mapping[str, str] = {}
     """The participant's, from their study."""
 
+    def with_renewed(self, recording: Recording) -> AnalysedRecording:
+        """This with a recording in place of its own, if that is a newer state of its own. Otherwise it is unchanged."""
+        return self._replace(recording=recording) if recording.folder == self.recording.folder else self
+
 
 class Trial(NamedTuple):
     """Where in which recording a viewing belongs."""

@@ -64,7 +64,7 @@ def _area_trial_table(results: Results) -> Table:
     rows: list[list[Cell]] = []
     for stimulus, viewings in results.viewings.items():
         values_by_area = {
-            area.name: measure_trials(results.pool(stimulus), looks).round(3).tolist()
+            area.name: measure_trials(results.subset(stimulus), looks).round(3).tolist()
             for area, looks in results.looks_at(stimulus).items()
             if area.share_on(stimulus) > 0
         }

@@ -45,9 +45,8 @@ class ReviewModel:
 
         results = self.results
         sheets.quality_sheet(results)
-        for stimulus in results.presented[:1]:
-            sheets.means_sheet(results, stimulus, GAZE_SHARE, "black")
-            sheets.course_sheet(results, stimulus, "black")
+        sheets.means_sheet(results, None, GAZE_SHARE, "black")
+        sheets.course_sheet(results, None, "black")
 
     # The recordings
 

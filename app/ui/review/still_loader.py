@@ -10,7 +10,7 @@ from app.ui.review.latest_job import LatestJob
 if TYPE_CHECKING:
     from app.analysis.backdrops import Backdrop, Source, Still
 
-PATIENCE_MS = 40
+PATIENCE_MS = 30
 """Most images, and the next frame of a video, are read within this. A jump in a video or a tall page is not."""
 NEAR_MS = 300
 """A video that plays may lag its gaze by a frame or two, which is not worth telling."""

@@ -11,6 +11,7 @@ import pytest
 from app.analysis.pictures import whole_of
 from app.analysis.replay import make_replays
 from app.analysis.video_reader import VideoReader
+from app.storage.stretches import Stretch
 
 LEFT = 400, 400
 RIGHT = 1400, 400
@@ -81,6 +82,21 @@ def test_stretches_of_one_name_pool_on_the_first_ones_picture(desktop_study, res
     assert grey_at(replay, 0) == grey_at(replay, 900) == 30
     measured = [(each.participant, each.shown_ms, each.dwell_ms) for each in results.area_results(checkout)]
     assert measured == [("Ann", 800, 0), ("Bo", 1000, 1000)]
+
+
+def test_marking_a_stretch_cuts_others_again_only_if_it_renames_theirs(desktop_study, results_of):
+    (desktop_study / "Bo/stretches.csv").write_text("name,start_ms,end_ms\ncheckout,1000,1800\n")
+    results = results_of(desktop_study)
+    ann, bo = results.analysed
+    bos_trials = results.everyone.trials_of(bo)
+
+    apart = results.with_stretches(ann.recording._replace(stretches=(Stretch("Search", 0, 900),)))
+    assert {stimulus.name for stimulus in apart.stretches} == {"Search", "checkout"}
+    assert apart.everyone.trials_of(bo) is bos_trials
+
+    pooled = apart.with_stretches(ann.recording._replace(stretches=(Stretch("Checkout", 0, 900),)))
+    (checkout,) = pooled.stretches
+    assert (checkout.name, len(pooled.viewings[checkout])) == ("Checkout", 2)
 
 
 def test_a_bad_stretch_is_named_and_its_recording_still_counts(desktop_study, results_of):

@@ -1,6 +1,9 @@
 import cProfile
 import pstats
+from dataclasses import replace
 
+from app.analysis.results import Choices, Results
+from app.analysis.rules import Rules
 from app.export.tables import TABLES
 
 
@@ -19,3 +22,21 @@ def test_ten_times_the_stimuli_and_areas_take_ten_times_the_calls(record, result
 
     count_calls(1)  # It imports what is loaded on first use.
     assert count_calls(200) < 10.5 * count_calls(20)
+
+
+def encode_tables(results):
+    return {name: make(results).encode() for name, make in TABLES.items()}
+
+
+def test_results_that_reuse_what_was_worked_out_equal_those_made_afresh(plant_study):
+    results = plant_study(people=8, pictures=2).results()
+    before = encode_tables(results)
+    some = results.analysed[1::2]
+    first, *others = results.areas
+    areas = [replace(first, shapes_px=[first.shapes_px[0] + 200]), *others]
+    choices = Choices(Rules(max_loss_percent=5))
+
+    reused = results.with_recordings(some).with_choices(choices).with_areas(areas)
+    afresh = Results(some).with_choices(choices).with_areas(areas)
+    assert reused.left_out
+    assert encode_tables(reused) == encode_tables(afresh) != before
