@@ -13,6 +13,8 @@ JPEG_QUALITY = 85
 MAX_SIDE_PX = 32_000
 """OpenCV warps, and Qt paints, nothing longer."""
 MAX_PIXELS = 64_000_000
+PICTURE_THREADS = 2
+"""An export reads and encodes this many pictures at once."""
 
 
 class Box(NamedTuple):

@@ -1,11 +1,12 @@
 """The `heatmaps` format: a table and a picture of the whole screen, and of each image or trial."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from app.analysis.backdrops import Backdrop
 from app.analysis.heatmap import Heatmap
-from app.analysis.pictures import encode_png, picture_size_px, whole_of
+from app.analysis.pictures import PICTURE_THREADS, encode_png, picture_size_px, whole_of
 from app.analysis.replay import make_replays
 from app.analysis.results import Results
 from app.export.exporter import Exporter, File
@@ -15,6 +16,7 @@ from app.storage.recording import HEATMAP_PICTURE_FILE, HEATMAP_TABLE_FILE
 from app.study.stimulus import Stimulus, bare_screen
 from calibration.screen import Screen
 from models.errors import UserError
+from models.geometry import Image
 
 IMAGES_FOLDER = "by-stimulus"
 MAX_IMAGE_WIDTH_PX = 1920
@@ -43,14 +45,24 @@ def _screen_files(results: Results, screen: Screen) -> Iterator[File]:
 
 
 def _image_files(results: Results, images: list[Stimulus]) -> Iterator[File]:
+    """Most of the time goes on the pictures, so those are made on other threads."""
+    names = name_files(images)
+    heatmaps = (Heatmap.of(results.pictured(image), image.size_px) for image in names)
+
+    def encode(image: Stimulus, heatmap: Heatmap) -> tuple[Stimulus, Heatmap, bytes]:
+        return image, heatmap, encode_png(heatmap.over(_picture_under(results, image)))
+
+    with ThreadPoolExecutor(PICTURE_THREADS) as encoding:
+        for image, heatmap, png in encoding.map(encode, names, heatmaps, buffersize=2 * PICTURE_THREADS):
+            yield File(f"{IMAGES_FOLDER}/{names[image]}.csv", heatmap.encode_csv())
+            yield File(f"{IMAGES_FOLDER}/{names[image]}.png", png)
+
+
+def _picture_under(results: Results, image: Stimulus) -> Image:
     """One frame stands for a video. Where each had their own screen there is no picture in common, and it is grey."""
-    for image, name in name_files(images).items():
-        heatmap = Heatmap.of(results.pictured(image), image.size_px)
-        is_stretch = image in results.stretches
-        with closing(make_replays(results, image)[0].backdrop if is_stretch else Backdrop(image)) as backdrop:
-            picture = backdrop.picture(0, whole_of(image), picture_size_px(image, MAX_IMAGE_WIDTH_PX))
-        yield File(f"{IMAGES_FOLDER}/{name}.csv", heatmap.encode_csv())
-        yield File(f"{IMAGES_FOLDER}/{name}.png", encode_png(heatmap.over(picture)))
+    is_stretch = image in results.stretches
+    with closing(make_replays(results, image)[0].backdrop if is_stretch else Backdrop(image)) as backdrop:
+        return backdrop.picture(0, whole_of(image), picture_size_px(image, MAX_IMAGE_WIDTH_PX))
 
 
 EXPORTER = Exporter(make_files)

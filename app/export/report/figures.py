@@ -52,25 +52,40 @@ class Pictures(NamedTuple):
     are_moments: bool
 
 
-def make_pictures(results: Results, stimulus: Stimulus) -> Pictures:
-    """Where each participant had their own screen, the first stands for all."""
-    replay = make_replays(results, stimulus)[0]
-    areas = results.areas_on(stimulus)
+def encode_backdrops(results: Results, stimulus: Stimulus) -> list[str]:
+    """The `Pictures.backdrops` of a stimulus. Its few long calls leave Python free for other threads."""
+    replay = _replay(results, stimulus)
     with closing(replay.backdrop):
         if replay.backdrop.moves:
-            edges_ms = np.linspace(0, replay.length_ms, MOMENTS + 1)
-            middles_ms = ((edges_ms[:-1] + edges_ms[1:]) / 2).tolist()
-            backdrops = [_encode_backdrop(replay, time_ms, MOMENT_WIDTH_PX) for time_ms in middles_ms]
-            figures = list(_moments(replay, middles_ms, areas))
-        else:
-            backdrops = [_encode_backdrop(replay, 0, STILL_WIDTH_PX)]
-            figures = [*_heatmaps(side_by_side(replay, results), areas), _scanpaths(replay, areas)]
+            return [_encode_backdrop(replay, time_ms, MOMENT_WIDTH_PX) for time_ms in _moment_times_ms(replay)]
+        return [_encode_backdrop(replay, 0, STILL_WIDTH_PX)]
+
+
+def make_pictures(results: Results, stimulus: Stimulus, backdrops: list[str]) -> Pictures:
+    """What is drawn over the `backdrops` that `encode_backdrops` gave."""
+    replay = _replay(results, stimulus)
+    areas = results.areas_on(stimulus)
+    if replay.backdrop.moves:
+        figures = list(_moments(replay, areas))
+    else:
+        figures = [*_heatmaps(side_by_side(replay, results), areas), _scanpaths(replay, areas)]
     return Pictures(backdrops, figures, _strips(stimulus), replay.backdrop.moves)
 
 
 def data_url(media_type: str, content: bytes) -> str:
     """A link that holds a file."""
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def _replay(results: Results, stimulus: Stimulus) -> Replay:
+    """Where each participant had their own screen, the first stands for all."""
+    return make_replays(results, stimulus)[0]
+
+
+def _moment_times_ms(replay: Replay) -> list[float]:
+    """The middles of equal parts of it."""
+    edges_ms = np.linspace(0, replay.length_ms, MOMENTS + 1)
+    return ((edges_ms[:-1] + edges_ms[1:]) / 2).tolist()
 
 
 def _heatmaps(replay: Replay, areas: Sequence[Area]) -> Iterator[Figure]:
@@ -86,9 +101,9 @@ def _scanpaths(replay: Replay, areas: Sequence[Area]) -> Figure:
     return Figure("Scanpaths", caption, 0, areas, scanpaths=scanpaths)
 
 
-def _moments(replay: Replay, times_ms: Sequence[float], areas: Sequence[Area]) -> Iterator[Figure]:
+def _moments(replay: Replay, areas: Sequence[Area]) -> Iterator[Figure]:
     reach_ms = replay.usual_window_ms / 2
-    for number, time_ms in enumerate(times_ms):
+    for number, time_ms in enumerate(_moment_times_ms(replay)):
         (heatmap,) = replay.heatmaps(max(time_ms - reach_ms, 0), time_ms + reach_ms)
         placed = [area.at(time_ms) for area in areas]
         yield Figure(

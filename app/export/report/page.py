@@ -15,7 +15,7 @@ from app.analysis.findings import Findings
 from app.analysis.flags import describe_flagged
 from app.analysis.heatmap import colour_scale
 from app.analysis.measures import DWELL, GAZE_SHARE, LOOKED
-from app.analysis.pictures import encode_png
+from app.analysis.pictures import PICTURE_THREADS, encode_png
 from app.analysis.results import Results
 from app.analysis.scanpaths import MAX_SCANPATH_FIXATIONS
 from app.analysis.statements import state_divergences, state_means
@@ -25,7 +25,7 @@ from app.export.charts.bars import chart_means
 from app.export.charts.course import chart_course
 from app.export.charts.parts import Chart, Palette
 from app.export.methods.paragraph import describe_methods
-from app.export.report.figures import Pictures, data_url, make_pictures
+from app.export.report.figures import Pictures, data_url, encode_backdrops, make_pictures
 from app.export.report.file import check_replaceable, save_report
 from app.export.tables import TABLES
 from app.export.templates import fill_in
@@ -36,7 +36,6 @@ from models.errors import UserError
 MAX_STIMULI = 2000
 CHARTED_MEASURES = GAZE_SHARE, DWELL, LOOKED
 MAX_COURSE_CHARTS = 24
-PICTURE_THREADS = 2
 MAX_PICTURES_AHEAD = 20
 """An interrupt waits for no more than these."""
 
@@ -67,13 +66,13 @@ def write_report(results: Results, path: Path, title: str = "") -> list[str]:
     stimuli = results.presented
     if len(stimuli) > MAX_STIMULI:
         raise UserError(f"A report holds at most {MAX_STIMULI:,} stimuli, so choose fewer recordings.")
+    with ThreadPoolExecutor(PICTURE_THREADS) as encoding:
+        backdrops = encoding.map(partial(encode_backdrops, results), stimuli, buffersize=MAX_PICTURES_AHEAD)
+        downloads = {name: data_url("text/csv", make(results).encode()) for name, make in TABLES.items()}
+        sections = [_make_section(results, *each) for each in zip(stimuli, backdrops, strict=True)]
     overall = results.findings()
     shared_areas = [area for area in overall.areas if overall.count_stimuli(area) > 1]
     days = sorted(each.recording.info.started.date() for each in results.analysed)
-    with ThreadPoolExecutor(PICTURE_THREADS) as drawing:  # Decoding and encoding pictures leave Python free meanwhile.
-        pictures = drawing.map(partial(make_pictures, results), stimuli, buffersize=MAX_PICTURES_AHEAD)
-        downloads = {name: data_url("text/csv", make(results).encode()) for name, make in TABLES.items()}
-        sections = [_make_section(results, *each) for each in zip(stimuli, pictures, strict=True)]
     page = fill_in(
         "report/page.html",
         title=title.strip() or _name_study(results),
@@ -130,13 +129,13 @@ def _some_of(count: int, total: int) -> str:
     return f"{count:,}" if count == total else f"{count:,} of {total:,}"
 
 
-def _make_section(results: Results, stimulus: Stimulus, pictures: Pictures) -> _Section:
+def _make_section(results: Results, stimulus: Stimulus, backdrops: list[str]) -> _Section:
     area_results = results.area_results(stimulus)
     warnings = [describe_flagged(results.pictured_flags(stimulus)), *size_warnings(area_results)]
     findings = results.findings(stimulus)
     return _Section(
         stimulus=stimulus,
-        pictures=pictures,
+        pictures=make_pictures(results, stimulus, backdrops),
         area_colours=colour_areas(area.name for area in results.areas_on(stimulus)),
         warnings=[warning for warning in warnings if warning],
         numbers=_make_numbers(results, findings, findings.areas),
