@@ -12,6 +12,7 @@ from app.study.slideshow import Part
 from app.ui.pages.subject import Subject
 from app.ui.window import Window
 from calibration.profile_file import save_profile
+from tests.systems import QT_PLATFORM
 
 PATIENCE_MS = 90_000
 
@@ -37,7 +38,12 @@ class DemoClock:
 @pytest.fixture
 def clock(monkeypatch):
     demo_clock = DemoClock()
-    system_clock = SimpleNamespace(CLOCK_BOOTTIME=None, clock_gettime=lambda _: demo_clock.seconds)
+    system_clock = SimpleNamespace(
+        CLOCK_BOOTTIME=None,
+        CLOCK_MONOTONIC=None,
+        clock_gettime=lambda _: demo_clock.seconds,
+        perf_counter=lambda: demo_clock.seconds,
+    )
     monkeypatch.setattr("app.sources.clock.time", system_clock)
     monkeypatch.setattr("app.sources.demo.time", demo_clock)
     return demo_clock
@@ -46,7 +52,7 @@ def clock(monkeypatch):
 @pytest.fixture
 def launch(qtbot, qapp, home, clock, monkeypatch):
     """Opens a window on a machine with no webcam, at the camera of some name."""
-    assert qapp.platformName() == "xcb", "These tests need a real window, under Xvfb."
+    assert qapp.platformName() == QT_PLATFORM, "These tests need a real window."
     assert paths.settings_file().is_relative_to(home), "These tests must not touch the user's settings."
     monkeypatch.setattr("app.sources.webcam.list_webcams", list)
     windows = []

@@ -15,6 +15,7 @@ from app.sources.names import DEMO
 from app.storage import paths
 from app.storage.recording import read_recording
 from calibration.profile_file import save_profile
+from tests.systems import needs_xvfb
 
 NAME = "Desk"
 WORK_AREA = "_NET_WORKAREA"
@@ -60,6 +61,7 @@ def window(set_monitor, launch, click, until, demo_profile, monkeypatch):
     window.close()
 
 
+@needs_xvfb
 def test_images_follow_a_monitor_that_only_moves_and_keep_their_time(
     window, set_monitor, images, add_images, qapp, click, until, until_slide
 ):
@@ -81,6 +83,7 @@ def test_images_follow_a_monitor_that_only_moves_and_keep_their_time(
     assert np.diff(changes_ms) == pytest.approx([1000, 3000] * 3, abs=200)
 
 
+@needs_xvfb
 def test_a_new_resolution_ends_the_recording_and_the_profile_follows(window, set_monitor, click, until):
     click(window.recorder.record)
     until(lambda: window.state.recording and window.recorder.plots.dwell_ms.any())
