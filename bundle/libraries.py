@@ -34,14 +34,20 @@ LEFT_TO_THE_SYSTEM = [
 
 SHARED_ON_LINUX = {
     # The app never has OpenCV read a video file, but it cannot be loaded without an FFmpeg.
-    "opencv_python_headless.libs": ["libavcodec", "libavformat", "libavutil", "libswscale", "libdav1d", "libgfortran"],
-    # PyAV's copies are padded to 6 MB each. They are for recording an X11 screen, which we never ask of it.
-    "av.libs": ["libxcb", "libxcb-shape", "libxcb-shm", "libxcb-xfixes"],
+    "opencv_python_headless.libs": ["libavcodec", "libavformat", "libavutil", "libswscale", "libavif", "libgfortran"],
+    # PyAV's copies are padded to as much as 6 MB. They are for recording an X11 screen, which we never ask of it.
+    "av.libs": ["libXau", "libxcb", "libxcb-shape", "libxcb-shm", "libxcb-xfixes"],
 }
 """By a wheel's folder, the libraries in it for which another copy in the bundle will do."""
 
 LINUX_LIBRARY = re.compile(r"(?P<library>.+?)(-[0-9a-f]{8})*\.so\.(?P<major>\d+)[.\d]*")
 """Wheels put a hash into the name of each library that they carry."""
+
+
+def prefer_pythons_own(entry: Entry) -> Entry:
+    """Of two libraries with one name PyInstaller takes the first it meets, which may be too old for Python."""
+    pythons_own = Path(sys.base_prefix, "lib", entry.name)
+    return entry._replace(source=str(pythons_own)) if entry.kind == "BINARY" and pythons_own.is_file() else entry
 
 
 def share_copies(entries: Sequence[Entry]) -> list[Entry]:

@@ -65,7 +65,7 @@ def find_components(entries: Sequence[Entry], origins: Origins) -> list[Componen
     """Everything that these files and modules are made of. Raises `BuildError` if any has no licence."""
     wheels = {name: describe_wheel(name, wheel) for name, wheel in origins.wheels_of(entries).items()}
     known = read_libraries()
-    found = {}
+    found: dict[str, Library] = {}
     unknown = set()
     for entry in entries:
         file_name = Path(entry.source).name

@@ -13,7 +13,7 @@ import contents
 from contents import Entry
 from icons import write_icon
 from layout import APP_NAME, BUNDLE, COMMAND, HERE, INTERNAL, PROJECT, ROOT, WORK
-from libraries import keep_needed, share_copies
+from libraries import keep_needed, prefer_pythons_own, share_copies
 from licences import find_components, write_licences
 from origins import Origins, is_from_python
 from traces import check_for_traces, cleaned_copy, private_folders
@@ -71,7 +71,7 @@ def _analyse(search_path: Iterable[Path], excluded: list[str]) -> Analysis:
 
 def _choose_files(analysis: Analysis) -> list[Entry]:
     found = [Entry(*file) for file in (*analysis.binaries, *analysis.datas)]
-    used = [entry for entry in found if contents.is_used(entry.name)]
+    used = [prefer_pythons_own(entry) for entry in found if contents.is_used(entry.name)]
     return [*keep_needed(share_copies(used)), *contents.own_data()]
 
 
