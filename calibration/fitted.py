@@ -24,6 +24,10 @@ class Calibration(NamedTuple):
         person.mapper = learner.mapper
         return cls(profile, person, learner)
 
+    def copy(self) -> Calibration:
+        """One for another sitting, in far less time than `restore` takes."""
+        return Calibration.of(self.profile, self.person.copy())
+
 
 def restore(profile: Profile, network: GazeNetwork) -> Calibration:
     """Fit to a profile's evidence. Its validation is dated, and is made again if it was for other weights."""

@@ -1,6 +1,7 @@
 """Everything that is fitted to one person, derived afresh from a calibration's evidence."""
 
 from collections.abc import Sequence
+from copy import copy, deepcopy
 from datetime import datetime
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ class PersonModel:
         self.face_matcher = FaceMatcher(faces)
         self.shape_mm = fit_face_shape(faces) if settings.fits_face_shape else generic_face()
 
-        as_filmed = self._observe_all_as_filmed(faces)
+        as_filmed = self._observe_as_filmed(faces)
         self.following = measure_following(as_filmed, _targets_px(samples))
         """In the frames as they were filmed. If those were mirrored, later frames must be too."""
         self._unadapted = self._fit(as_filmed, screen, settings)
@@ -71,7 +72,7 @@ class PersonModel:
         # Frames that the geometry rejected count too. They are often the hard ones, with a laugh or glare.
         shares = mapper.frame_shares
         if gliding:
-            observed = observed.followed_by(self._observe_all([sample.face for sample in gliding]))
+            observed = observed.followed_by(self.observe([sample.face for sample in gliding]))
             shares = np.append(shares / shares.sum(), np.full(len(gliding), 1 / len(gliding)))
 
         gaze, _ = mapper.rays.gaze_toward(observed, mapper.screen.to_mm(_targets_px([*self._samples, *gliding])))
@@ -82,23 +83,30 @@ class PersonModel:
             gaze = mirror_angles(gaze)
         self._network = self._network.adapted_to(LabelledEyes(observed.patches, observed.head, gaze, shares))
 
-        as_filmed = self._observe_all_as_filmed([sample.face for sample in self._samples])
+        as_filmed = self._observe_as_filmed([sample.face for sample in self._samples])
         self._fitted = self._fit(as_filmed, mapper.screen, mapper.settings)
         self.mapper = self._fitted.mapper
 
-    def observe(self, face: FaceCrop) -> Observation:
-        """Measure one frame against this person's own face shape, with any mirroring undone."""
-        return self._flip_if_mirrored(self._observe_as_filmed(face))
+    def copy(self) -> PersonModel:
+        """The same fit, with none of the looks that it has learned. Using the copy leaves this one as it is."""
+        person = copy(self)
+        person.face_matcher = deepcopy(self.face_matcher)
+        person.mapper = self._fitted.mapper
+        return person
+
+    def observe(self, faces: Sequence[FaceCrop]) -> Observation:
+        """Measure a stack of frames against this person's own face shape, with any mirroring undone."""
+        return self._flip_if_mirrored(self._observe_as_filmed(faces))
 
     def predict(self, faces: Sequence[FaceCrop]) -> Prediction:
         """Where on the screen the person looks in each of these frames."""
-        return self.mapper.predict(self._observe_all(faces))
+        return self.mapper.predict(self.observe(faces))
 
     def validate(self, samples: Sequence[CalibrationSample], targets_shown: int) -> Validation:
         """Judge the mapping, with all that it has learned, by consecutive frames at new targets."""
         if not samples:
             raise UserError("Your open eyes were not seen at any target.")
-        observed = self._observe_all([sample.face for sample in samples])
+        observed = self.observe([sample.face for sample in samples])
         targets_px = _targets_px(samples)
         return self._stamp(judge.validate(self.mapper, self._fitted.observed, observed, targets_px, targets_shown))
 
@@ -122,14 +130,8 @@ class PersonModel:
     def _flip_if_mirrored(self, observed: Observation) -> Observation:
         return observed.mirrored() if self.following.is_mirrored else observed
 
-    def _observe_as_filmed(self, face: FaceCrop) -> Observation:
-        return observe(face, self.shape_mm, self._network)
-
-    def _observe_all_as_filmed(self, faces: Sequence[FaceCrop]) -> Observation:
-        return Observation.stack([self._observe_as_filmed(face) for face in faces])
-
-    def _observe_all(self, faces: Sequence[FaceCrop]) -> Observation:
-        return self._flip_if_mirrored(self._observe_all_as_filmed(faces))
+    def _observe_as_filmed(self, faces: Sequence[FaceCrop]) -> Observation:
+        return observe(faces, self.shape_mm, self._network)
 
     def _stamp(self, validation: Validation) -> Validation:
         now = datetime.now().astimezone()

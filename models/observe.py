@@ -57,11 +57,6 @@ class Observation(NamedTuple):
     features: Array
     """(2, n): the network's description of each eye."""
 
-    @classmethod
-    def stack(cls, observations: Sequence[Observation]) -> Observation:
-        """Single frames, joined along a new first axis."""
-        return cls._make(np.array(field) for field in zip(*observations, strict=True))
-
     @property
     def rough_gaze(self) -> Array:
         """(2,): pitch and yaw from the line to the camera, by both eyes and with no calibration."""
@@ -92,17 +87,42 @@ class Observation(NamedTuple):
         """Two stacks as one."""
         return Observation._make(np.concatenate(fields) for fields in zip(self, later, strict=True))
 
-    def as_stack(self) -> Observation:
-        """This single frame as a stack of one, without copying it."""
-        return Observation._make(field[None] for field in self)
-
-    def select(self, frames: Array | slice) -> Observation:
-        """Some frames of a stack, chosen by index or by mask."""
+    def select(self, frames: Array | slice | int) -> Observation:
+        """Some frames of a stack, chosen by index or by mask. One index gives a single frame."""
         return Observation._make(field[frames] for field in self)
 
 
-def observe(face: FaceCrop, shape_mm: Array, network: GazeNetwork) -> Observation:
-    """Measure one frame of a person whose landmarks lie at `shape_mm` (478, 3) in the head's frame."""
+class _FromLandmarks(NamedTuple):
+    """The fields of an `Observation` that need no network."""
+
+    head_rotation: Array
+    misfit_mm: float | Array
+    origins_camera_mm: Array
+    view_rotations: Array
+    head: Array
+    iris_gaze: Array
+    lids_mm: Array
+    pixels_per_mm: Array
+    contrast: Array
+    patches: Image
+
+
+def observe(faces: Sequence[FaceCrop], shape_mm: Array, network: GazeNetwork) -> Observation:
+    """Measure a stack of frames of a person whose landmarks lie at `shape_mm` (478, 3) in the head's frame."""
+    each_frame = [_measure_landmarks(face, shape_mm) for face in faces]
+    measured = _FromLandmarks._make(np.array(field) for field in zip(*each_frame, strict=True))
+    estimates = network.infer(measured.patches, measured.head)
+    return Observation(
+        **measured._asdict(),
+        network_gaze=estimates.gaze,
+        reliability=estimates.reliability,
+        expected_error_deg=estimates.expected_error_deg,
+        opening_mm=estimates.opening_mm,
+        features=estimates.features,
+    )
+
+
+def _measure_landmarks(face: FaceCrop, shape_mm: Array) -> _FromLandmarks:
     camera = face.camera
     pose = estimate_head_pose(face.landmarks_px, shape_mm, camera)
     origins_mm = _locate_eyes(face, shape_mm, pose)
@@ -111,26 +131,18 @@ def observe(face: FaceCrop, shape_mm: Array, network: GazeNetwork) -> Observatio
     view_rotations = np.array([view.rotation for view in views])
     patches = np.array([cut_patch(face.crops[eye], face.crop_origins_px[eye], camera, views[eye]) for eye in (0, 1)])
     head_forward = -pose.rotation[:, 2]
-    head = to_angles(view_rotations @ head_forward)
-
-    estimates = network.infer(patches[None], head[None])
     cues = read_landmark_cues(face, pose, origins_mm, view_rotations)
-    return Observation(
+    return _FromLandmarks(
         head_rotation=pose.rotation,
-        misfit_mm=np.array(measure_misfit_mm(face.landmarks_px, shape_mm, pose, camera)),
+        misfit_mm=measure_misfit_mm(face.landmarks_px, shape_mm, pose, camera),
         origins_camera_mm=origins_mm,
         view_rotations=view_rotations,
-        head=head,
+        head=to_angles(view_rotations @ head_forward),
         iris_gaze=cues.iris_gaze,
         lids_mm=cues.lids_mm,
         pixels_per_mm=camera.focal_px / origins_mm[:, 2],
         contrast=np.array([cv2.meanStdDev(crop)[1].item() for crop in face.crops]),
         patches=patches,
-        network_gaze=estimates.gaze[0],
-        reliability=estimates.reliability[0],
-        expected_error_deg=estimates.expected_error_deg[0],
-        opening_mm=estimates.opening_mm[0],
-        features=estimates.features[0],
     )
 
 

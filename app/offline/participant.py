@@ -12,7 +12,7 @@ from models.geometry import Array
 from models.head import generic_face
 from models.landmarks import box_around
 from models.network import GazeNetwork
-from models.observe import Observation, observe
+from models.observe import observe
 
 MIN_PRESENCE = 0.5
 """A face is passed over if it is seen less than this share as often as the face that is seen most."""
@@ -59,7 +59,7 @@ def _seats(samples: list[CalibrationSample]) -> Array:
 
 def _following_score(samples: list[CalibrationSample], network: GazeNetwork) -> float:
     """From 0 to 1. It has no sign, since the footage may be mirrored."""
-    observed = Observation.stack([observe(sample.face, generic_face(), network) for sample in samples])
+    observed = observe([sample.face for sample in samples], generic_face(), network)
     following = measure_following(observed, np.array([sample.target_px for sample in samples]))
     return (abs(following.across) + abs(following.down)) / 2
 

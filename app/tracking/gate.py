@@ -1,10 +1,21 @@
 """Lets through to the tracker only the frames that hold a new picture."""
 
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
 from app.sources.frame import CameraInfo, Frame
+from app.tracking.participant import Found
 from app.tracking.repeats import RepeatFinder
 from app.tracking.sample import FrameResult, GazeSample, State
 from app.tracking.tracker import Tracker
 from models.geometry import Array
+
+
+class Held(NamedTuple):
+    """A frame that is kept from the tracker."""
+
+    frame: Frame
+    reason: Literal["repeat"] | State
 
 
 class FrameGate:
@@ -18,25 +29,41 @@ class FrameGate:
 
     def track(self, frame: Frame, any_face: bool = False) -> FrameResult:
         """As `Tracker.track`. A repeated frame gets the result of the picture that it repeats."""
-        freshness = self._repeats.judge(frame) if self._repeats and not frame.unreadable else "new"
-        if freshness == "frozen":
-            return _without_gaze(frame, "frozen")
-        if freshness == "repeat" and self._last_new:
-            return _repeat(self._last_new, frame)
-
-        result = _without_gaze(frame, "unreadable") if frame.unreadable else self._tracker.track(frame, any_face)
-        self._last_new = result
-        if self._repeats:
-            self._repeats.hold(frame, self._landmarks_as_given_px(result))
+        [result] = self.measure([self.find(frame, any_face)])
         return result
 
-    def _landmarks_as_given_px(self, result: FrameResult) -> Array | None:
+    def find(self, frame: Frame, any_face: bool = False) -> Found | Held:
+        """As `Tracker.find`, for a frame that holds a new picture."""
+        freshness = self._repeats.judge(frame) if self._repeats and not frame.unreadable else "new"
+        if freshness != "new":
+            return Held(frame, freshness)
+        found = None if frame.unreadable else self._tracker.find(frame, any_face)
+        if self._repeats:
+            self._repeats.hold(frame, self._landmarks_as_given_px(found))
+        return found or Held(frame, "unreadable")
+
+    def measure(self, frames: Sequence[Found | Held]) -> list[FrameResult]:
+        """As `Tracker.measure`, with the frames that were held in their places."""
+        measured = iter(self._tracker.measure([each for each in frames if isinstance(each, Found)]))
+        results = []
+        for each in frames:
+            if isinstance(each, Found):
+                self._last_new = next(measured)
+                results.append(self._last_new)
+            elif each.reason == "repeat":
+                assert self._last_new, "Only a picture in which a face was found can be repeated."
+                results.append(_repeat(self._last_new, each.frame))
+            else:
+                results.append(_without_gaze(each.frame, each.reason))
+        return results
+
+    def _landmarks_as_given_px(self, found: Found | None) -> Array | None:
         """Where the face is (478, 2) in the source's own frame, which the tracker may have flipped."""
-        if result.face is None:
+        if found is None or found.face is None:
             return None
-        landmarks_px = result.face.landmarks_px[:, :2].copy()
+        landmarks_px = found.face.landmarks_px[:, :2].copy()
         if self._tracker.is_flipping:
-            width, _ = result.frame.size
+            width, _ = found.frame.size
             landmarks_px[:, 0] = width - 1 - landmarks_px[:, 0]
         return landmarks_px
 

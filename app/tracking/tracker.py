@@ -1,14 +1,18 @@
 """The path of a frame. The window and the command line both drive this."""
 
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, cast
+
 import numpy as np
 
 from app.sources.frame import Frame
 from app.tracking.blinks import BlinkDetector
 from app.tracking.follower import FaceFollower
 from app.tracking.handover import Handover
-from app.tracking.participant import ParticipantFinder
+from app.tracking.participant import Found, ParticipantFinder
 from app.tracking.sample import FrameResult, GazeSample
 from app.tracking.smoothing import GazeFilter
+from calibration.mapping.mapper import Change, GazeMapper, Prediction
 from calibration.person import PersonModel
 from models.face_crop import FaceCrop
 from models.geometry import Array, same_aspect_ratio, to_angles
@@ -16,6 +20,14 @@ from models.head import generic_face
 from models.landmarks import Landmarker
 from models.network import GazeNetwork
 from models.observe import Observation, observe
+
+
+class _Reading(NamedTuple):
+    """What is made of one face, before the frames round it have their say."""
+
+    observation: Observation
+    prediction: Prediction | None
+    """None until there is a calibration."""
 
 
 class Tracker:
@@ -37,21 +49,25 @@ class Tracker:
 
     def track(self, frame: Frame, any_face: bool = False) -> FrameResult:
         """Take a frame through every stage. With `any_face`, whoever is in view counts as the participant."""
-        person = self.person
-        if person is None or self._finder is None:
-            face = self.find_face(frame)
-            observation = observe(face, generic_face(), self.network) if face else None
-            return FrameResult(frame, face, observation, None)
+        [result] = self.measure([self.find(frame, any_face)])
+        return result
 
-        frame, face, has_any_face = self._finder.find(frame, any_face)
-        observation = person.observe(face) if face else None
-        if not same_aspect_ratio(frame.size, person.frame_size):
-            sample = GazeSample(frame.time_ms, frame.number, "wrong_shape")
-        elif observation is None:
-            sample = GazeSample(frame.time_ms, frame.number, "other_face" if has_any_face else "no_face")
-        else:
-            sample = self._map_to_screen(frame, observation, person)
-        return FrameResult(frame, face, observation, sample)
+    def find(self, frame: Frame, any_face: bool = False) -> Found:
+        """The first half of `track`. It needs nothing from the second, so it may run ahead on another thread."""
+        if self._finder:
+            return self._finder.find(frame, any_face)
+        face = self.find_face(frame)
+        return Found(frame, face, has_any_face=face is not None)
+
+    def measure(self, frames: Sequence[Found]) -> list[FrameResult]:
+        """The second half of `track`, for frames in their order. Several at once take less time each."""
+        readings = self._read([found.face for found in frames if found.face])
+        results = []
+        for found in frames:
+            reading = next(readings) if found.face else None
+            observation = reading.observation if reading else None
+            results.append(FrameResult(found.frame, found.face, observation, self._sample(found, reading)))
+        return results
 
     @property
     def is_flipping(self) -> bool:
@@ -71,9 +87,26 @@ class Tracker:
         """Release the landmarker."""
         self._landmarker.close()
 
-    def _map_to_screen(self, frame: Frame, observation: Observation, person: PersonModel) -> GazeSample:
-        mapper = person.mapper
-        prediction = mapper.predict(observation.as_stack())
+    def _read(self, faces: Sequence[FaceCrop]) -> Iterator[_Reading]:
+        person = self.person
+        observed = person.observe(faces) if person else observe(faces, generic_face(), self.network)
+        predicted = person.mapper.predict(observed) if person else None
+        for index in range(len(faces)):
+            yield _Reading(observed.select(index), predicted.select(index) if predicted else None)
+
+    def _sample(self, found: Found, reading: _Reading | None) -> GazeSample | None:
+        frame = found.frame
+        if self.person is None:
+            return None
+        if not same_aspect_ratio(frame.size, self.person.frame_size):
+            return GazeSample(frame.time_ms, frame.number, "wrong_shape")
+        if reading is None or reading.prediction is None:
+            return GazeSample(frame.time_ms, frame.number, "other_face" if found.has_any_face else "no_face")
+        return self._gaze_sample(frame, reading.observation, reading.prediction, self.person.mapper)
+
+    def _gaze_sample(
+        self, frame: Frame, observation: Observation, prediction: Prediction, mapper: GazeMapper
+    ) -> GazeSample:
         blink = GazeSample(
             frame.time_ms,
             frame.number,
@@ -81,22 +114,22 @@ class Tracker:
             head_deg=_head_angles_deg(observation.head_rotation),
             head_camera_mm=observation.origins_camera_mm.mean(axis=0),
         )
-        is_blinking = prediction.blinking[0]
+        is_blinking = bool(prediction.blinking)
         if not frame.still:
-            is_blinking = self._blinks.update(frame.time_ms, float(prediction.opening_mm[0]), is_blinking)
+            is_blinking = self._blinks.update(frame.time_ms, float(prediction.opening_mm), is_blinking)
         if is_blinking:
             return blink
-        raw_point_px = prediction.points_px[0]
+        raw_point_px = prediction.points_px
         if not frame.still:
-            raw_point_px = raw_point_px + self._handover.offset_px(frame.time_ms, mapper, prediction.traits[0])
+            raw_point_px = raw_point_px + self._handover.offset_px(frame.time_ms, mapper, prediction.traits)
         return blink._replace(
             state="tracked",
             point_px=raw_point_px if frame.still else self._filter.update(frame.time_ms, raw_point_px),
             raw_point_px=raw_point_px,
-            confidence=prediction.confidence[0],
+            confidence=float(prediction.confidence),
             reliability=observation.reliability,
-            change=prediction.change[0],
-            traits=prediction.traits[0],
+            change=cast(Change, prediction.change),
+            traits=prediction.traits,
         )
 
 

@@ -72,6 +72,10 @@ class Prediction(NamedTuple):
             traits=np.zeros((frames, TRAIT_COUNT)),
         )
 
+    def select(self, frame: int) -> Prediction:
+        """One frame's own values."""
+        return Prediction._make(field[frame] for field in self)
+
     def fill(self, frames: Array, part: Prediction) -> None:
         """Copy `part` into the rows that the index or mask `frames` selects."""
         for column, values in zip(self, part, strict=True):
@@ -237,7 +241,7 @@ def _group_enough_targets(targets_mm: Array) -> Groups:
         groups = group_targets(targets_mm)
         if count_groups(groups) >= MIN_TARGETS:
             return groups
-    raise UserError(f"There is nothing to fit: open eyes were seen at fewer than {MIN_TARGETS} targets.")
+    raise UserError(f"The calibration failed: open eyes were seen at fewer than {MIN_TARGETS} targets.")
 
 
 def _cast_rays(rays: RayModel, observed: Observation) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from training.evaluate.variants import Variant, predict
 
 
 def test_the_gaze_toward_a_point_is_near_the_networks_and_turns_with_that_point(adapted_person, samples):
-    observed = adapted_person.observe(samples["test"][0].face).as_stack()
+    observed = adapted_person.observe([samples["test"][0].face])
     rays = adapted_person.mapper.rays
     left_eyes_point_mm = rays.eye_points_mm(observed)[0, :, 0]
     gaze = rays.gaze_toward(observed, left_eyes_point_mm)[0, 0, 0]

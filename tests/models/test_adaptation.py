@@ -7,7 +7,7 @@ import torch
 from models.adaptation.trainable import TrainableNetwork
 from models.head import generic_face
 from models.network import SHIPPED_WEIGHTS, LabelledEyes, load_network
-from models.observe import Observation, observe
+from models.observe import observe
 from training.network.arenet import build_arenet
 from training.network.onnx_file import export, load_exported
 from training.network.recipe import Preset, Recipe
@@ -16,7 +16,7 @@ from training.network.recipe import Preset, Recipe
 @pytest.fixture(scope="module")
 def eyes(samples, network):
     """Eyes that turn a third farther than the network thinks."""
-    observed = Observation.stack([observe(each.face, generic_face(), network) for each in samples["calibration"]])
+    observed = observe([each.face for each in samples["calibration"]], generic_face(), network)
     mean = observed.network_gaze.mean(axis=0)
     gaze = mean + 1.33 * (observed.network_gaze - mean)
     return LabelledEyes(observed.patches, observed.head, gaze, np.ones(len(gaze)))

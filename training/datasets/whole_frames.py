@@ -64,7 +64,7 @@ def _find_face(desk: Desk, scene: Scene, jpeg_quality: int, rng: np.random.Gener
 
 def _label(face: FaceCrop, shape_mm: Array, scene: Scene) -> np.void:
     """One `FILMED` record, with the true gaze in the views that the app chose."""
-    observation = observe(face, shape_mm, _network())
+    observation = observe([face], shape_mm, _network()).select(0)
     pair = np.zeros(1, FILMED)[0]
     pair["patches"] = observation.patches
     pair["head"] = observation.head

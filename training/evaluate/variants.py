@@ -29,8 +29,8 @@ class _AblatedPerson(PersonModel):
         self._conceal = variant.conceal
         super().__init__(frames.calibration_samples(), screen, network, variant.settings)
 
-    def _observe_as_filmed(self, face: FaceCrop) -> Observation:
-        return self._conceal(super()._observe_as_filmed(face))
+    def _observe_as_filmed(self, faces: Sequence[FaceCrop]) -> Observation:
+        return self._conceal(super()._observe_as_filmed(faces))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from calibration.person import PersonModel
 from calibration.validation.quality import separation_deg
 from models.errors import UserError
 from models.normalize import EyeView
-from models.observe import Observation, observe
+from models.observe import Observation
 from training.render.scene import head_rotation
 
 
@@ -45,7 +45,7 @@ def ideal_observations(targets_px, screen, centre_mm, seats_mm, turns):
                 features=gaze - head,
             )
         )
-    return Observation.stack(frames)
+    return Observation._make(np.array(field) for field in zip(*frames, strict=True))
 
 
 @settings(max_examples=12)
@@ -131,7 +131,7 @@ def test_targets_never_seen_count_against_the_verdict(samples, screen, tracker):
 
 
 def test_two_targets_are_nothing_to_fit(samples, judge):
-    with pytest.raises(UserError, match="nothing to fit"):
+    with pytest.raises(UserError, match="fewer than 3 targets"):
         judge(samples["calibration"][:6])
 
 
@@ -147,6 +147,6 @@ def test_a_covered_eye_gives_way_to_the_other(samples, adapted_person):
 
 def test_a_batch_gives_what_single_frames_give(samples, screen, tracker):
     person = PersonModel(samples["calibration"], screen, tracker.network)
-    frames = [observe(sample.face, person.shape_mm, tracker.network) for sample in samples["test"]]
-    singly = [person.mapper.predict(Observation.stack([frame])).points_px[0] for frame in frames]
-    assert person.mapper.predict(Observation.stack(frames)).points_px == pytest.approx(np.array(singly), abs=0.01)
+    faces = [sample.face for sample in samples["test"]]
+    singly = [person.predict([face]).points_px[0] for face in faces]
+    assert person.predict(faces).points_px == pytest.approx(np.array(singly), abs=0.01)
