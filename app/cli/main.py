@@ -11,16 +11,18 @@ import typer
 from app.cli import analysis, signals, tracking
 from app.cli.display import has_display, window_problem
 from app.cli.doctor import doctor
+from app.cli.failing import exit_with
 from app.cli.options import Model
+from app.cli.process import process
 from app.cli.stream import stream
 from app.cli.terminal import silence_native_logs
 from app.live.commands import OpenCamera
 from app.sources.names import DEMO, FIRST_WEBCAM
-from models.errors import UserError, explain
+from models.errors import UserError
 
 SUBCOMMANDS = (
     tracking.calibrate,
-    tracking.process,
+    process,
     stream,
     analysis.heatmap,
     analysis.report,
@@ -83,5 +85,5 @@ def main() -> None:
     signals.listen()
     try:
         cli()
-    except (UserError, OSError) as error:
-        sys.exit(explain(error))
+    except Exception as error:
+        exit_with(error)

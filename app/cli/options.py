@@ -20,6 +20,8 @@ ProfileFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A profil
 Seconds = Annotated[float | None, typer.Option(metavar="S", min=0, help="Stop after this long.")]
 AnyFace = Annotated[bool, typer.Option("--any-face", help="Track a face even if it is unlike the profile's.")]
 
+TARGETS_HELP = "Columns frame (or time_ms), x_px, y_px. Frames and times count from 0."
+
 _NUMBER = r"\s*(\d+(?:[.,]\d+)?)\s*"
 _SIZE = re.compile(f"{_NUMBER}[xX×*]{_NUMBER}")
 

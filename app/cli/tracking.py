@@ -1,4 +1,4 @@
-"""Commands that run the tracker without a window."""
+"""Calibrating without a window: from footage, or in the demo."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -8,19 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli import signals
-from app.cli.options import AnyFace, DeviceChoice, Mirrored, Model, Out, ProfileFile, Seconds, parse_screen
-from app.cli.terminal import counted, progress_bar, warn
-from app.live.awake import screen_kept_awake
+from app.cli.options import TARGETS_HELP, DeviceChoice, Mirrored, Model, parse_screen
+from app.cli.process_job import describe_recording
+from app.cli.terminal import counted, progress_bar
 from app.storage.paths import PROFILE_SUFFIX
 from models.errors import UserError
 
 if TYPE_CHECKING:
-    from app.analysis.summary import RecordingSummary
     from app.sources.frame import Frame
     from calibration.validation.result import Validation
-
-TARGETS_HELP = "Columns frame (or time_ms), x_px, y_px. Frames and times count from 0."
-TRIALS_HELP = "Columns trial and start_ms, and if you wish end_ms and condition."
 
 
 def calibrate(
@@ -68,76 +64,6 @@ def calibrate(
     print(f"Profile: {profile}")
 
 
-def process(
-    source: Annotated[str, typer.Argument(help="A video, a folder of images, a camera's number, or a recording.")],
-    out: Out,
-    profile: ProfileFile = None,
-    targets: Annotated[
-        Path | None, typer.Option(metavar="CSV", help=f"Known looks, such as clicks. {TARGETS_HELP}")
-    ] = None,
-    participant: Annotated[str, typer.Option(metavar="NAME", help="Their name or code in the results.")] = "",
-    trials: Annotated[Path | None, typer.Option(metavar="CSV", help=TRIALS_HELP)] = None,
-    as_live: Annotated[bool, typer.Option("--as-live", help="Let each frame use only the looks before it.")] = False,
-    keep_eye_data: Annotated[
-        bool, typer.Option("--keep-eye-data", help="Keep pictures of the eyes, to process again.")
-    ] = False,
-    screen: Annotated[str | None, typer.Option(metavar="WxH", help="Refuse a profile made for another size.")] = None,
-    seconds: Seconds = None,
-    mirrored: Mirrored = False,
-    any_face: AnyFace = False,
-    model: Model = None,
-) -> None:
-    """Track gaze through a source and save a recording. A camera runs until Ctrl+C."""
-    from app.offline.process import ProcessOptions, process_frames
-    from app.sources.feed import only_frames, open_feed
-    from app.sources.kinds import open_source
-    from app.storage.names import single_spaced
-    from app.storage.recorder import check_free
-    from app.storage.recording import EYE_DATA_FOLDER, INFO_FILE
-    from app.storage.targets import read_targets
-    from app.storage.unfinished import marked_unfinished
-    from app.study.trials_file import read_trials
-    from calibration.profile_file import load_profile
-    from models.network import load_network
-
-    if profile is None:
-        if not Path(source, INFO_FILE).is_file():
-            raise UserError("Give a profile of the person in the source, with --profile FILE.")
-        if targets or as_live:
-            raise UserError("A recording brings its own known looks, so leave out --targets and --as-live.")
-        if participant or trials:
-            raise UserError("A recording keeps its participant and trials, so leave out --participant and --trials.")
-        _process_again(Path(source), out, model)
-        return
-    if Path(source, EYE_DATA_FOLDER).is_dir():
-        raise UserError("A recording brings its own profile, so leave out --profile.")
-    loaded = load_profile(profile)
-    listed = read_targets(targets, loaded.screen, covers_screen=False) if targets else None
-    listed_trials = read_trials(trials) if trials else []
-    options = ProcessOptions(any_face, listed, as_live, keep_eye_data, single_spaced(participant), listed_trials)
-    if screen:
-        loaded.check_screen(parse_screen(screen))
-    opened = open_source(source)
-    loaded.check_camera(opened.camera.name)
-    network = load_network(model)
-    is_live = opened.camera.is_live
-    if is_live and targets:
-        raise UserError("A camera's frames have not happened yet, so --targets needs a video or a folder of images.")
-    if trials and opened.camera.clock != "video":
-        raise UserError("Trials are timed by a video's own clock, so --trials needs a video.")
-    with screen_kept_awake() if is_live else marked_unfinished(out, Path(source)):
-        check_free(out)
-        with closing(open_feed(opened, mirrored, seconds, on_lost=warn)) as feed, progress_bar() as bar:
-            frames = counted(bar, only_frames(signals.until_stopped(feed)), "Tracking", opened.length)
-            summary = process_frames(frames, opened.camera, loaded, network, out, options)
-        _print_recording(summary)
-        if opened.damage:
-            print(opened.damage)
-        if summary.was_stopped and not is_live:
-            print("It was stopped before the end of the source. Run the same command again to replace it.")
-            signals.stop_if_asked()
-
-
 def demo_without_window(model: Path | None) -> None:
     """Calibrate and record the simulated person, and print how it went."""
     from app.live.demo import run_demo
@@ -153,27 +79,8 @@ def demo_without_window(model: Path | None) -> None:
 
         result = run_demo(load_network(model), on_frame)
     _print_validation(result.validation)
-    _print_recording(result.recording)
+    print(describe_recording(result.recording))
     print(f"The person then shifted in their seat, and had a quick check. {result.after_shifting.describe()}")
-
-
-def _process_again(recording: Path, out: Path, model: Path | None) -> None:
-    from app.offline.reprocess import reprocess
-    from app.storage.recorder import check_free
-    from app.storage.unfinished import marked_unfinished
-    from models.network import load_network
-
-    network = load_network(model)
-    with marked_unfinished(out, recording), progress_bar() as bar:
-
-        def watch(files: list[Path]) -> Iterator[Path]:
-            for file in bar.track(files, description="Mapping again"):
-                signals.stop_if_asked()
-                yield file
-
-        check_free(out)
-        summary = reprocess(recording, out, network, watch)
-    _print_recording(summary)
 
 
 def _noting_unreadable(frames: Iterable[Frame], numbers: set[int]) -> Iterator[Frame]:
@@ -188,9 +95,3 @@ def _print_validation(validation: Validation) -> None:
     print(f"Calibration: {validation.verdict}. {validation.cause}".strip())
     print(f"Accuracy at {validation.method}: {validation.describe_accuracy()}")
     print(f"Precision: {validation.describe_precision()}")
-
-
-def _print_recording(summary: RecordingSummary) -> None:
-    print(summary.describe())
-    for sentence in (*summary.losses, *summary.notes):
-        print(sentence)

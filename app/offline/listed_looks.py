@@ -1,6 +1,5 @@
 """Known looks from a source whose targets are listed in a file."""
 
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -48,12 +47,10 @@ class ListedLearning:
         self._glimpses: list[Glimpse] = []
         self._outcomes: list[_Outcome] = []
 
-    def before_each(self, frames: Iterable[Frame]) -> Iterator[Frame]:
-        """The frames. A look that has ended is learned from before the next frame is given."""
-        for frame in frames:
-            if self._glimpses and not self._goes_on_in(frame):
-                self._learn()
-            yield frame
+    def prepare_for(self, frame: Frame) -> None:
+        """Learn from any look that ends before this frame, so that the frame is mapped with it."""
+        if self._glimpses and not self._goes_on_in(frame):
+            self._learn()
 
     def take(self, result: FrameResult) -> None:
         """Take a frame that has been tracked."""

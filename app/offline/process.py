@@ -8,19 +8,18 @@ from typing import NamedTuple
 
 from app.analysis.summary import RecordingSummary, explain_unfinished, finish_recording
 from app.offline.listed_looks import ListedLearning
+from app.offline.pipeline import Pipeline
 from app.sources.frame import CameraInfo, Frame
 from app.sources.stopped import Stopped
 from app.storage.recorder import Recorder
 from app.storage.targets import Targets
 from app.study.trials_file import ListedTrial, trial_events
 from app.tracking.changes import ChangeTally
-from app.tracking.gate import FrameGate
-from app.tracking.sample import FrameResult, GazeSample, State
+from app.tracking.sample import FrameResult, State
 from app.tracking.tracker import Tracker
-from calibration.fitted import restore
+from calibration.fitted import Calibration
 from calibration.profile import Profile
 from models.errors import UserError
-from models.geometry import same_aspect_ratio
 from models.network import GazeNetwork
 
 FLIPPED = "Either this source or the calibration was mirrored, and that has been allowed for."
@@ -45,7 +44,7 @@ USUAL_OPTIONS = ProcessOptions()
 def process_frames(
     frames: Iterator[Frame],
     camera: CameraInfo,
-    profile: Profile,
+    calibration: Calibration,
     network: GazeNetwork,
     folder: Path,
     options: ProcessOptions = USUAL_OPTIONS,
@@ -55,7 +54,6 @@ def process_frames(
     If anything fails, a file's recording is taken back. A camera's is kept, since it cannot be made again.
     """
     with closing(Tracker(network)) as tracker:
-        calibration = restore(profile, network)
         profile, person, learner = calibration
         tracker.use(person)
         first = next(frames, None)
@@ -74,13 +72,13 @@ def process_frames(
             keeps_eye_data=options.keeps_eye_data,
         )
         listed = ListedLearning(options.targets, calibration, recorder) if options.targets else None
-        all_frames = listed.before_each(chain([first], frames)) if listed else chain([first], frames)
-        results = _track(all_frames, FrameGate(tracker, camera), profile, options.any_face)
+        pipeline = Pipeline(tracker, camera, options.any_face, listed)
         changes = ChangeTally()
         try:
             for event in trial_events(options.trials, profile.screen):
                 recorder.log(event)
-            summary = _record(results, recorder, changes, listed)
+            with closing(pipeline.track(chain([first], frames))) as results:
+                summary = _record(_requiring_participant(results, profile), recorder, changes, listed)
             unfilmed = _check_trials(options.trials, summary)
         except BaseException as error:
             if not (camera.is_live and recorder.tally.rows):
@@ -120,8 +118,6 @@ def _record(
             assert result.sample, "A tracker with a person gives a sample for every frame."
             recorder.write(result.sample, result.face)
             changes.add(result.sample)
-            if listed:
-                listed.take(result)
     except Stopped:
         was_stopped = True
     if listed:
@@ -129,11 +125,10 @@ def _record(
     return finish_recording(recorder)._replace(was_stopped=was_stopped)
 
 
-def _track(frames: Iterable[Frame], gate: FrameGate, profile: Profile, any_face: bool) -> Iterator[FrameResult]:
-    """Each frame's result. Raises `UserError` at the end if none of them showed the participant."""
+def _requiring_participant(results: Iterable[FrameResult], profile: Profile) -> Iterator[FrameResult]:
+    """The results. Raises `UserError` at the end if none of them showed the participant."""
     states: set[State] = set()
-    for frame in frames:
-        result = _track_frame(frame, gate, profile, any_face)
+    for result in results:
         if result.sample:
             states.add(result.sample.state)
         yield result
@@ -144,12 +139,5 @@ def _track(frames: Iterable[Frame], gate: FrameGate, profile: Profile, any_face:
             "No face in the source is like the one in the profile. If it is the same person, add --any-face."
         )
     if "no_face" not in states:
-        profile.check_frame_size(frame.size)
+        profile.check_frame_size(result.frame.size)
     raise UserError("No face was found in any frame.")
-
-
-def _track_frame(frame: Frame, gate: FrameGate, profile: Profile, any_face: bool) -> FrameResult:
-    """A frame of another shape is not searched for a face, so that a whole video of them is soon refused."""
-    if not frame.unreadable and not same_aspect_ratio(frame.size, profile.frame_size):
-        return FrameResult(frame, None, None, GazeSample(frame.time_ms, frame.number, "wrong_shape"))
-    return gate.track(frame, any_face)

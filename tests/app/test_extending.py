@@ -5,7 +5,7 @@ from contextlib import closing
 import cv2
 import numpy as np
 
-from app.cli.tracking import process
+from app.cli.process import process
 from app.sources import kinds
 from app.sources.demo import DemoCamera
 from app.storage.recording import read_recording
@@ -19,7 +19,7 @@ def test_a_new_source_is_read_by_the_commands(example, demo_profile, tmp_path, m
     person = DemoCamera(paced=False)
     cv2.imwritemulti(str(tmp_path / "stack.TIF"), [person.read().image for _ in range(5)])
     save_profile(demo_profile, tmp_path / "demo.gazeprofile")
-    process(str(tmp_path / "stack.TIF"), out=tmp_path / "out", profile=tmp_path / "demo.gazeprofile")
+    process([str(tmp_path / "stack.TIF")], out=tmp_path / "out", profile=tmp_path / "demo.gazeprofile")
     points_px = read_recording(tmp_path / "out").points_px
     assert len(points_px) == 5
     assert np.linalg.norm(points_px - person.gazes_px[person.scanpath[0]], axis=1).max() < 100

@@ -16,6 +16,7 @@ from app.sources.stopped import Stopped
 from app.storage.recording import read_recording
 from app.storage.targets import TimedTargets
 from app.study.trials_file import ListedTrial
+from calibration.fitted import restore
 from calibration.layout import CLOSING_TARGETS, QUICK_CHECK_TARGETS
 from models.errors import UserError
 from training.evaluate.clicks import read_sittings
@@ -52,7 +53,14 @@ def targets(screen):
 @pytest.fixture
 def process(demo_profile, network, tmp_path):
     def run(name, **options):
-        process_frames(iter(shifted_frames()), VIDEO, demo_profile, network, tmp_path / name, ProcessOptions(**options))
+        process_frames(
+            iter(shifted_frames()),
+            VIDEO,
+            restore(demo_profile, network),
+            network,
+            tmp_path / name,
+            ProcessOptions(**options),
+        )
         return pd.read_csv(tmp_path / name / "gaze.csv")
 
     return run
@@ -94,7 +102,7 @@ def test_looks_in_other_units_are_refused_when_the_run_is_stopped_too(demo_profi
 
     options = ProcessOptions(targets=targets._replace(places_px=targets.places_px / 2))
     with pytest.raises(UserError, match="times as far"):
-        process_frames(frames(), VIDEO, demo_profile, network, tmp_path, options)
+        process_frames(frames(), VIDEO, restore(demo_profile, network), network, tmp_path, options)
 
 
 def test_footage_gets_its_participant_and_trials(process, results_of, tmp_path):

@@ -8,6 +8,7 @@ import pytest
 from app.offline.process import FLIPPED, process_frames
 from app.sources.kinds import open_footage
 from app.storage.recording import read_recording
+from calibration.fitted import restore
 from calibration.profile_file import load_profile, save_profile
 
 SPRING = datetime(2026, 3, 4, 9, 30, tzinfo=UTC)
@@ -28,7 +29,7 @@ def profile_with(profile_path):
 def process(footage, network, tmp_path):
     def run(profile, alter=lambda frame: frame):
         source = open_footage(footage / "test")
-        return process_frames(map(alter, source), source.camera, profile, network, tmp_path / "out")
+        return process_frames(map(alter, source), source.camera, restore(profile, network), network, tmp_path / "out")
 
     return run
 

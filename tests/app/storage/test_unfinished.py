@@ -9,6 +9,7 @@ from app.sources.stopped import Stopped
 from app.storage.recorder import Recorder
 from app.storage.recording import read_recording
 from app.storage.unfinished import marked_unfinished
+from calibration.fitted import restore
 from models.errors import UserError
 
 
@@ -62,7 +63,7 @@ def test_a_disk_that_fills_at_the_end_clears_a_files_run_and_keeps_a_cameras(
     frames = iter([camera.read() for _ in range(3)])
     room_for_all_but_the_heatmap = 50_000
     with room_for(room_for_all_but_the_heatmap), pytest.raises((OSError, UserError), match="heatmap") as raised:
-        process_frames(frames, CameraInfo(clock=clock), demo_profile, network, tmp_path / "out")
+        process_frames(frames, CameraInfo(clock=clock), restore(demo_profile, network), network, tmp_path / "out")
     if clock == "video":
         assert not list((tmp_path / "out").iterdir())
     else:
