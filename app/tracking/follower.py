@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from app.sources.frame import Frame
 from models.face_box import FaceBox
 from models.face_crop import FaceCrop
 from models.geometry import Array
+from models.landmark_flow import LandmarkFlow
 from models.landmarks import Landmarker, box_around
 
 MAX_FACES = 6
@@ -15,6 +17,17 @@ SEARCH_INTERVAL_MS = 500.0
 """Searches that would slow every frame are made this often."""
 CLEARLY_LARGER = 1.3
 """A face takes over from the one being followed only if it is this many times as wide, so that two never alternate."""
+MAX_CARRY_MS = 85.0
+"""Landmarks are carried by optical flow for this long at most, which is two frames at 30 Hz."""
+
+
+class _Carrying(NamedTuple):
+    """The flow from the last frame that Face Mesh saw."""
+
+    flow: LandmarkFlow
+    since_ms: float
+    landmarks_px: Array
+    """Where it has brought them."""
 
 
 class FaceFollower:
@@ -23,6 +36,7 @@ class FaceFollower:
     def __init__(self, landmarker: Landmarker) -> None:
         self._landmarker = landmarker
         self._followed_px: Array | None = None
+        self._carrying: _Carrying | None = None
         self._bystanders: list[FaceBox] = []
         """Faces that were seen beside a nearer one, such as a portrait on the wall."""
         self._looked_around_ms = -math.inf
@@ -57,7 +71,25 @@ class FaceFollower:
     def _continue(self, frame: Frame) -> Array | None:
         if frame.still or self._followed_px is None:
             return None
-        return self._landmarker.follow(frame.image, self._followed_px)
+        carried_px = self._carry(frame)
+        if carried_px is not None:
+            return carried_px
+        landmarks_px = self._landmarker.follow(frame.image, self._followed_px)
+        if landmarks_px is not None:
+            self._carrying = _Carrying(LandmarkFlow(frame.image, landmarks_px), frame.time_ms, landmarks_px)
+        return landmarks_px
+
+    def _carry(self, frame: Frame) -> Array | None:
+        """None if Face Mesh must look again, as it must after any change of the face that is followed."""
+        carrying = self._carrying
+        if carrying is None or carrying.landmarks_px is not self._followed_px:
+            return None
+        if not 0 < frame.time_ms - carrying.since_ms <= MAX_CARRY_MS:
+            return None
+        carried_px = carrying.flow.carry(frame.image)
+        if carried_px is not None:
+            self._carrying = carrying._replace(landmarks_px=carried_px)
+        return carried_px
 
     def _keep(self, frame: Frame, landmarks_px: Array | None) -> FaceCrop | None:
         self._followed_px = None if frame.still else landmarks_px

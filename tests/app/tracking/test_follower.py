@@ -1,0 +1,38 @@
+from contextlib import closing
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+
+from app.sources.frame import Frame
+from app.tracking.follower import FaceFollower
+from models.landmarks import Landmarker
+
+
+@pytest.fixture(scope="module")
+def image(desk):
+    return desk.film(desk.scene(np.array([960, 540])), np.random.default_rng(0))
+
+
+@pytest.fixture
+def landmarker():
+    with closing(Landmarker()) as real, patch.object(real, "follow", wraps=real.follow):
+        yield real
+
+
+@pytest.mark.parametrize("rate_hz, measured", [(60, 2), (30, 4), (15, 6), (10, 12)])
+def test_a_still_face_is_measured_at_least_ten_times_a_second_or_in_every_frame(landmarker, image, rate_hz, measured):
+    follower = FaceFollower(landmarker)
+    for number in range(1 + 12):
+        assert follower.follow(Frame(number, 1000 * number / rate_hz, image))
+    assert landmarker.follow.call_count == measured
+
+
+def test_landmarks_are_not_carried_over_a_change_of_face_or_of_clock(landmarker, image):
+    follower = FaceFollower(landmarker)
+    for number in range(2):
+        follower.follow(Frame(number, 1000 + number, image))
+    follower.switch_to(next(follower.search(Frame(1, 1001, image))))
+    follower.follow(Frame(2, 1002, image))
+    follower.follow(Frame(0, 0, image))
+    assert landmarker.follow.call_count == 3
