@@ -12,10 +12,11 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As gaze-tracker sets it.
 import json
 import subprocess
 import sys
+import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
@@ -28,22 +29,28 @@ import numpy as np
 from timing import FRAMES, FrameTime, print_header, print_row, time_frames
 
 from app.cli.options import parse_screen
-from app.sources.frame import Frame
+from app.offline.process import process_frames
+from app.sources.frame import CameraInfo, Frame
 from app.sources.kinds import open_footage
 from app.storage.targets import read_targets
 from app.tracking.tracker import Tracker
+from calibration.fitted import Calibration
 from calibration.person import PersonModel
+from calibration.profile import Profile
 from calibration.sample import CalibrationSample
 from calibration.screen import Screen
 from models.geometry import Array
-from models.network import load_network
+from models.network import GazeNetwork, load_network
 
 ROUNDS = 7
 """Each tracker's best counts, since a shared machine has slow spells."""
 CALIBRATION_STRIDE = 4
+START_UP_FRAMES = 30
+"""What `process` takes for this many frames is its start-up, and is taken off."""
 SIZES = (640, 480), (1280, 720), (1920, 1080)
 STAGES = {
-    "Landmarks": "models.landmarks.Landmarker.follow",
+    "Face Mesh": "models.landmarks.Landmarker.follow",
+    "Optical flow": "models.landmark_flow.LandmarkFlow.carry",
     "Head pose": "models.observe.estimate_head_pose",
     "Eye patches": "models.observe.cut_patch",
     "ARE-Net": "models.onnx_network.OnnxNetwork.infer",
@@ -53,9 +60,9 @@ STAGES = {
 
 
 class Calibrated(NamedTuple):
-    """A tracker that is ready, and how long its fit took."""
+    """A calibration, and how long its fit took."""
 
-    tracker: Tracker
+    calibration: Calibration
     fit_s: float
 
 
@@ -67,8 +74,10 @@ def resized(frame: Frame, size: tuple[int, int]) -> Frame:
     return frame._replace(image=cv2.copyMakeBorder(image, 0, 0, 0, width - image.shape[1], cv2.BORDER_REPLICATE))
 
 
-def calibrate(video: Path, targets_px: dict[int, Array], screen: Screen, size: tuple[int, int]) -> Calibrated:
-    tracker = Tracker(load_network())
+def calibrate(
+    tracker: Tracker, video: Path, targets_px: dict[int, Array], screen: Screen, size: tuple[int, int]
+) -> Calibrated:
+    tracker.use(None)
     samples = []
     for frame in islice(open_footage(video), 0, None, CALIBRATION_STRIDE):
         face = tracker.find_face(resized(frame, size)) if frame.number in targets_px else None
@@ -77,8 +86,27 @@ def calibrate(video: Path, targets_px: dict[int, Array], screen: Screen, size: t
     start_s = time.perf_counter()
     person = PersonModel(samples, screen, tracker.network)
     person.adapt_network()
-    tracker.use(person)
-    return Calibrated(tracker, time.perf_counter() - start_s)
+    fit_s = time.perf_counter() - start_s
+    profile = Profile(screen, camera="", validation=person.cross_validate(consecutive=False), samples=samples)
+    return Calibrated(Calibration.of(profile, person), fit_s)
+
+
+def time_live(tracker: Tracker, calibration: Calibration, frames: list[Frame]) -> FrameTime:
+    """One frame at a time, as a new sitting: finding the face, and checking whose it is, are counted."""
+    tracker.use(calibration.copy().person)
+    return time_frames(tracker.track, frames)
+
+
+def time_process(calibration: Calibration, network: GazeNetwork, frames: list[Frame]) -> FrameTime:
+    """All that `process` does with a decoded frame, down to its row on the disk."""
+
+    def record(some: list[Frame]) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            process_frames(iter(some), CameraInfo(clock="video"), calibration.copy(), network, Path(folder))
+
+    start_up_ms = np.min([time_frames(record, [frames[:START_UP_FRAMES]]) for _ in range(2)], axis=0)
+    whole_ms = np.array(time_frames(record, [frames]))
+    return FrameTime(*(whole_ms - start_up_ms) / (len(frames) - START_UP_FRAMES))
 
 
 def time_peers(python: str, video: str) -> dict[str, FrameTime]:
@@ -89,7 +117,7 @@ def time_peers(python: str, video: str) -> dict[str, FrameTime]:
     return {name: FrameTime(*times_ms) for name, times_ms in results}
 
 
-def time_stages(tracker: Tracker, frames: list[Frame]) -> dict[str, float]:
+def time_stages(tracker: Tracker, calibration: Calibration, frames: list[Frame]) -> dict[str, float]:
     """The mean milliseconds that a frame spends in each of `STAGES`."""
     spent_ms: dict[str, float] = defaultdict(float)
 
@@ -105,22 +133,23 @@ def time_stages(tracker: Tracker, frames: list[Frame]) -> dict[str, float]:
     with ExitStack() as patches:
         for name, path in STAGES.items():
             patches.enter_context(patch(path, timed(name, resolve_name(path))))
-        for frame in frames:
-            tracker.track(frame)
+        time_live(tracker, calibration, frames)
     return spent_ms
 
 
-def main(video: str, targets: str, resolution: str, peers_python: str = "") -> None:
+def main(tracker: Tracker, video: str, targets: str, resolution: str, peers_python: str = "") -> None:
     screen = parse_screen(resolution)
     targets_px = read_targets(Path(targets), screen)
-    ours = {size: calibrate(Path(video), targets_px, screen, size) for size in SIZES}
+    ours = {size: calibrate(tracker, Path(video), targets_px, screen, size) for size in SIZES}
+    smallest = ours[SIZES[0]].calibration
     frames = list(islice(open_footage(Path(video)), FRAMES))
 
     rounds = defaultdict(list)
     for _ in range(ROUNDS):
         for (width, height), calibrated in ours.items():
             at_this_size = [resized(frame, (width, height)) for frame in frames]
-            rounds[f"Ours, {width}×{height}"].append(time_frames(calibrated.tracker.track, at_this_size))
+            rounds[f"Ours, {width}×{height}"].append(time_live(tracker, calibrated.calibration, at_this_size))
+        rounds["Ours, in `process`"].append(time_process(smallest, tracker.network, frames))
         if peers_python:
             for name, frame_time in time_peers(peers_python, video).items():
                 rounds[name].append(frame_time)
@@ -131,11 +160,12 @@ def main(video: str, targets: str, resolution: str, peers_python: str = "") -> N
 
     print()
     print_header("Stage", "ms")
-    stage_rounds = [time_stages(ours[SIZES[0]].tracker, frames) for _ in range(ROUNDS)]
+    stage_rounds = [time_stages(tracker, smallest, frames) for _ in range(ROUNDS)]
     for name in STAGES:
         print_row(name, f"{min(spent_ms[name] for spent_ms in stage_rounds):.2f}")
     print(f"\nThe fit took {median(calibrated.fit_s for calibrated in ours.values()):.2f} s.")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with closing(Tracker(load_network())) as our_tracker:
+        main(our_tracker, *sys.argv[1:])

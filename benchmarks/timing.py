@@ -5,19 +5,18 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from statistics import fmean, median
+from statistics import fmean
 from typing import Any, NamedTuple
 
-FRAMES = 300
+FRAMES = 600
 
 
 class FrameTime(NamedTuple):
-    """What one frame costs."""
+    """What one frame costs. Both are means, so that work which is done on some frames only is counted."""
 
     wall_ms: float
-    """The median."""
     processor_ms: float
-    """The mean, over all threads."""
+    """Over all threads."""
 
 
 def time_frames(track: Callable[[Any], object], frames: Iterable[Any]) -> FrameTime:
@@ -30,7 +29,7 @@ def time_frames(track: Callable[[Any], object], frames: Iterable[Any]) -> FrameT
         track(frame)
         wall_s.append(time.perf_counter() - wall_start_s)
         processor_s.append(time.process_time() - processor_start_s)
-    return FrameTime(1000 * median(wall_s), 1000 * fmean(processor_s))
+    return FrameTime(1000 * fmean(wall_s), 1000 * fmean(processor_s))
 
 
 def print_header(*columns: str) -> None:
