@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from calibration.files import replacing
+from calibration.files import replacing, retry_while_held
 
 
 class _Move(NamedTuple):
@@ -51,14 +51,14 @@ class Draft:
     def move(self, source: Path, destination: Path) -> None:
         """Move a file, making the subfolders that it needs and removing those that it leaves empty."""
         self._moves.append(_Move(source, destination))  # First, since an interrupt may come at any moment.
-        os.renames(source, destination)
+        retry_while_held(os.renames, source, destination)
 
     def undo(self) -> None:
         """Put every file back where it was."""
         for source, destination in reversed(self._moves):
             if not os.path.lexists(source):
                 with suppress(OSError):
-                    os.renames(destination, source)
+                    retry_while_held(os.renames, destination, source)
 
 
 @contextmanager
