@@ -30,7 +30,7 @@ class Flag(StrEnum):
 MEANINGS = {
     Flag.SIMULATED: "Simulated, and not a real person",
     Flag.POOR_CALIBRATION: "Poor calibration, before, during or after the recording",
-    Flag.OLD_ACCURACY: "Accuracy unknown, as it was measured only at an earlier sitting or with other weights",
+    Flag.OLD_ACCURACY: "Accuracy unknown, as it was measured only at an earlier sitting or with another neural network",
     Flag.TOO_LITTLE_GAZE: f"Too little gaze to measure areas, with a loss of over {1 - MIN_TRACKED_SHARE:.0%}",
     Flag.HEAVY_LOSS: f"Heavy loss, with no gaze for over {HEAVY_LOSS:.0%} of the time",
     Flag.SAMPLES_MISSING: "Samples missing, as gaze.csv was cut short or has lost rows",

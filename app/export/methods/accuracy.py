@@ -46,7 +46,7 @@ def describe_accuracy(results: Results) -> Iterator[str]:
     if old:
         which = "the recording" if total == 1 else f"{len(old)} of the {total} recordings"
         yield f"Accuracy during {which} is unknown."
-        yield from _describe_figures("At an earlier sitting or with other weights", old, len(old))
+        yield from _describe_figures("At an earlier sitting or with another neural network", old, len(old))
         yield from _describe_dates([each.info for each in old])
 
 
@@ -65,7 +65,7 @@ def _describe_learning(infos: Sequence[RecordingInfo], qualities: Sequence[Quali
     mapped_again = sum(info.mapped_again for info in infos)
     if mapped_again:
         which = in_some_recordings(mapped_again, len(infos))
-        yield f"Gaze was mapped again afterwards{which}, with both earlier and later known looks."
+        yield f"Gaze was recomputed afterwards{which}, using both earlier and later looks at known places."
 
 
 def _describe_figures(when: str, validated: Sequence[_Validated], total: int) -> Iterator[str]:

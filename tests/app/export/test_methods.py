@@ -345,7 +345,7 @@ def accuracy(truth):
     yield "When it was measured is not known for 1 of those recordings."
     yield f"After the recording, {sentence(truth.recordings.dropna(subset='after_deg'), 'after_deg')}"
     yield "Accuracy during 1 of the 6 recordings is unknown."
-    yield "At an earlier sitting or with other weights, accuracy was 0.80°"
+    yield "At an earlier sitting or with another neural network, accuracy was 0.80°"
     yield "measured on 2027-01-04, 21 days before the recording began."
 
 
@@ -355,7 +355,7 @@ def running_accuracy(truth):
     learning = learning.assign(mean_deg=[0.25 * first + 0.75 * rest for first, rest in learning.running_deg])
     yield f"The calibration was updated in {out_of(learning, truth)}"
     yield f"was {over_participants(learning, 'mean_deg', '°', 2)} on average over time"
-    yield f"mapped again afterwards in {out_of(learning, truth)}"
+    yield f"recomputed afterwards in {out_of(learning, truth)}"
 
 
 @check
@@ -681,7 +681,7 @@ def test_different_measures_and_unknown_figures_are_not_averaged_together(method
 def test_an_old_accuracy_is_not_given_as_the_recordings(methods, validation, when):
     paragraph = methods(validation)
     assert "Accuracy during the recording is unknown." in paragraph
-    assert "with other weights, accuracy was 1.00°" in paragraph
+    assert "with another neural network, accuracy was 1.00°" in paragraph
     assert f"It was measured {when}" in paragraph
     assert "After calibration" not in paragraph
 
