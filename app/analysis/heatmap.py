@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from app.analysis.pictures import WHOLE, Box, encode_png, enlarge_part
+from app.analysis.pictures import WHOLE, Box, encode_png, enlarge_part, scaled_px
 from app.analysis.style import USUAL_OPACITY
 from app.analysis.viewings import Viewing, by_participant
 from app.storage.table_writer import Table
@@ -103,9 +103,7 @@ class Heatmap:
 
     @property
     def _picture_size_px(self) -> tuple[int, int]:
-        scale = min(MAX_PICTURE_SIDE_PX / self.size_px.max(), 1)
-        width_px, height_px = np.ceil(self.size_px * scale).astype(int)
-        return width_px, height_px
+        return scaled_px(self.size_px, min(MAX_PICTURE_SIDE_PX / self.size_px.max(), 1))
 
 
 def on_one_scale(heatmaps: Sequence[Heatmap]) -> list[Heatmap]:

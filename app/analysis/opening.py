@@ -10,14 +10,13 @@ from app.analysis.participants import describe_namesakes, describe_sittings, fin
 from app.analysis.results import Choices, Results
 from app.analysis.rules import Rules, read_rules
 from app.analysis.studies import Studies
-from app.analysis.summary import lacks_summary, summarize_if_cut_off
+from app.analysis.summary import summarize_cut_off
 from app.analysis.viewings import analyse_recordings
 from app.storage.finding import find_recordings, holds_recording
 from app.storage.recording import AREAS_FILE, INFO_FILE, Log, Recording, read_log, read_recording
 from models.errors import UserError, explain
 
 MAX_NAMED_PROBLEMS = 10
-MAX_CUT_OFF_SUMMARIES = 3
 
 
 class OpenedStudy(NamedTuple):
@@ -58,7 +57,7 @@ def open_study(folders: Sequence[Path], progress: Callable[[Sequence[Path]], Ite
     studies = Studies()
     originals = [recording for recording in recordings if recording.folder not in copied]
     originals = _without_excluded(originals, studies, notes)
-    _finish_summaries(originals)
+    summarize_cut_off(originals)
     for recording in originals:
         if recording.looks_problem:
             notes.append(f"{recording.folder.resolve().name} has no running accuracy. {recording.looks_problem}")
@@ -76,14 +75,6 @@ def open_study(folders: Sequence[Path], progress: Callable[[Sequence[Path]], Ite
     catalogue = Catalogue([*recordings, *_readable_logs(unread)])
     rules = _read_shared_rules(folders, notes)
     return OpenedStudy(Results(analysed, catalogue, notes).with_choices(Choices(rules)), areas_files)
-
-
-def _finish_summaries(recordings: Sequence[Recording]) -> None:
-    """If many finished recordings lack their summaries, they were copied without them, and were not cut off."""
-    lacking = [recording for recording in recordings if lacks_summary(recording.folder)]
-    for recording in lacking:
-        if recording.info.is_cut_off or len(lacking) <= MAX_CUT_OFF_SUMMARIES:
-            summarize_if_cut_off(recording)
 
 
 def _read_shared_rules(folders: Sequence[Path], notes: list[str]) -> Rules:

@@ -44,7 +44,13 @@ def picture_size_px(stimulus: Stimulus, max_width_px: float) -> tuple[int, int]:
     """A stimulus's own size, or a smaller one if it is wider than this or larger than a picture can be."""
     pixels = stimulus.width_px * stimulus.height_px
     scale = min(1, max_width_px / stimulus.width_px, MAX_SIDE_PX / stimulus.size_px.max(), (MAX_PIXELS / pixels) ** 0.5)
-    return max(round(stimulus.width_px * scale), 1), max(round(stimulus.height_px * scale), 1)
+    return scaled_px(stimulus.size_px, scale)
+
+
+def scaled_px(size_px: Array, scale: float) -> tuple[int, int]:
+    """A width and a height (2,) times `scale`, in whole pixels and at least one."""
+    width_px, height_px = (size_px * scale).tolist()
+    return max(round(width_px), 1), max(round(height_px), 1)
 
 
 def enlarge_part(picture: Image, part: Box, size_px: tuple[int, int]) -> Image:

@@ -1,7 +1,7 @@
 """The files of a recording that follow from its samples, and so can always be made again."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +10,7 @@ from app.analysis.backdrops import Backdrop
 from app.analysis.blinks import find_blinks
 from app.analysis.heatmap import Heatmap
 from app.analysis.losses import describe_losses
-from app.analysis.pictures import encode_png, whole_of
+from app.analysis.pictures import encode_png, scaled_px, whole_of
 from app.analysis.results import Results
 from app.analysis.viewings import AnalysedRecording, analyse, whole_screen
 from app.storage.recording import (
@@ -34,11 +34,12 @@ if TYPE_CHECKING:
 
 STILL_RECORDING_S = 5.0
 """A recording whose samples changed this recently is taken to be still under way, in another window."""
+MAX_CUT_OFF_AFTER_FINISHING = 3
 MAX_OVERLAY_HEIGHT_PX = 16_000
 """A taller page is scaled down under its heatmap."""
 
 
-class Overlay(NamedTuple):
+class PicturedHeatmap(NamedTuple):
     """The heatmap to show of a recording, and the picture that goes under it."""
 
     heatmap: Heatmap
@@ -54,7 +55,7 @@ class RecordingSummary(NamedTuple):
     folder: Path
     heatmap: Heatmap
     """Of the whole screen, whatever was on it."""
-    overlay: Overlay
+    overlay: PicturedHeatmap
     seconds: float
     tracked: float
     """The share of the frames that have gaze."""
@@ -91,7 +92,7 @@ def summarize(folder: Path, afresh: bool = False) -> RecordingSummary:
     recording = analysed.recording
     viewing = whole_screen(analysed)
     heatmap = Heatmap.of([viewing], recording.info.screen.size_px)
-    overlay = _choose_overlay(analysed) or Overlay(heatmap)
+    overlay = _choose_overlay(analysed) or PicturedHeatmap(heatmap)
     encoders: dict[str, Callable[[], bytes]] = {
         HEATMAP_TABLE_FILE: heatmap.encode_csv,
         HEATMAP_PICTURE_FILE: heatmap.encode_png,
@@ -114,18 +115,23 @@ def lacks_summary(folder: Path) -> bool:
     return (folder / GAZE_FILE).exists() and not all((folder / name).exists() for name in SUMMARY_FILES)
 
 
-def summarize_if_cut_off(recording: Recording) -> None:
-    """Give a recording that was cut off before its summary the files that it lacks, if its folder can be written to."""
-    was_never_summarized = not any((recording.folder / name).exists() for name in SUMMARY_FILES)
-    if not (recording.info.is_cut_off or was_never_summarized) or not lacks_summary(recording.folder):
-        return
-    unchanged_s = time.time() - (recording.folder / GAZE_FILE).stat().st_mtime
-    if unchanged_s > STILL_RECORDING_S:
-        with suppress(OSError):
-            summarize(recording.folder)
+def summarize_cut_off(recordings: Iterable[Recording]) -> None:
+    """Give those that were cut off before their summary the files that they lack, where the folder can be written to.
+
+    One that has finished but has none of those files was cut off while it was mapped again. If many are so, they were
+    only copied without them.
+    """
+    lacking = [recording for recording in recordings if lacks_summary(recording.folder)]
+    for recording in lacking:
+        has_none = not any((recording.folder / name).exists() for name in SUMMARY_FILES)
+        is_cut_off = recording.info.is_cut_off or (has_none and len(lacking) <= MAX_CUT_OFF_AFTER_FINISHING)
+        unchanged_s = time.time() - (recording.folder / GAZE_FILE).stat().st_mtime
+        if is_cut_off and unchanged_s > STILL_RECORDING_S:
+            with suppress(OSError):
+                summarize(recording.folder)
 
 
-def _choose_overlay(analysed: AnalysedRecording) -> Overlay | None:
+def _choose_overlay(analysed: AnalysedRecording) -> PicturedHeatmap | None:
     """The picture that had gaze for longest, with the gaze from that time alone. None if there is no picture."""
     if not any(event.file for event in analysed.recording.events):
         return None
@@ -133,10 +139,10 @@ def _choose_overlay(analysed: AnalysedRecording) -> Overlay | None:
     if not viewings:
         return None
     longest = max(viewings, key=lambda stimulus: sum(viewing.tracked_ms for viewing in viewings[stimulus]))
-    return Overlay(Heatmap.of(viewings[longest], longest.size_px), longest, len(viewings))
+    return PicturedHeatmap(Heatmap.of(viewings[longest], longest.size_px), longest, len(viewings))
 
 
-def _overlay_encoders(overlay: Overlay, screen: Screen) -> dict[str, Callable[[], bytes]]:
+def _overlay_encoders(overlay: PicturedHeatmap, screen: Screen) -> dict[str, Callable[[], bytes]]:
     encoders: dict[str, Callable[[], bytes]] = {HEATMAP_TRANSPARENT_FILE: overlay.heatmap.encode_transparent_png}
     if overlay.stimulus:
         size_px = _overlay_size_px(overlay.stimulus, screen)
@@ -150,4 +156,4 @@ def _overlay_size_px(stimulus: Stimulus, screen: Screen) -> tuple[int, int]:
     scale = screen.size_px.max() / stimulus.size_px.max()
     if stimulus.is_tall:
         scale = min(screen.width_px / stimulus.width_px, MAX_OVERLAY_HEIGHT_PX / stimulus.height_px)
-    return max(round(scale * stimulus.width_px), 1), max(round(scale * stimulus.height_px), 1)
+    return scaled_px(stimulus.size_px, scale)

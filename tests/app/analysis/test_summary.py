@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from app.analysis.summary import lacks_summary, summarize, summarize_if_cut_off
+from app.analysis.summary import lacks_summary, summarize, summarize_cut_off
 from app.storage.recorder import remove_recording
 from app.storage.recording import read_recording
 
@@ -31,12 +31,21 @@ def test_a_recording_that_was_cut_off_is_summarised_once_nothing_writes_to_it(st
     if while_mapping_again:
         unfinished = read_recording(recorder.folder)
 
-    summarize_if_cut_off(unfinished)
+    summarize_cut_off([unfinished])
     assert lacks_summary(recorder.folder)
 
     os.utime(recorder.folder / "gaze.csv", (0, 0))
-    summarize_if_cut_off(unfinished)
+    summarize_cut_off([unfinished])
     assert not lacks_summary(recorder.folder)
+
+
+def test_many_finished_recordings_with_no_summaries_are_taken_for_copies(start_recording, tmp_path):
+    folders = [tmp_path / name for name in "abcd"]
+    for folder in folders:
+        start_recording([(5, 5)] * 9, folder=folder).finish()
+        os.utime(folder / "gaze.csv", (0, 0))
+    summarize_cut_off(map(read_recording, folders))
+    assert all(map(lacks_summary, folders))
 
 
 def most_opaque_px(path):
@@ -80,7 +89,7 @@ def test_a_recording_is_whole_without_a_transparent_heatmap_and_is_left_alone(st
     (folder / "heatmap_transparent.png").unlink()
     os.utime(folder / "gaze.csv", (0, 0))
 
-    summarize_if_cut_off(as_cut_off if was_cut_off else read_recording(folder))
+    summarize_cut_off([as_cut_off if was_cut_off else read_recording(folder)])
     summarize(folder)
     assert not lacks_summary(folder)
     assert not (folder / "heatmap_transparent.png").exists()
