@@ -10,14 +10,12 @@ from app.ui.theme import button, stack
 
 MARGIN = 8
 SWATCH_SIZE = QSize(12, 12)
-SMALL_STYLE = "QPushButton { padding: 3px 8px; }"
-MENU_STYLE = "QPushButton { padding: 3px 18px 3px 8px; }"
+MENU_STYLE = "QPushButton { padding-right: 18px; }"
 
 
 def small_button(text: str, tip: str = "") -> QPushButton:
     """A button with little room round its text. One whose text is a sign is known by its `tip`."""
-    made = button(text)
-    made.setStyleSheet(SMALL_STYLE)
+    made = button(text, role="small")
     made.setToolTip(tip)
     made.setAccessibleDescription(tip)
     return made

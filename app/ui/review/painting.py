@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF, QTransform
 from app.analysis.colours import colour_areas
 from app.analysis.style import Overlay, Style
 from app.ui.review.viewport import TITLE_HEIGHT
-from app.ui.widgets.pictures import to_qimage
+from app.ui.widgets.heatmap_view import paint_heat_legend
 
 if TYPE_CHECKING:
     from app.analysis.areas import Area
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from models.geometry import Array
 
 KEY_HEIGHT = 24
-SCALE_SIZE = QSizeF(110, 9)
 SWATCH_RADIUS = 5
 SPACING = 6
 MAX_TAG_WIDTH = 160
@@ -85,8 +84,6 @@ def paint_key(
     painter: QPainter, line: QRectF, style: Style, time_ms: float, colours: Mapping[str, str], ink: QColor
 ) -> None:
     """Say what time a picture shows, and what its colours mean. `colours` are its participants'."""
-    from app.analysis.heatmap import colour_scale  # Too slow to import as the window opens.
-
     start_s = style.window_start_ms(time_ms) / 1000
     when = f"At {time_ms / 1000:.1f} s" if style.overlay is Overlay.GAZE else f"{start_s:.1f} to {time_ms / 1000:.1f} s"
     painter.setPen(ink)
@@ -99,12 +96,7 @@ def paint_key(
         free.setLeft(free.left() + painter.fontMetrics().horizontalAdvance(text) + SPACING)
 
     if style.overlay is Overlay.HEATMAP:
-        write("Looked at least")
-        scale = QRectF(QPointF(free.left(), free.center().y() - SCALE_SIZE.height() / 2), SCALE_SIZE)
-        levels = colour_scale()
-        painter.drawImage(scale, to_qimage(levels))
-        free.setLeft(scale.right() + SPACING)
-        write("most")
+        paint_heat_legend(painter, free)
         return
     for participant, colour in colours.items():
         if free.width() < painter.fontMetrics().horizontalAdvance(f"{participant} …") + 4 * SWATCH_RADIUS + SPACING:

@@ -48,7 +48,7 @@ def transparent_picture(moment: Moment) -> QImage:
     """The heatmap alone."""
     heatmaps = moment.replay.heatmaps(moment.style.window_start_ms(moment.time_ms), moment.time_ms)
     bgra = np.hstack([heatmap.layer(*moment.size_px, moment.style.opacity) for heatmap in heatmaps])
-    return QImage(bgra.data, bgra.shape[1], bgra.shape[0], QImage.Format.Format_ARGB32).copy()
+    return to_qimage(bgra).copy()
 
 
 def labelled_picture(moment: Moment) -> QImage:

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -17,8 +17,10 @@ MIN_SIZE = QSize(240, 110)
 LAYER_PIXELS = 200_000
 """Heat is smooth, so it is coloured at about this many pixels and then stretched."""
 
-SCALE_SIZE = QSizeF(160, 10)
-SCALE_GAP = 10
+SCALE_SIZE = QSizeF(110, 9)
+SCALE_GAP = 6
+LEAST = "Looked at least"
+MOST = "most"
 LEGEND_HEIGHT = 24
 
 
@@ -49,8 +51,7 @@ class HeatmapView(Picture):
         scale = math.sqrt(LAYER_PIXELS / heatmap.size_px.prod())
         width, height = (math.ceil(side_px * scale) for side_px in heatmap.size_px)
         bgra = heatmap.layer(width, height)
-        layer = QImage(bgra.data, width, height, bgra.strides[0], QImage.Format.Format_ARGB32)
-        self._layer = layer.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+        self._layer = to_qimage(bgra).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -99,15 +100,20 @@ class HeatLegend(QWidget):
         self.setFixedHeight(LEGEND_HEIGHT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        from app.analysis.heatmap import colour_scale  # Too slow to import as the window opens.
-
-        area = QRectF(self.rect())
-        scale = QRectF(area.topLeft(), SCALE_SIZE)
-        scale.moveCenter(area.center())
-        before = area.adjusted(0, 0, scale.left() - SCALE_GAP - area.right(), 0)
-        after = area.adjusted(scale.right() + SCALE_GAP, 0, 0, 0)
-        colours = colour_scale()
+        words_width = self.fontMetrics().horizontalAdvance(LEAST + MOST)
+        spare_width = self.width() - words_width - SCALE_SIZE.width() - 2 * SCALE_GAP
         with QPainter(self) as painter:
-            painter.drawImage(scale, to_qimage(colours))
-            painter.drawText(before, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, "Looked at least")
-            painter.drawText(after, Qt.AlignmentFlag.AlignVCenter, "Looked at most")
+            paint_heat_legend(painter, QRectF(self.rect()).adjusted(spare_width / 2, 0, 0, 0))
+
+
+def paint_heat_legend(painter: QPainter, line: QRectF) -> None:
+    """Paint the colours of a heatmap at the start of a line, with words at each end in the painter's pen."""
+    from app.analysis.heatmap import colour_scale  # Too slow to import as the window opens.
+
+    left = line.left() + painter.fontMetrics().horizontalAdvance(LEAST) + SCALE_GAP
+    scale = QRectF(QPointF(left, line.center().y() - SCALE_SIZE.height() / 2), SCALE_SIZE)
+    after = line.adjusted(scale.right() + SCALE_GAP - line.left(), 0, 0, 0)
+    colours = colour_scale()
+    painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, LEAST)
+    painter.drawImage(scale, to_qimage(colours))
+    painter.drawText(after, Qt.AlignmentFlag.AlignVCenter, MOST)

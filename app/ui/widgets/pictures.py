@@ -10,13 +10,18 @@ if TYPE_CHECKING:
     from models.geometry import Image
 
 CAPTION_HEIGHT = 30
+FORMATS_BY_CHANNELS = {
+    1: QImage.Format.Format_Grayscale8,
+    3: QImage.Format.Format_BGR888,
+    4: QImage.Format.Format_ARGB32,
+}
 
 
 def to_qimage(pixels: Image) -> QImage:
-    """A view of BGR or grey `pixels`, good for as long as they are."""
+    """A view of grey, BGR or BGRA `pixels`, good for as long as they are."""
     height, width = pixels.shape[:2]
-    kind = QImage.Format.Format_BGR888 if pixels.ndim == 3 else QImage.Format.Format_Grayscale8
-    return QImage(pixels.data, width, height, pixels.strides[0], kind)
+    channels = pixels.shape[2] if pixels.ndim == 3 else 1
+    return QImage(pixels.data, width, height, pixels.strides[0], FORMATS_BY_CHANNELS[channels])
 
 
 def fit(width: float, height: float, area: QRectF) -> QRectF:

@@ -4,6 +4,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from app.ui.review.page import ReviewPage
+from app.ui.theme import STYLE
 from tests.app.ui.review.using import ANNS_POINT, BOS_POINT, SHARED_POINT, on_view, settle
 
 LEFT_BUTTON = Qt.MouseButton.LeftButton
@@ -23,6 +24,7 @@ def page(qtbot, study):
     """The page alone, with the study open."""
     page = ReviewPage()
     qtbot.addWidget(page)
+    page.setStyleSheet(STYLE)
     page.resize(1180, 640)
     with qtbot.waitExposed(page):
         page.show()
