@@ -157,6 +157,15 @@ def test_records_hold_only_what_was_asked_for_and_mark_lost_gaze(streams, connec
     assert client.lines.readline() == b'<REC BPOGX="0.25000" BPOGY="0.75000" BPOGV="0" />\r\n'
 
 
+def test_ticks_are_seconds_of_the_capture_clock_at_the_frequency_given(streams, connect):
+    """On Windows that clock is the performance counter, which PsychoPy's plugin subtracts the ticks from."""
+    client = connect("TIME_TICK", "DATA")
+    client.socket.sendall(b'<GET ID="TIME_TICK_FREQUENCY" />\r\n')
+    frequency = int(etree.fromstring(client.lines.readline()).get("FREQ"))
+    publish(streams, GazeSample(1_821_500.25, 0, "blink"))
+    assert int(etree.fromstring(client.lines.readline()).get("TIME_TICK")) / frequency == pytest.approx(1821.50025)
+
+
 def test_a_burst_of_markers_all_come_back_with_the_next_sample(streams, connect):
     client = connect("USER_DATA", "DATA")
     for number in range(1, 62):
