@@ -1,4 +1,4 @@
-"""The note on camera effects, which no program can detect and which spoil tracking unseen."""
+"""The note on camera effects, which spoil tracking and which OpenCV does not report."""
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout
 
