@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from types import TracebackType
 
@@ -51,7 +51,7 @@ def launch(
     poll.timeout.connect(close_if_asked)
     poll.start()
     window.show()
-    with _telling_of_faults(window):
+    with closing(window), _telling_of_faults(window):  # If the display goes away, Qt's loop ends with it still open.
         application.exec()
     application.sendPostedEvents()  # What the other threads reported as they ended.
     if window.closing_problems and not is_asked_to_stop():
