@@ -235,7 +235,10 @@ class Controller:
                     self._run_check(check)
 
     def _report_click(self, time_ms: float, place: tuple[float, float]) -> None:
-        if self._state().profile:
+        """On the Study page it is a participant who sits at the camera, and no saved profile may keep their eyes."""
+        state = self._state()
+        awaits_participant = self._shell.page is self._shell.study and state.recording is None
+        if state.profile and not awaits_participant:
             self._send(commands.Clicked(time_ms, place))
 
     def _report_mouse(self, time_ms: float, place: tuple[float, float], action: str) -> None:

@@ -15,6 +15,7 @@ from app.storage.recording import read_recording
 from app.ui.screen.target import EASING
 from calibration.learning.glide import share_of_way
 from calibration.profile_file import load_profile, save_profile
+from tests.systems import not_on
 
 
 @pytest.fixture
@@ -92,3 +93,12 @@ def test_the_live_heatmap_is_hidden_while_a_real_person_is_recorded(ready, click
         assert page.plots.isVisible() == (state.mode is Mode.IDLE)
     click(page.live)
     assert page.plots.isVisible()
+
+
+@not_on("Wayland", reason="It tells no window where it is clicked on the monitor")
+def test_a_participant_who_waits_at_the_study_page_teaches_no_saved_profile(clicks, ready, qtbot, click):
+    qtbot.mouseClick(ready.windowHandle(), Qt.MouseButton.LeftButton, pos=QPoint(5, 200))
+    assert len(clicks) == 1
+    click(ready.to_study)
+    qtbot.mouseClick(ready.windowHandle(), Qt.MouseButton.LeftButton, pos=QPoint(5, 200))
+    assert len(clicks) == 1
