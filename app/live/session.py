@@ -17,7 +17,7 @@ from app.live.frame_rate import FrameCounter
 from app.live.modes import Activity, RoutineRun
 from app.live.publisher import Publisher
 from app.live.recording import LiveRecording
-from app.live.state import Candidate, Prompt, SessionState
+from app.live.state import Candidate, Mode, Prompt, SessionState
 from app.live.teaching import Teaching
 from app.routines.calibration import calibrate, validate
 from app.routines.check import Check, Findings
@@ -170,6 +170,8 @@ class Session:
             prompt = event.state.prompt
             if not (prompt and prompt.glide_ms):  # The routine itself tells of a gliding dot's places.
                 self._source.show_target(self._shown_target)
+        if isinstance(event, events.StateChanged) and event.state.mode is not Mode.RUNNING_ROUTINE:
+            self._source.expect_no_calibration()
         self._listener(event)
 
     # Frames

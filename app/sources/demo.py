@@ -66,6 +66,7 @@ class DemoCamera(LiveSource):
         self._lock = threading.Lock()
         """Frames are read on one thread, and targets are shown from another."""
         self._frames_at_ease = 0
+        self._is_calibrating = False
         self.has_shifted = False
 
     @classmethod
@@ -84,7 +85,7 @@ class DemoCamera(LiveSource):
         with self._lock:
             while self._changes and number >= self._changes[0].from_frame:
                 self._loop = self._changes.popleft().loop
-            if self._loop is self._usual_loop and not self._changes:
+            if self._loop is self._usual_loop and not (self._changes or self._is_calibrating):
                 self._frames_at_ease += 1
         if self._frames_at_ease == SHIFT_AFTER_FRAMES and not self.has_shifted:
             self.shift_in_seat()
@@ -104,6 +105,11 @@ class DemoCamera(LiveSource):
         """The person sits up as they first did, since only that posture has frames for a calibration."""
         self.has_shifted = False
         self._frames_at_ease = 0
+        self._is_calibrating = True
+
+    def expect_no_calibration(self) -> None:
+        """Until now the person has kept still, however long a slow computer left them with no target."""
+        self._is_calibrating = False
 
     def shift_in_seat(self) -> None:
         """Move to the second posture, and stay there."""

@@ -34,6 +34,9 @@ class Source(ABC):
     def expect_calibration(self) -> None:  # noqa: B027
         """Hear that a calibration is about to begin. Only a simulated person needs telling."""
 
+    def expect_no_calibration(self) -> None:  # noqa: B027
+        """Hear that any calibration is over. Only a simulated person needs telling."""
+
     def close(self) -> None:  # noqa: B027
         """Release whatever is held open."""
 

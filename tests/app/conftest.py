@@ -153,6 +153,9 @@ class RenderedCamera:
     def expect_calibration(self):
         pass
 
+    def expect_no_calibration(self):
+        pass
+
     def read(self):
         self._number += 1
         if self._blinks:

@@ -5,6 +5,7 @@ import pytest
 from app.live import commands, events
 from app.live.state import Mode
 from app.routines.drift import DRIFT_CHECK
+from app.sources.demo import SHIFT_AFTER_FRAMES
 from app.storage.look_log import LoggedLook
 from app.storage.recording import read_recording
 from app.study.plan import Plan
@@ -78,3 +79,16 @@ def test_dismissing_the_second_validation_still_reports_the_recording(calibrated
     calibrated.handle(commands.Dismiss())
     saved = calibrated.heard[-1]
     assert (saved.summary.folder, saved.validation_after) == (folder, None)
+
+
+def test_the_demos_person_keeps_still_however_slow_a_calibration_is(sitting):
+    def wait_with_no_target():
+        for _ in range(SHIFT_AFTER_FRAMES + 10):
+            sitting.camera.read()
+
+    sitting.handle(commands.Calibrate(sitting.camera.screen))
+    wait_with_no_target()
+    assert not sitting.camera.has_shifted
+    sitting.handle(commands.Dismiss())
+    wait_with_no_target()
+    assert sitting.camera.has_shifted
