@@ -29,8 +29,13 @@ def is_tall(path: Path) -> bool:
     """Whether a file is an image with the shape of a web page. Only its header is read."""
     with suppress(*SIGNS_OF_DAMAGE, Image.DecompressionBombError):
         width_px, height_px = _upright_size_px(path, path.stat().st_mtime_ns)
-        return width_px >= MIN_PAGE_WIDTH_PX and height_px >= TALL_FROM_RATIO * width_px
+        return width_px >= MIN_PAGE_WIDTH_PX and is_tall_shape(width_px, height_px)
     return False
+
+
+def is_tall_shape(width_px: float, height_px: float) -> bool:
+    """Whether a picture has the shape of a web page."""
+    return height_px >= TALL_FROM_RATIO * width_px
 
 
 @lru_cache(maxsize=16_384)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from app.storage.event_log import LoggedEvent
-from app.study.images import TALL_FROM_RATIO
+from app.study.images import is_tall_shape
 from calibration.screen import Screen
 from models.geometry import Array
 
@@ -33,7 +33,7 @@ class Stimulus:
     @property
     def is_tall(self) -> bool:
         """Whether it has the shape of a web page, and so is seen a screenful at a time."""
-        return self.height_px >= TALL_FROM_RATIO * self.width_px
+        return is_tall_shape(self.width_px, self.height_px)
 
     def onset(self, time_ms: float, screen: Screen, at_full_width: bool = False) -> LoggedEvent:
         """The event of its appearing: as large as fits and in the middle, or at full width and from its top."""

@@ -3,6 +3,7 @@
 Colours come from the system's palette, or are legible on both light and dark.
 """
 
+import html
 from collections.abc import Callable
 from string import Template
 from typing import Literal
@@ -150,6 +151,12 @@ class _WheelGuard(QObject):
 def literal(text: str) -> str:
     """The user's words for a button or a menu, where a lone ampersand would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def plain_tooltip(text: str, wraps: bool = True) -> str:
+    """The user's words for a tooltip, which would take any markup in them for its own."""
+    white_space = "pre-wrap" if wraps else "pre"
+    return text and f"<p style='white-space: {white_space}'>{html.escape(text)}</p>"
 
 
 def every(interval_ms: int, parent: QWidget, action: Callable[[], None]) -> None:

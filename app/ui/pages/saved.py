@@ -12,7 +12,7 @@ from app.ui.widgets.folders import PathLabel, short_path
 from app.ui.widgets.heatmap_view import HeatLegend, HeatmapView
 
 if TYPE_CHECKING:
-    from app.analysis.summary import Overlay
+    from app.analysis.summary import PicturedHeatmap
 
 WELL_TRACKED = 0.8
 """With gaze in a smaller share of the frames, the summary is amber."""
@@ -80,7 +80,7 @@ class SavedPage(Page):
         self.again.setDefault(self._is_study)
         self.open.setDefault(not self._is_study)
 
-    def _show_overlay(self, overlay: Overlay) -> None:
+    def _show_overlay(self, overlay: PicturedHeatmap) -> None:
         self.view.show_heat(overlay.heatmap)
         stimulus = overlay.stimulus
         if stimulus is None:

@@ -1,6 +1,5 @@
 """The path of a folder as the window shows it, and a folder that the user chooses."""
 
-import html
 import os
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLabel, QSizePolicy, QVB
 
 from app.storage.cloud import cloud_service_of
 from app.ui.settings import Settings
-from app.ui.theme import button, say, stack
+from app.ui.theme import button, plain_tooltip, say, stack
 
 
 def short_path(path: Path) -> str:
@@ -21,8 +20,8 @@ def short_path(path: Path) -> str:
 
 
 def path_tooltip(path: Path) -> str:
-    """A whole path for a tooltip, which would take any markup in it for its own."""
-    return f"<nobr>{html.escape(str(path))}</nobr>"
+    """A whole path on one line, for a tooltip."""
+    return plain_tooltip(str(path), wraps=False)
 
 
 class PathLabel(QLabel):
