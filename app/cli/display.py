@@ -23,7 +23,7 @@ def window_problem() -> str | None:
         xcb = ctypes.CDLL("libxcb.so.1")
     except OSError as error:
         library, _, _ = str(error).partition(":")
-        return f"The window needs the system library {library}, which the README's ./run installs."
+        return f"The window needs the system library {library}. The README says how to install it."
     xcb.xcb_connect.restype = ctypes.c_void_p
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
     has_failed = xcb.xcb_connection_has_error(connection)

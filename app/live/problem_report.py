@@ -14,7 +14,10 @@ from app.sources import backends
 from app.storage.failures import last_saved_fault, recent_failures
 
 DISTRIBUTION = "arenet-gaze-tracker"
-LIBRARIES = "mediapipe", "opencv-contrib-python", "onnxruntime", "onnxruntime-gpu", "numpy", "av", "PySide6-Essentials"
+LIBRARIES = (
+    *("mediapipe", "opencv-contrib-python", "opencv-python-headless", "onnxruntime", "onnxruntime-gpu"),
+    *("numpy", "av", "PySide6-Essentials"),
+)
 WINDOW_SYSTEMS = "windows", "cocoa", "xcb", "wayland"
 PROMISE = "It holds no picture, name or path of yours."
 

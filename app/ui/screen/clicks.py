@@ -12,7 +12,7 @@ from app.study.kinds import CLICK
 from app.ui.permissions import on_wayland
 from models.errors import UserError
 
-LACKS_PYNPUT = "To hear of clicks in other programs, install Gaze Tracker with its extra “clicks”."
+LACKS_PYNPUT = "To hear of clicks in other programs, install Gaze Tracker from its source, with the extra “clicks”."
 
 
 def find_click_listener() -> Any:
