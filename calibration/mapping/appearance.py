@@ -11,12 +11,14 @@ own reading of the eyes with the reconstructed one. The fade falls from 1 as the
 range, where the exemplars have nothing to say.
 """
 
+from collections import defaultdict
+
 import numpy as np
 
 from calibration.mapping.embedding import AppearanceEmbedding
 from calibration.mapping.exemplars import Exemplars, weighted_spread
 from calibration.mapping.fit import GeometryFit
-from calibration.mapping.groups import count_groups
+from calibration.mapping.groups import Groups, count_groups
 from calibration.mapping.settings import MapperSettings
 from models.geometry import Array
 from models.observe import Observation
@@ -53,7 +55,7 @@ class AppearanceCorrection:
 
     def predict(self, observed: Observation, eye_parts_mm: Array, hidden: Array) -> Array:
         """Shifts in mm (frames, 2), given the geometry's `eye_parts_mm`, and each eye `hidden` from 0 to 1."""
-        weights = np.array([self._reconstruct(point) for point in self._embedding.embed(observed, hidden)])
+        weights = self._reconstruct(self._embedding.embed(observed, hidden))
         carried_over_mm = weights @ self._residuals_mm
         replaced_mm = self._handover * (weights @ self._eye_parts_mm - eye_parts_mm)
 
@@ -62,13 +64,23 @@ class AppearanceCorrection:
         fade = familiarity / (1 + (beyond_range_mm**2).sum(axis=1) / self._settings.fade_gaze_mm**2)
         return fade[:, None] * (carried_over_mm + replaced_mm)
 
-    def _reconstruct(self, point: Array, without_group: int | None = None) -> Array:
-        """The weights (exemplars,) that rebuild one embedded appearance. All but its neighbours' are zero."""
-        near = self._neighbours(point, without_group)
-        weights = np.zeros(len(near))
-        weights[near] = self._settings.reconstruction.weights(
-            point, self._embedding.exemplar_points[near], self._gazes[near], self._ridges[near]
-        )
+    def _reconstruct(self, points: Array, without_groups: Groups | None = None) -> Array:
+        """The weights (points, exemplars) that rebuild each embedded appearance. All but its neighbours' are zero.
+
+        Points that have the same neighbours are solved together, which is many times quicker.
+        """
+        rows_by_neighbours = defaultdict(list)
+        for row, point in enumerate(points):
+            near = self._neighbours(point, None if without_groups is None else without_groups[row])
+            rows_by_neighbours[near.tobytes()].append(row)
+
+        weights = np.zeros((len(points), len(self._gazes)))
+        for mask, rows in rows_by_neighbours.items():
+            near = np.frombuffer(mask, bool)
+            gazes = self._gazes[None, near].repeat(len(rows), axis=0)
+            weights[np.ix_(rows, near)] = self._settings.reconstruction.weights(
+                points[rows], self._embedding.exemplar_points[near], gazes, self._ridges[near]
+            )
         return weights
 
     def _neighbours(self, point: Array, without_group: int | None) -> Array:
@@ -90,8 +102,7 @@ class AppearanceCorrection:
         group_count = len(set(exemplars.groups))
         if group_count < 2:
             return np.zeros(2)
-        points_and_groups = zip(self._embedding.exemplar_points, exemplars.groups, strict=True)
-        weights = np.array([self._reconstruct(point, without_group=group) for point, group in points_and_groups])
+        weights = self._reconstruct(self._embedding.exemplar_points, without_groups=exemplars.groups)
         errors_mm = weights @ self._residuals_mm - held_out_residuals_mm
         slopes_mm = weights @ self._eye_parts_mm - self._eye_parts_mm
 
