@@ -19,10 +19,12 @@ from calibration.layout import CALIBRATION_TARGETS
 from tests.pages import DOCS, README, ROOT, code_blocks
 
 pytestmark = pytest.mark.slow
+FIXTURES = ROOT / "tests/fixtures"
 PAGES_FOR_DEVELOPERS = {"accuracy", "architecture", "are-net", "extending", "reconstruction", "speed", "training"}
 PAGES = [README, *sorted(page for page in DOCS.glob("*.md") if page.stem not in PAGES_FOR_DEVELOPERS)]
+STAND_INS = {"0": "session.mp4", "4242": "0"}
 FRAMES_AT_A_TARGET = 3
-SESSION_FRAMES = 20
+SESSION_FRAMES = 10
 
 
 def commands_in(page):
@@ -31,9 +33,15 @@ def commands_in(page):
     return [words[1:] for words in lines if len(words) > 1 and words[0] == "gaze-tracker"]
 
 
-def with_stand_ins(arguments):
-    stand_ins = {"0": "session.mp4", "4242": "0"}
-    return [stand_ins.get(word, word) for word in arguments]
+def as_run(arguments, folder):
+    """With the stand-ins, and with any pattern expanded as a shell would."""
+    words = []
+    for word in arguments:
+        if "*" in word:
+            words += sorted(folder.glob(word))
+        else:
+            words.append(STAND_INS.get(word, word))
+    return words
 
 
 def film(camera, count):
@@ -61,9 +69,18 @@ def write_footage(folder, write_video):
     write_targets(folder / "targets.csv", targets_px.repeat(FRAMES_AT_A_TARGET, axis=0))
 
 
+def write_many_videos(folder):
+    """Two more participants, each with a video and a profile of their name."""
+    (folder / "videos").mkdir()
+    (folder / "profiles").mkdir()
+    for name in ("P04", "P05"):
+        shutil.copy(folder / "session.mp4", folder / f"videos/{name}.mp4")
+        shutil.copy(FIXTURES / "version-1.gazeprofile", folder / f"profiles/{name}.gazeprofile")
+
+
 def write_study(folder, record, picture):
     """P01 has responses, and the others saw the image that review.md draws its area on."""
-    shutil.copytree(ROOT / "tests/fixtures/version-3", folder / "P01")
+    shutil.copytree(FIXTURES / "version-3", folder / "P01")
     read_info(folder / "P01").model_copy(update={"participant": "P01"}).save(folder / "P01")
     for name, group in {"P02": "young", "P03": "old"}.items():
         record(folder / name, name, shown={0: ("home.png", 960, 540, "a.png")}, pictures={"a.png": picture(0)})
@@ -77,6 +94,7 @@ def folder(tmp_path_factory, write_video, record, picture):
     """It has every file that the pages name, but for those that their own commands make."""
     folder = tmp_path_factory.mktemp("manual")
     write_footage(folder, write_video)
+    write_many_videos(folder)
     write_study(folder / "Study", record, picture)
     shutil.copy(assets.FOLDER / "arenet.onnx", folder / "newer.onnx")
     return folder
@@ -86,7 +104,7 @@ def folder(tmp_path_factory, write_video, record, picture):
 def outcomes(folder, command):
     """Runs every command in the pages' order, since later ones read what earlier ones wrote."""
     listed = [arguments for page in PAGES for arguments in commands_in(page)]
-    return {shlex.join(arguments): command(*with_stand_ins(arguments), cwd=folder) for arguments in listed}
+    return {shlex.join(arguments): command(*as_run(arguments, folder), cwd=folder) for arguments in listed}
 
 
 def test_every_command_succeeds(outcomes):
