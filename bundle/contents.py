@@ -32,16 +32,23 @@ UNUSED_MODULES = [
     "training",
     "matplotlib",  # This and the next are never loaded: see models/mediapipe_tasks.py.
     "mediapipe.tasks.python.audio",
+    "markdown_it",
     "onnx.reference",
+    "onnxruntime.transformers",
     "PIL.ImageTk",
     "PySide6.QtDBus",
     "PySide6.QtNetwork",
     "PySide6.QtTest",
     "PySide6.QtUiTools",
+    "pygments",
+    "scipy._external.array_api_compat.torch",  # On Windows PyInstaller would import it, and torch with it.
     "scipy.integrate",
+    "scipy.interpolate",
     "scipy.io",
     "scipy.signal",
     "scipy.stats",
+    "tzdata",
+    # Parts of Python itself.
     "_uuid",
     "curses",
     "pydoc_data",
