@@ -6,12 +6,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import (
     QFileDialog,
     QFormLayout,
     QHBoxLayout,
+    QLayout,
     QListWidget,
     QStyle,
     QTabWidget,
@@ -103,6 +104,12 @@ class ReviewPage(Page):
     def showEvent(self, event: QShowEvent) -> None:
         """What a study needs is imported while the user chooses one."""
         self._working_ahead.ask(partial(import_module, "app.ui.review.model"), then=lambda _: None)
+
+    def changeEvent(self, event: QEvent) -> None:
+        """A hidden page would keep the sizes from before the style sheet, and widen the window when it is shown."""
+        if event.type() == QEvent.Type.StyleChange:
+            for layout in self.findChildren(QLayout):
+                layout.invalidate()
 
     def close_jobs(self) -> None:
         """Wait for whatever is being read or saved, but for a video."""
@@ -215,7 +222,7 @@ class ReviewPage(Page):
         self._shown_notes.clear()
         self.picture.view.empty_message = NOTHING_INCLUDED
         self.people.setEnabled(True)
-        self.people.recordings.show_recordings(model.recording_labels(), model.recording_colours())
+        self.people.recordings.show_rows(model.recording_labels(), model.recording_colours())
         self.people.show_factors(model.results.factors)
         if self.people.factor.currentData() != model.results.choices.factor:
             model.compare_by(self.people.factor.currentData())

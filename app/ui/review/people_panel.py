@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from app.ui.review.controls import choice_box, fill, menu_button, offer, small_button
-from app.ui.review.recording_list import RecordingList
+from app.ui.review.tick_list import TickList
 from app.ui.theme import literal, stack
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class PeoplePanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.recordings = RecordingList()
+        self.recordings = TickList("Recordings")
         self.everyone = small_button("&All", "Tick everyone.")
         self.filter = menu_button("Filter")
         self.filter.setMenu(QMenu(self))

@@ -1,9 +1,11 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from app.analysis.areas_file import read_areas
+from app.ui.review.page import ReviewPage
+from app.ui.theme import STYLE
 from tests.app.ui.review.using import (
     ANNS_POINT,
     BOS_POINT,
@@ -191,3 +193,18 @@ def test_an_export_that_fails_leaves_no_folder(page, study, qtbot, room_for, mon
         page.export.menu().actions()[0].trigger()
     assert "file too large" in page.note.text()
     assert sorted(path.name for path in study.iterdir()) == ["Ann", "Bo"]
+
+
+def test_a_page_that_is_styled_while_hidden_asks_for_no_more_width_than_it_needs(qtbot):
+    window = QStackedWidget()
+    qtbot.addWidget(window)
+    page = ReviewPage()
+    window.setStyleSheet(STYLE)
+    for each in (QWidget(), page):
+        window.addWidget(each)
+    window.show()
+    asked = page.minimumSizeHint().width()
+    window.setCurrentWidget(page)
+    settle(page)
+    page.close_jobs()
+    assert asked == page.minimumSizeHint().width()

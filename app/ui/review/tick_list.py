@@ -1,4 +1,4 @@
-"""The list of a study's recordings, in which the user ticks those to include."""
+"""A list in which the user ticks the rows to include, such as a study's recordings."""
 
 from collections.abc import Sequence
 
@@ -9,36 +9,41 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from app.ui.review.controls import SWATCH_SIZE
 
 
-class RecordingList(QListWidget):
-    """A row for each recording, with a tick box and its participant's colour."""
+class TickList(QListWidget):
+    """Each row has a tick box. A double-click ticks one row alone."""
 
     ticks_changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, description: str) -> None:
         super().__init__()
-        self.setAccessibleName("Recordings. Tick those to include, or double-click one to see it alone.")
-        self.setToolTip("Double-click one to see it alone.")
+        self.setAccessibleName(f"{description}. Tick those to include, or double-click one to have it alone.")
+        self.setToolTip("Double-click one to have it alone.")
         self.setIconSize(SWATCH_SIZE)
         self.setSpacing(2)
         self.setUniformItemSizes(True)
         self.itemChanged.connect(self.ticks_changed)
         self.itemDoubleClicked.connect(lambda item: self._tick_only([item]))
 
-    def show_recordings(self, labels: Sequence[str], colours: Sequence[str]) -> None:
-        """List these recordings, all ticked and each with a swatch."""
+    def show_rows(self, labels: Sequence[str], colours: Sequence[str] = ()) -> None:
+        """List these, all ticked. With `colours`, each has a swatch."""
         with QSignalBlocker(self):
             self.clear()
-            for text, colour in zip(labels, colours, strict=True):
+            for row, text in enumerate(labels):
                 item = QListWidgetItem(text, self)
-                item.setData(Qt.ItemDataRole.DecorationRole, QColor(colour))
+                if colours:
+                    item.setData(Qt.ItemDataRole.DecorationRole, QColor(colours[row]))
                 item.setCheckState(Qt.CheckState.Checked)
 
     def tick_all(self) -> None:
-        """Include every recording."""
+        """Include every row."""
         self._tick_only(self._items())
 
+    def tick_none(self) -> None:
+        """Include no row."""
+        self._tick_only([])
+
     def ticked_rows(self) -> list[int]:
-        """The indices of the recordings that are ticked."""
+        """The indices of the rows that are ticked."""
         return [row for row, item in enumerate(self._items()) if item.checkState() == Qt.CheckState.Checked]
 
     def _items(self) -> list[QListWidgetItem]:
