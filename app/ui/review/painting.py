@@ -21,6 +21,7 @@ SWATCH_RADIUS = 5
 SPACING = 6
 MAX_TAG_WIDTH = 160
 NOTICE_SHADE = QColor(0, 0, 0, 170)
+MIN_SCROLL_MARK = QSizeF(6, 24)
 BESIDE = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -44,10 +45,22 @@ def paint_title(
 def paint_notice(painter: QPainter, picture: QRectF, text: str) -> None:
     """Write a few words in a picture's top right corner, so that they can be read on anything."""
     tag = QRectF(QPointF(), painter.fontMetrics().size(0, text).toSizeF() + QSizeF(2 * SPACING, SPACING))
-    tag.moveTopRight(picture.topRight() + QPointF(-SPACING, SPACING))
+    tag.moveTopRight(picture.topRight() + QPointF(-2 * SPACING, SPACING))
     painter.fillRect(tag, NOTICE_SHADE)
     painter.setPen(QColor("white"))
     painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def paint_scroll_mark(painter: QPainter, picture: QRectF, part_px: QRectF, height_px: float) -> None:
+    """Show at a picture's right edge how far down a stimulus of this height it lies, unless it has all of it."""
+    if part_px.height() > height_px - 1:
+        return
+    length = max(picture.height() * part_px.height() / height_px, MIN_SCROLL_MARK.height())
+    top = picture.top() + (picture.height() - length) * part_px.top() / (height_px - part_px.height())
+    width = MIN_SCROLL_MARK.width()
+    painter.setPen(QPen(QColor("white"), 1))
+    painter.setBrush(NOTICE_SHADE)
+    painter.drawRoundedRect(QRectF(picture.right() - width - 1, top, width, length), width / 2, width / 2)
 
 
 def paint_areas(painter: QPainter, areas: Sequence[Area], to_widget: QTransform, top: float) -> None:

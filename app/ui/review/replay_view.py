@@ -5,11 +5,11 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QHideEvent, QPainter, QResizeEvent, QShowEvent, QTransform, QWheelEvent
+from PySide6.QtGui import QColor, QHideEvent, QImage, QPainter, QResizeEvent, QShowEvent, QTransform, QWheelEvent
 
 from app.analysis.style import Overlay, Style
 from app.ui.review.latest_job import LatestJob
-from app.ui.review.painting import KEY_HEIGHT, paint_key, paint_notice, paint_title
+from app.ui.review.painting import KEY_HEIGHT, paint_key, paint_notice, paint_scroll_mark, paint_title
 from app.ui.review.still_loader import StillLoader
 from app.ui.review.viewport import Viewport, lay_out_panels
 from app.ui.widgets.pictures import Picture, to_qimage
@@ -155,11 +155,12 @@ class ReplayView(Picture):
             to_widget = self.stimulus_to_widget(panel)
             painter.save()
             painter.setClipRect(panel)
-            painter.drawImage(to_widget.mapRect(drawn.part_px), to_qimage(picture))
+            self._paint_picture(painter, to_widget.mapRect(drawn.part_px), to_qimage(picture))
             self.draw_over(painter, panel, drawn.time_ms)
             painter.restore()
             in_view = to_widget.mapRect(self._viewport.part_in(panel))
             paint_title(painter, in_view, level, viewings, drawn.style, ink)
+            paint_scroll_mark(painter, in_view, self._viewport.part_in(panel), self._viewport.size_px.height())
             if drawn.is_loading:
                 paint_notice(painter, in_view, LOADING)
         key = QRectF(area.left(), area.bottom() - KEY_HEIGHT, area.width(), KEY_HEIGHT)
@@ -167,6 +168,14 @@ class ReplayView(Picture):
 
     def draw_over(self, painter: QPainter, panel: QRectF, time_ms: float) -> None:
         """Paint on a panel's picture, which is of this time. A subclass overrides this."""
+
+    def _paint_picture(self, painter: QPainter, place: QRectF, picture: QImage) -> None:
+        """One that was drawn for this size is copied as it is. Smoothing it would only be slow, and blur it."""
+        has_its_size = (place.size() * self.devicePixelRatio()).toSize() == picture.size()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not has_its_size)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.drawImage(place, picture)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _renew_heatmaps(self) -> None:
         if self.replay and self._style.overlay is Overlay.HEATMAP:
