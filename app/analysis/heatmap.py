@@ -11,7 +11,7 @@ from app.analysis.pictures import WHOLE, Box, encode_png, enlarge_part, scaled_p
 from app.analysis.style import USUAL_OPACITY
 from app.analysis.viewings import Viewing, by_participant
 from app.storage.table_writer import Table
-from app.study.images import TALL_FROM_RATIO
+from app.study.images import is_tall_shape
 from models.geometry import Array, Image
 
 CELLS_ALONG_LONGER_SIDE = 96
@@ -156,7 +156,7 @@ def _grid_shape(size_px: Array) -> tuple[int, int]:
     """The rows and columns that make the cells most nearly square."""
     width_px, height_px = size_px.tolist()
     cell_px = max(width_px, height_px) / CELLS_ALONG_LONGER_SIDE
-    if height_px >= TALL_FROM_RATIO * width_px:
+    if is_tall_shape(width_px, height_px):
         cell_px = max(width_px / CELLS_ALONG_LONGER_SIDE, height_px / MAX_ROWS)
     return max(round(height_px / cell_px), 1), max(round(width_px / cell_px), 1)
 

@@ -1,6 +1,5 @@
 """The small controls of the Review page, which has more of them than the other pages have room for."""
 
-import html
 from collections.abc import Mapping
 
 from PySide6.QtCore import QSignalBlocker, QSize
@@ -51,8 +50,3 @@ def fill(layout: QBoxLayout, *parts: QWidget | QLayout | None) -> QBoxLayout:
     """As `stack`, for the layout of a whole tab."""
     stack(layout, *parts).setContentsMargins(0, MARGIN, 0, 0)
     return layout
-
-
-def as_tool_tip(text: str) -> str:
-    """Qt takes a tip for HTML if it looks like any, so one with users' words is escaped."""
-    return text and f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"

@@ -10,10 +10,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from app.ui.review.chart_view import ChartView
-from app.ui.review.controls import as_tool_tip, choice_box, fill, offer, small_button
+from app.ui.review.controls import choice_box, fill, offer, small_button
 from app.ui.review.latest_job import LatestJob
 from app.ui.review.table_view import TableView
-from app.ui.theme import label, scrolling, stack
+from app.ui.theme import label, plain_tooltip, scrolling, stack
 
 if TYPE_CHECKING:
     from app.analysis.results import Results
@@ -72,7 +72,7 @@ class SheetTab(QWidget):
 
     def _show_sheet(self, sheet: Sheet) -> None:
         self.statements.setText("\n".join(sheet.statements[:MAX_SHOWN_STATEMENTS]))
-        self.statements.setToolTip(as_tool_tip("\n".join(sheet.statements)))
+        self.statements.setToolTip(plain_tooltip("\n".join(sheet.statements)))
         self.statements.setVisible(bool(sheet.statements))
         self.charts.show_charts(sheet.charts)
         self.charts.setVisible(bool(sheet.charts))
