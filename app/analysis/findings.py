@@ -38,6 +38,8 @@ MAX_BINS = 200
 """A time course has the narrowest bins that keep it within this many."""
 MAX_COMPARED_LEVELS = 6
 """Each pair is compared, and more would make more pairs than anyone reads."""
+HIGHEST = np.array([100 if measure.unit == "%" else np.inf for measure in MEASURES])
+"""What each of the `MEASURES` can reach, and so also a difference in it."""
 
 
 class Measured(NamedTuple):
@@ -126,7 +128,9 @@ class Findings:
         p_values = np.reshape([p_values for _, p_values in tests.values()], (-1, len(MEASURES)))
         corrected = np.column_stack([correct_for_many_tests(column) for column in p_values.T])
         return {
-            pair: Difference(estimates, is_paired(*values[pair]), p_values[row], corrected[row])
+            pair: Difference(
+                estimates.within(-HIGHEST, HIGHEST), is_paired(*values[pair]), p_values[row], corrected[row]
+            )
             for row, (pair, (estimates, _)) in enumerate(tests.items())
         }
 
@@ -240,8 +244,7 @@ def _both(by_level: dict[str, Array], pair: Pair) -> tuple[Array, Array]:
 
 def _estimate_measures(values: Array) -> Estimates:
     """`values` are (participants, measures)."""
-    highest = np.array([100 if measure.unit == "%" else np.inf for measure in MEASURES])
-    estimates = estimate_means(values).within(0, highest)
+    estimates = estimate_means(values).within(0, HIGHEST)
     looked = MEASURES.index(LOOKED)
     shares = estimate_shares(values[:, [looked]] / 100)
     estimates.low[looked] = 100 * shares.low[0]

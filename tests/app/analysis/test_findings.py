@@ -80,3 +80,12 @@ def test_too_many_conditions_to_show_are_pooled(plant_study):
     results = study.results()
     assert results.findings().levels == [""]
     assert len(results.findings(results.presented[0]).levels) > 1
+
+
+def test_the_interval_of_a_difference_of_percentages_ends_at_100(plant_study):
+    findings = plant_study(people=2, pictures=1).results().findings()
+    percentages = [column for column, measure in enumerate(MEASURES) if measure.unit == "%"]
+    ends = [
+        [each.estimates.low[percentages], each.estimates.high[percentages]] for each in findings.differences.values()
+    ]
+    assert np.nanmax(np.abs(ends)) == 100
