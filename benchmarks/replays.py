@@ -17,6 +17,7 @@ from app.storage.recording import read_recording
 from tests.app.planted import SIZE_PX, Plan, simulate
 
 SECONDS = 20
+CLIP = "stimuli/clip.mp4"
 RATE_HZ = 30
 PAN_PX_PER_FRAME = 3
 
@@ -40,7 +41,7 @@ def write_clip(path: Path) -> None:
 def write_study(folder: Path, is_video: bool) -> Path:
     study = simulate(Plan(people=50, pictures=1, trial_ms=1000 * SECONDS, is_between=True), read_recording(TEMPLATE))
     if is_video:
-        clip = folder / "stimuli/clip.mp4"
+        clip = folder / CLIP
         write_clip(clip)
         video = {"name": clip.name, "size_bytes": clip.stat().st_size}
         for recording in study.recordings:

@@ -1,6 +1,8 @@
 """Times streaming, every command that reads recordings, and the review page, on made-up studies of several sizes.
 
-xvfb-run -a -s "-screen 0 1920x1080x24" python benchmarks/studies.py ["50 × 20" ...]
+xvfb-run -a -s "-screen 0 1920x1080x24" python benchmarks/studies.py ["50 × 20" ... Actions]
+
+"Actions" lists each action in Review for 50 people, with those on a video, a tall page and a desktop.
 """
 
 import os
@@ -11,10 +13,7 @@ import socket
 import sys
 import tempfile
 import threading
-import time
-from collections.abc import Callable
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -22,8 +21,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 import pylsl
-from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
+import replays
 from PySide6.QtWidgets import QApplication
+from reviewing import time_images, time_jumps, time_page_and_desktop, write_mixed_study
 from sitting import calibrated_session
 from timing import FRAMES, print_header, print_row, time_command, time_frames
 
@@ -37,7 +37,6 @@ from app.study.stimulus import Stimulus
 from app.tracking.sample import GazeSample
 from app.tracking.tracker import Tracker
 from app.ui.launch import forget_opencvs_qt, shorten_garbage_collection
-from app.ui.review.page import ReviewPage
 from calibration.profile import Profile
 from models.network import GazeNetwork, load_network
 
@@ -58,6 +57,7 @@ STUDIES = {
     "2 × 100": StudySize(2, 100, 2),
     "2 × 1,000": StudySize(2, 1000, 2),
 }
+ACTIONS = "Actions"
 COMMANDS = (
     "report",
     "heatmap",
@@ -71,9 +71,6 @@ SIZE_PX = 1920, 1080
 FIXATION_FRAMES = 10
 NOISE_PX = 12
 AREAS_PER_IMAGE = 5
-SCRUB_STEPS = 60
-FIRST_LOOK_MS = 1500
-"""For this long after the page or a study opens, the user only looks at it."""
 
 
 def write_study(folder: Path, size: StudySize, profile: Profile, network: GazeNetwork) -> None:
@@ -140,72 +137,35 @@ def time_streaming(session: Session, camera: DemoCamera, streams: Streams) -> No
     )
 
 
-def pause() -> None:
-    looking = QEventLoop()
-    QTimer.singleShot(FIRST_LOOK_MS, looking.quit)
-    looking.exec()
+def time_sizes(root: Path, titles: list[str], profile: Profile, network: GazeNetwork) -> None:
+    print_header("Seconds", *COMMANDS, "Open in Review", "Median action", "Slowest action")
+    for title in titles:
+        study = root / title
+        write_study(study, STUDIES[title], profile, network)
+        commands_s = [time_command(*line.split(), study, "--out", root / f"{title} {line}") for line in COMMANDS]
+        actions_s = time_images(study)
+        opening_s = actions_s.pop("Open")
+        slowest = max(actions_s, key=actions_s.__getitem__)
+        review = f"{opening_s:.2f}", f"{median(actions_s.values()):.3f}", f"{actions_s[slowest]:.3f} ({slowest})"
+        print_row(title, *(f"{each:.1f}" for each in commands_s), *review)
+    print()
 
 
-def time_review(application: QApplication, folder: Path) -> dict[str, float]:
-    """Seconds for each action, until its pictures and figures have been worked out and drawn."""
-    page = ReviewPage()
-    page.resize(1240, 640)
-    page.show()
-    picture = page.picture
+def time_actions(root: Path, profile: Profile, network: GazeNetwork) -> None:
+    write_study(root / "images", STUDIES["50 × 20"], profile, network)
+    video_study = replays.write_study(root / "video", is_video=True)
+    mixed_study = write_mixed_study(root / "mixed", clip=video_study / replays.CLIP)
 
-    def time_action(action: Callable[[], object]) -> float:
-        start_s = time.perf_counter()
-        action()
-        while not page.is_settled:
-            time.sleep(0.001)
-            application.processEvents()
-        application.processEvents()  # It paints whatever has changed.
-        return time.perf_counter() - start_s
-
-    def untick() -> None:
-        page.people.recordings.item(0).setCheckState(Qt.CheckState.Unchecked)
-
-    def scrub() -> float:
-        moments_ms = np.linspace(0, picture.player.slider.maximum(), SCRUB_STEPS).astype(int).tolist()
-        steps_s = [time_action(partial(picture.player.slider.setValue, moment_ms)) for moment_ms in moments_ms]
-        return float(np.percentile(steps_s, 95))
-
-    actions: dict[str, Callable[[], object]] = {
-        "Another stimulus": lambda: page.stimuli.setCurrentIndex(page.stimuli.count() - 1),
-        "Zoom": picture.zoom_in.click,
-        "Pan": lambda: picture.view.pan_by(QPointF(40, 40)),
-        "Opacity": lambda: picture.opacity.setValue(40),
-        "Not side by side": page.people.side_by_side.click,
-        "Scanpaths": lambda: picture.mode.setCurrentText("Scanpaths"),
-        "Heatmap": lambda: picture.mode.setCurrentText("Heatmap"),
-        "Draw an area": lambda: picture.view.sketched.emit([(100, 100), (500, 500)]),
-        "Move an area": lambda: picture.view.reshaped.emit(0, [np.array([(50, 100), (350, 900)])]),
-        "Undo": page.editing.undo.click,
-        "Untick": untick,
-        "Tick all": page.people.everyone.click,
-        "Filter": lambda: [tick.toggle() for tick in list(page.people.level_ticks.values())[:1]],
-        "Unfilter": lambda: [tick.toggle() for tick in list(page.people.level_ticks.values())[:1]],
-        "By person": partial(page.tabs.setCurrentWidget, page.by_person),
-        "Quality": partial(page.tabs.setCurrentWidget, page.quality),
-        "Means": partial(page.tabs.setCurrentWidget, page.means),
-        "Means of all stimuli": partial(page.means.scope.setCurrentIndex, 1),
-        "Time course": partial(page.tabs.setCurrentWidget, page.course),
-        "Time course of all stimuli": partial(page.course.scope.setCurrentIndex, 1),
-        "Untick, with that on show": untick,
-    }
-    pause()
-    seconds = {"Open": time_action(partial(page.open, folder))}
-    pause()
-    seconds["Scrub"] = scrub()
-    seconds |= {name: time_action(action) for name, action in actions.items()}
-    page.close_jobs()
-    page.close()
-    return seconds
+    print_header("Milliseconds", "First answer", "With its own picture")
+    for name, seconds in time_images(root / "images").items():
+        print_row(name, "", f"{1000 * seconds:.0f}")
+    for name, steps_s in (time_jumps(video_study) | time_page_and_desktop(mixed_study)).items():
+        print_row(name, *(f"{1000 * seconds:.0f}" for seconds in steps_s))
 
 
 def main(root: Path, titles: list[str]) -> None:
     forget_opencvs_qt()
-    application = QApplication([])
+    QApplication([]).setStyle("Fusion")
     camera = DemoCamera(paced=False)
     network = load_network()
     with closing(Tracker(network)) as tracker, closing(Streams()) as streams:
@@ -216,18 +176,13 @@ def main(root: Path, titles: list[str]) -> None:
     shorten_garbage_collection()
 
     print(f"--help takes {time_command('--help'):.2f} s.\n")
-    print_header("Seconds", *COMMANDS, "Open in Review", "Median action", "Slowest action")
-    for title in titles or STUDIES:
-        study = root / title
-        write_study(study, STUDIES[title], profile, network)
-        commands_s = [time_command(*line.split(), study, "--out", root / f"{title} {line}") for line in COMMANDS]
-        actions_s = time_review(application, study)
-        opening_s = actions_s.pop("Open")
-        slowest = max(actions_s, key=actions_s.__getitem__)
-        review = f"{opening_s:.2f}", f"{median(actions_s.values()):.3f}", f"{actions_s[slowest]:.3f} ({slowest})"
-        print_row(title, *(f"{each:.1f}" for each in commands_s), *review)
+    sizes = [title for title in titles if title != ACTIONS]
+    if sizes:
+        time_sizes(root, sizes, profile, network)
+    if ACTIONS in titles:
+        time_actions(root / ACTIONS, profile, network)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder), sys.argv[1:])
+        main(Path(folder), sys.argv[1:] or [*STUDIES, ACTIONS])
