@@ -48,14 +48,18 @@ def marked_unfinished(folder: Path, source: Path) -> Iterator[None]:
 
 
 def _lock(mark: BinaryIO, folder: Path) -> None:
-    """The lock goes with the process, however that ends. Windows needs none, since it deletes no file that is open."""
-    if sys.platform == "win32":
-        return
-    import fcntl
-
+    """The lock goes with the process, however that ends."""
     try:
-        fcntl.flock(mark, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError as error:
+        if sys.platform == "win32":
+            import msvcrt
+
+            mark.seek(0)  # Windows locks bytes, from the current one on.
+            msvcrt.locking(mark.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(mark, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError) as error:
         raise UserError(f"Another run is writing a recording into {folder}.") from error
     except OSError:
         return  # Some network drives have no locks.
