@@ -32,6 +32,7 @@ def needs(program):
 
 
 needs_xvfb = not_on("Windows", "macOS", "Wayland", reason="Only Xvfb gives a test a pointer and monitors of its own")
+needs_screenshots = not_on("Wayland", reason="Wayland lets no program see the screen")
 needs_links = not_on("Windows", reason="Making a symbolic link takes a privilege on Windows")
 needs_unix_signals = not_on("Windows", reason="Windows cannot send these signals")
 

@@ -25,7 +25,7 @@ def test_any_name_survives_the_file(tmp_path_factory, name):
     path = tmp_path_factory.mktemp("areas") / "areas.csv"
     change_areas(path, add=[Area(name, name, [CORNERS_PX])])
     assert [(area.stimulus, area.name) for area in read_areas(path)] == [(name, name)]
-    first_row = path.read_text().splitlines()[1]
+    first_row = path.read_text("utf-8").splitlines()[1]
     first_cell = first_row.lstrip('"').split(",")[0]
     if first_cell.startswith(tuple("=+-@")):
         assert np.isfinite(float(first_cell))
@@ -41,7 +41,7 @@ def test_any_name_survives_the_file(tmp_path_factory, name):
     ids=["semicolons", "a title and empty columns", "tabs and other spellings"],
 )
 def test_a_spreadsheets_file_gives_the_same_area(path, text):
-    path.write_text(text, newline="")
+    path.write_text(text, "utf-8", newline="")
     (area,) = read_areas(path)
     assert (area.stimulus, area.name) == ("home.png", "Logo")
     assert area.shapes_px[0].tolist() == [[10, 20], [110.5, 90]]

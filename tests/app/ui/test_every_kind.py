@@ -25,6 +25,7 @@ from app.storage.recording import read_recording
 from app.study.kinds import Kind
 from app.study.slideshow import Part
 from app.ui.theme import ACCENT
+from tests.systems import needs_xvfb
 from training.render.desk import Desk
 
 DESIGN = """kind,stimulus,stimulus_2,pdf_page,text,seconds,keys,choices,keep,mood
@@ -187,6 +188,7 @@ def check_replays(results):
             assert (columns.mean(), rows.mean()) == pytest.approx(ball_px(time_ms // 100), abs=2)
 
 
+@needs_xvfb
 @pytest.mark.timeout(600)
 def test_two_people_with_a_restart_between_them(
     design, sit_down_at_window, take_part, until, command, results_of, tmp_path

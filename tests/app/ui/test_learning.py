@@ -15,7 +15,7 @@ from app.storage.recording import read_recording
 from app.ui.screen.target import EASING
 from calibration.learning.glide import share_of_way
 from calibration.profile_file import load_profile, save_profile
-from tests.systems import not_on
+from tests.systems import needs_xvfb, not_on
 
 
 @pytest.fixture
@@ -63,6 +63,7 @@ def test_a_check_is_offered_run_shown_saved_and_selected_again(
     assert not load_profile(saved_profile).looks
 
 
+@needs_xvfb
 def test_clicks_in_other_programs_are_heard_only_when_asked(clicks, ready, qtbot, until):
     from pynput.mouse import Button, Controller
 

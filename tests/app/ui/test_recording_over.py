@@ -11,6 +11,7 @@ from app.sources.names import DEMO
 from app.storage.recording import read_recording
 from app.study.slideshow import Part
 from app.ui.pages.subject import Subject
+from tests.systems import needs_screenshots
 
 
 @pytest.fixture
@@ -86,7 +87,7 @@ def test_a_tall_page_is_scrolled_and_so_is_its_heatmap(ready, pick, qtbot, click
     until(lambda: ready.page is ready.saved and not scroll_bar.isVisible())
 
 
-@pytest.mark.parametrize("is_kept", [False, True])
+@pytest.mark.parametrize("is_kept", [False, pytest.param(True, marks=needs_screenshots)])
 def test_the_screen_is_kept_only_if_asked_and_the_next_start_forgets_that(
     ready, launch, qtbot, click, until, until_slide, let_pass, is_kept
 ):

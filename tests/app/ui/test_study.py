@@ -13,6 +13,7 @@ from app.storage.recording import read_recording
 from app.study.slideshow import Part
 from app.ui.study.trials_tab import NEW_ROWS
 from models.errors import UserError
+from tests.systems import needs_screenshots
 
 
 def coloured_area(screen):
@@ -23,6 +24,7 @@ def coloured_area(screen):
     return (columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1) if len(rows) else None
 
 
+@needs_screenshots
 def test_one_button_runs_a_participant_and_each_image_is_where_the_log_says(
     launch, qtbot, click, until, until_slide, let_pass, images, add_images
 ):
@@ -129,7 +131,7 @@ def test_whoever_is_calibrated_is_recorded_again_at_once_but_not_into_a_namesake
     until(lambda: ready.state.recording)
 
 
-@pytest.mark.parametrize("keep", ["nothing", "screenshots"])
+@pytest.mark.parametrize("keep", ["nothing", pytest.param("screenshots", marks=needs_screenshots)])
 def test_the_desktop_is_kept_only_if_asked(ready, qtbot, click, until, until_slide, let_pass, keep):
     bar = ready.surfaces.bar
     click(ready.to_study)

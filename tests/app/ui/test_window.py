@@ -58,7 +58,7 @@ def test_from_launch_to_a_heatmap_that_peaks_where_the_person_looked(launch, qtb
 
     folder = window.saved.folder
     person = DemoCamera()
-    assert folder.parent == home / "Documents/Gaze Tracker"
+    assert folder.parent == paths.recordings_folder() and folder.is_relative_to(home)
     assert json.loads((folder / "recording.json").read_text())["simulated"]
     assert "Seaside.png" in window.saved.about_picture.text() and (folder / "heatmap_overlay.png").exists()
     cells = pd.read_csv(folder / "heatmap.csv")
@@ -74,7 +74,7 @@ def test_from_launch_to_a_heatmap_that_peaks_where_the_person_looked(launch, qtb
     QDesktopServices.setUrlHandler("file", browser := Browser(), "open")
     click(window.saved.open)
     QDesktopServices.unsetUrlHandler("file")
-    assert browser.opened == str(folder)
+    assert Path(browser.opened) == folder
 
 
 def test_escape_cancels_a_calibration_and_keeps_the_old_profile(ready, saved_profile, qtbot, click, until):
