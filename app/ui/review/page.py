@@ -151,11 +151,13 @@ class ReviewPage(Page):
         self._choices.setRowVisible(self.screens, False)
         buttons = stack(QHBoxLayout(), self.back, self.export, self.report)
         right_side = QWidget()
-        right_side.setFixedWidth(SIDE_WIDTH)
+        right_side.setMaximumWidth(SIDE_WIDTH)
         stack(QVBoxLayout(right_side), heading, self._choices, self.side_tabs, buttons).setContentsMargins(0, 0, 0, 0)
         row = stack(QHBoxLayout(self), left_side, right_side)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(2 * controls.MARGIN)
+        row.setStretchFactor(left_side, 2)  # On a small screen the right side gives way, so that every tab fits.
+        row.setStretchFactor(right_side, 1)
 
     def _connect(self) -> None:
         self.browse.clicked.connect(self._browse)

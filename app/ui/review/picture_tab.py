@@ -48,11 +48,11 @@ class PictureTab(QWidget):
         self.save = menu_button("Save")
         self.save.setMenu(QMenu(self))
 
-        opacity_title = label("Opacity")
-        opacity_title.setMinimumWidth(1)  # It gives way on a small screen.
         zoom = stack(QHBoxLayout(), self.zoom_out, self.zoom_to_fit, self.zoom_in)
         zoom.setSpacing(2)
-        controls = stack(QHBoxLayout(), self.mode, self.time_window, opacity_title, self.opacity, None, zoom, self.save)
+        controls = stack(
+            QHBoxLayout(), self.mode, self.time_window, label("Opacity"), self.opacity, None, zoom, self.save
+        )
         fill(QVBoxLayout(self), controls, self.view, self.player).setStretchFactor(self.view, 1)
 
         for changed in (self.mode.currentIndexChanged, self.time_window.valueChanged, self.opacity.valueChanged):
