@@ -44,13 +44,19 @@ class FaceFollower:
 
     def follow(self, frame: Frame) -> FaceCrop | None:
         """The face of the frame before. If that has gone, it is the largest."""
-        landmarks_px = self._continue(frame)
+        landmarks_px = self._carry(frame)
+        if landmarks_px is None:
+            landmarks_px = self._continue(frame)
+            self._start_carrying(frame, landmarks_px)
         if landmarks_px is None:
             landmarks_px = next(self._search(frame), None)
         return self._keep(frame, landmarks_px)
 
     def follow_nearest(self, frame: Frame) -> FaceCrop | None:
-        """The face of whoever sits at the camera. A bystander does not take their place when they are lost."""
+        """The face of whoever sits at the camera. A bystander does not take their place when they are lost.
+
+        Face Mesh sees every frame, since these are the frames that calibrate, and carried landmarks fit less well.
+        """
         landmarks_px = self._continue(frame)
         if landmarks_px is None:
             newcomers = (found for found in self._search(frame) if frame.still or not self._is_bystander(found))
@@ -71,18 +77,16 @@ class FaceFollower:
     def _continue(self, frame: Frame) -> Array | None:
         if frame.still or self._followed_px is None:
             return None
-        carried_px = self._carry(frame)
-        if carried_px is not None:
-            return carried_px
-        landmarks_px = self._landmarker.follow(frame.image, self._followed_px)
+        return self._landmarker.follow(frame.image, self._followed_px)
+
+    def _start_carrying(self, frame: Frame, landmarks_px: Array | None) -> None:
         if landmarks_px is not None:
             self._carrying = _Carrying(LandmarkFlow(frame.image, landmarks_px), frame.time_ms, landmarks_px)
-        return landmarks_px
 
     def _carry(self, frame: Frame) -> Array | None:
         """None if Face Mesh must look again, as it must after any change of the face that is followed."""
         carrying = self._carrying
-        if carrying is None or carrying.landmarks_px is not self._followed_px:
+        if frame.still or carrying is None or carrying.landmarks_px is not self._followed_px:
             return None
         if not 0 < frame.time_ms - carrying.since_ms <= MAX_CARRY_MS:
             return None

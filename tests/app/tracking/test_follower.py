@@ -36,3 +36,10 @@ def test_landmarks_are_not_carried_over_a_change_of_face_or_of_clock(landmarker,
     follower.follow(Frame(2, 1002, image))
     follower.follow(Frame(0, 0, image))
     assert landmarker.follow.call_count == 3
+
+
+def test_the_frames_that_calibrate_are_all_measured(landmarker, image):
+    follower = FaceFollower(landmarker)
+    for number in range(1 + 6):
+        follower.follow_nearest(Frame(number, 1000 * number / 30, image))
+    assert landmarker.follow.call_count == 6
