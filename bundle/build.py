@@ -15,6 +15,8 @@ def main() -> None:
         sys.exit("The bundle can be built for Linux and Windows only.")
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # PyInstaller imports packages to see what they hold.
     sys.path.insert(0, str(ROOT))
+    if sys.platform == "win32":  # Conda's Python keeps its libraries here, and PyInstaller looks along the PATH.
+        os.environ["PATH"] = os.path.join(sys.base_prefix, "Library", "bin") + os.pathsep + os.environ["PATH"]
     options = ["--noconfirm", "--clean", "--log-level=ERROR", f"--workpath={WORK}", f"--distpath={DIST}"]
     print("Building the bundle, which takes a few minutes.")
     try:
@@ -23,7 +25,7 @@ def main() -> None:
         shutil.rmtree(BUNDLE, ignore_errors=True)
         sys.exit(str(error))
     size_mb = sum(path.lstat().st_size for path in BUNDLE.rglob("*")) / 1e6
-    print(f"Built {BUNDLE} ({size_mb:.0f} MB). Read its “Read me.txt” before you pass it on.")
+    print(f"Built {BUNDLE} ({size_mb:.0f} MB). Its Read me.txt says how it may be passed on.")
 
 
 if __name__ == "__main__":

@@ -49,6 +49,7 @@ UNUSED_MODULES = [
     "scipy.stats",
     "tzdata",
     # Parts of Python itself.
+    "_hashlib",  # It would bring all of OpenSSL, and Python has hashes of its own.
     "_uuid",
     "curses",
     "pydoc_data",
@@ -64,6 +65,7 @@ UNUSED_FILES = [
     "onnxruntime/capi/onnxruntime.dll",
     "cv2/opencv_videoio_ffmpeg*.dll",  # PyAV reads the videos.
     "_sounddevice_data/*-asio.dll",
+    "_sounddevice_data/*.dylib",
     "_sounddevice_data/*32bit*",
     "_sounddevice_data/*arm64*",
     "PySide6/opengl32sw.dll",

@@ -5,11 +5,15 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path, PurePath
 
-from PyInstaller.depend.bindepend import get_imports
+from PyInstaller.depend.bindepend import get_imports, resolve_library_path
 
 from contents import Entry
+from layout import BuildError
+
+COMPILED = "BINARY", "EXTENSION"
 
 LEFT_TO_THE_SYSTEM = [
     # Every Linux desktop has these. Its graphics drivers, fonts and settings need its own versions.
@@ -77,6 +81,7 @@ def _library_and_major(entry: Entry) -> tuple[str, str] | None:
     return (match["library"], match["major"]) if match and entry.kind == "BINARY" else None
 
 
+@cache
 def linked_names(library: str) -> list[str]:
     """The names of the files that a library itself links to."""
     if sys.platform == "linux":  # PyInstaller's answer there includes all that those link to in turn.
@@ -88,7 +93,7 @@ def linked_names(library: str) -> list[str]:
 def keep_needed(entries: Sequence[Entry], links_of: Callable[[str], list[str]] = linked_names) -> list[Entry]:
     """The entries, without the libraries that nothing links to any more and those that the system provides."""
     kept = {entry for entry in entries if not _is_only_linked_to(entry)}
-    waiting = [entry for entry in kept if entry.kind in ("BINARY", "EXTENSION")]
+    waiting = [entry for entry in kept if entry.kind in COMPILED]
     while waiting:
         entry = waiting.pop()
         names = [PurePath(entry.source).name] if entry.kind == "SYMLINK" else links_of(entry.source)
@@ -97,6 +102,16 @@ def keep_needed(entries: Sequence[Entry], links_of: Callable[[str], list[str]] =
         kept |= found
         waiting += found
     return [entry for entry in entries if entry in kept]
+
+
+def check_links(entries: Sequence[Entry], links_of: Callable[[str], list[str]] = linked_names) -> None:
+    """Raise `BuildError` if a library is neither in the bundle nor on this computer. PyInstaller only warns."""
+    bundled = {PurePath(entry.name).name.lower() for entry in entries}
+    linked = {name for entry in entries if entry.kind in COMPILED for name in links_of(entry.source)}
+    outside = [name for name in linked if name.lower() not in bundled and not _is_left_to_the_system(name)]
+    missing = sorted(name for name in outside if resolve_library_path(name) is None)
+    if missing:
+        raise BuildError(f"The app needs libraries that this computer lacks: {', '.join(missing)}")
 
 
 def _is_only_linked_to(entry: Entry) -> bool:

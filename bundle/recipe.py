@@ -13,7 +13,7 @@ import contents
 from contents import Entry
 from icons import write_icon
 from layout import APP_NAME, BUNDLE, COMMAND, HERE, INTERNAL, PROJECT, ROOT, WORK
-from libraries import keep_needed, prefer_pythons_own, share_copies
+from libraries import check_links, keep_needed, prefer_pythons_own, share_copies
 from licences import find_components, write_licences
 from origins import Origins, is_from_python
 from traces import check_for_traces, cleaned_copy, private_folders
@@ -39,6 +39,7 @@ def make_bundle() -> None:
 
     analysis = _analyse(search_path, excluded)
     files = _choose_files(analysis)
+    check_links(files)
     code = [Entry(*module) for module in (*analysis.scripts, *analysis.pure)]
     sources = [entry for entry in (*files, *code) if entry.kind != "SYMLINK" and entry.source != NAMESPACE_PACKAGE]
     components = find_components(sources, origins)

@@ -132,6 +132,12 @@ def test_calibrate_and_process_give_the_gaze_that_the_source_does(bundled, comma
     assert gaze_px(tmp_path / "bundled") == pytest.approx(gaze_px(tmp_path / "source"), abs=1)
 
 
+def test_several_sources_are_processed_by_workers(bundled, footage, profile_path, tmp_path):
+    sources = footage / "calibration", footage / "test"
+    bundled("process", *sources, "--jobs", "2", "--profile", profile_path, "--out", tmp_path / "Study")
+    assert [len(read_rows(tmp_path / "Study" / source.name / "gaze.csv")) for source in sources] == [27, 12]
+
+
 def test_the_report_and_every_export_have_the_files_that_the_source_writes(bundled, command, tmp_path):
     recording = shutil.copytree(FIXTURES / "version-3", tmp_path / "Study" / "P01")
     for name, run in {"bundled": bundled, "source": command}.items():

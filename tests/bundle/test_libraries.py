@@ -5,7 +5,8 @@ import PySide6.QtSvg
 import pytest
 
 from contents import Entry
-from libraries import keep_needed, linked_names, prefer_pythons_own, share_copies
+from layout import BuildError
+from libraries import check_links, keep_needed, linked_names, prefer_pythons_own, share_copies
 
 
 def library(name, kind="BINARY"):
@@ -35,6 +36,14 @@ def test_windows_names_match_in_any_letter_case():
     links = {"lsl/lsl.dll": ["MSVCP140.dll", "ucrtbase.dll"]}
     needed = [library("lsl/lsl.dll"), library("msvcp140.dll")]
     assert keep_needed([*needed, library("ucrtbase.dll")], lambda source: links.get(source, [])) == needed
+
+
+def test_a_library_that_is_nowhere_stops_the_build():
+    links = {"pyexpat.so": ["libnowhere.so.1", "kernel32.dll" if sys.platform == "win32" else "libc.so.6"]}
+    module = library("pyexpat.so", "EXTENSION")
+    check_links([module, library("libnowhere.so.1")], lambda source: links.get(source, []))
+    with pytest.raises(BuildError, match="lacks: libnowhere.so.1$"):
+        check_links([module], links.get)
 
 
 def test_only_the_links_of_the_library_itself_are_read():

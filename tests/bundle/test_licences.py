@@ -6,7 +6,7 @@ import pytest
 
 from contents import Entry, own_data
 from layout import BuildError
-from licences import TEXTS, describe_wheel, find_components, read_libraries, write_licences
+from licences import TEXTS, TEXTS_THAT_WHEELS_LACK, describe_wheel, find_components, read_libraries, write_licences
 from origins import Origins
 from wheels import required_wheels
 
@@ -59,6 +59,7 @@ def test_every_installed_dependency_has_a_licence_text():
         assert all(map(Path.is_file, describe_wheel(name, wheel).texts.values()))
 
 
-def test_the_table_of_libraries_uses_exactly_the_texts_that_are_kept():
+def test_exactly_the_texts_that_are_kept_are_used():
     used = {name for library in read_libraries() for name in library.texts}
+    used.update(*TEXTS_THAT_WHEELS_LACK.values())
     assert used == {path.name for path in TEXTS.glob("*.txt")}
