@@ -16,7 +16,7 @@ def areas_by_stimulus(results):
 )
 def test_a_stimulus_may_be_named_in_any_case_and_without_its_suffix(record, results_of, tmp_path, typed, is_on):
     record(tmp_path / "1", shown={0: ("Café.v2.png", 960, 540, "a.png")})
-    (tmp_path / "areas.csv").write_text(HEADER + rectangle(typed, "Logo"))
+    (tmp_path / "areas.csv").write_text(HEADER + rectangle(typed, "Logo"), "utf-8")
     results = results_of(tmp_path)
     assert areas_by_stimulus(results) == {"Café.v2.png": ["Logo"] if is_on else []}
     assert any("none of these recordings showed" in note for note in results.notes()) != is_on
