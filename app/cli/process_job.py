@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from app.sources.frame import CameraInfo
     from calibration.fitted import Calibration
     from calibration.profile import Profile
-    from models.network import GazeNetwork
 
 STOPPED_EARLY = "It was stopped before the end of the source. Run the same command again to replace it."
 
@@ -60,7 +59,7 @@ class Processor:
         self._watch = watch
         self._load_network = lru_cache(maxsize=1)(load_network)
         self._load_profile = lru_cache(maxsize=1)(load_profile)
-        self._restore: Callable[[Profile, GazeNetwork], Calibration] = lru_cache(maxsize=1)(restore)
+        self._restore: Callable[..., Calibration] = lru_cache(maxsize=1)(restore)
 
     def run(self, job: Job, say: Callable[[str], None]) -> None:
         """Save the recording, and `say` how it went. Raises `UserError` or `OSError` if it cannot be made."""
