@@ -55,7 +55,7 @@ def test_a_recording_is_exported_and_reported(version, tmp_path):
         export_format.load().write(results, folder, ExportOptions())
         assert any(folder.iterdir())
     write_report(results, tmp_path / "report.html")
-    assert analysed.participant in (tmp_path / "report.html").read_text()
+    assert analysed.participant in (tmp_path / "report.html").read_text("utf-8")
     stored_accuracy_deg = analysed.recording.info.validation.accuracy_deg
     assert results.qualities[0].accuracy_deg == pytest.approx(stored_accuracy_deg, abs=0.02)
 

@@ -18,7 +18,7 @@ def test_an_export_says_whom_it_left_out_and_writes_the_rest(command, record, tm
     done = command("export", tmp_path / "study", "--format", "tables", "--out", tmp_path / "out")
     assert done.returncode == 0
     assert "Left out 2." in done.stderr
-    assert done.stderr == (tmp_path / "out/notes on tables.txt").read_text()
+    assert done.stderr == (tmp_path / "out/notes on tables.txt").read_text("utf-8")
     table = pd.read_csv(tmp_path / "out/area_results.csv")
     assert table[["participant", "area", "visits"]].to_numpy().tolist() == [["Ann", "Ads", 2]]
 

@@ -44,7 +44,8 @@ def test_a_mirrored_folder_with_strays_gives_the_same_gaze(command, recording, f
     folder = tmp_path / "séance 1"
     folder.mkdir()
     for path in (footage / "test").iterdir():
-        cv2.imwrite(str(folder / f"Shot {path.stem}.BMP"), cv2.imread(str(path))[:, ::-1])
+        _, mirrored = cv2.imencode(".bmp", cv2.imread(str(path))[:, ::-1])
+        (folder / f"Shot {path.stem}.BMP").write_bytes(mirrored)  # On Windows, OpenCV would misspell the folder.
     for stray in ("notes.txt", "._Shot 1.BMP"):
         (folder / stray).write_text("not a picture")
     command("process", folder, "--mirrored", "--profile", profile_path, "--out", tmp_path / "out")

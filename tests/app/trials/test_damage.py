@@ -103,5 +103,5 @@ def test_a_bad_model_is_refused(tmp_path, save_damaged, cause):
 def test_a_recording_with_next_to_nothing_in_it_is_still_reported(save_recording, tmp_path, points):
     results = Results(analyse([save_recording(points)]))
     write_report(results, tmp_path / "report.html")
-    assert "<dt>Stimuli</dt><dd>1</dd>" in (tmp_path / "report.html").read_text()
+    assert "<dt>Stimuli</dt><dd>1</dd>" in (tmp_path / "report.html").read_text("utf-8")
     assert results.qualities[0].fixations == 0

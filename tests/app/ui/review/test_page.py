@@ -105,7 +105,7 @@ def test_the_report_and_exports_have_the_areas_and_the_ticked_recordings(
 
     click(page.report)
     until(lambda: opened)
-    assert "&lt;b&gt;Logo" in (tmp_path / "report.html").read_text()
+    assert "&lt;b&gt;Logo" in (tmp_path / "report.html").read_text("utf-8")
 
     (tables,) = [action for action in page.export.menu().actions() if action.text() == "Tables of results…"]
     tables.trigger()
