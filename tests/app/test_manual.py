@@ -30,7 +30,7 @@ SESSION_FRAMES = 10
 def commands_in(page):
     """The arguments of each line that gives `gaze-tracker` a command. Without one it would open the window."""
     lines = [shlex.split(line, comments=True) for block in code_blocks(page, "sh") for line in block.splitlines()]
-    return [words[1:] for words in lines if len(words) > 1 and words[0] == "gaze-tracker"]
+    return [words[1:] for words in lines if len(words) > 1 and words[0] == "gaze-tracker" and words[1].isalpha()]
 
 
 def as_run(arguments, folder):
