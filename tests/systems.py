@@ -1,5 +1,6 @@
 """Which system the tests run on, and what they must do differently there."""
 
+import ctypes
 import os
 import shutil
 import signal
@@ -40,6 +41,8 @@ needs_unix_signals = not_on("Windows", reason="Windows cannot send these signals
 def start_interruptible(words, **options):
     """Start a program that `interrupt` can reach without reaching the tests too."""
     if SYSTEM == "Windows":
+        if hasattr(ctypes.WinDLL("ntdll"), "wine_get_version"):
+            pytest.skip("Under Wine, Ctrl+Break ends a program before it can hear of it")
         options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
     return subprocess.Popen(words, **options)
 
