@@ -69,8 +69,9 @@ def launch(qtbot, qapp, home, clock, monkeypatch):
         window = ClockedWindow(OpenCamera(camera, is_required), model)
         windows.append(window)
         qtbot.addWidget(window)
-        with qtbot.waitExposed(window):
-            window.show()
+        window.show()
+        # One that cannot start may close itself before Wayland has shown it.
+        qtbot.waitUntil(lambda: bool(window.fatal_problem) or window.windowHandle().isExposed(), timeout=PATIENCE_MS)
         return window
 
     yield open_window
