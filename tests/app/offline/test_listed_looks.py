@@ -19,6 +19,7 @@ from app.study.trials_file import ListedTrial
 from calibration.fitted import restore
 from calibration.layout import CLOSING_TARGETS, QUICK_CHECK_TARGETS
 from models.errors import UserError
+from tests.systems import SYSTEM
 from training.evaluate.clicks import read_sittings
 from training.evaluate.variants import Variant
 
@@ -116,7 +117,8 @@ def test_footage_gets_its_participant_and_trials(process, results_of, tmp_path):
 
 def test_kept_eye_data_gives_the_same_points_again(process, targets, network, tmp_path):
     first = process("first", targets=targets, keeps_eye_data=True)
-    assert {path.stat().st_mode & 0o077 for path in (tmp_path / "first/eye_data").iterdir()} == {0}
+    if SYSTEM != "Windows":  # There a file has no such mode, and is as private as its folder.
+        assert {path.stat().st_mode & 0o077 for path in (tmp_path / "first/eye_data").iterdir()} == {0}
     spoiled = first.assign(x_px=first.x_px * 0, raw_x_px=first.raw_x_px * 0)
     spoiled.to_csv(tmp_path / "first/gaze.csv", index=False)
     reprocess(tmp_path / "first", tmp_path / "second", network)
