@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -30,6 +31,8 @@ IS_FOR_WINDOWS = (BUILT / "gaze-tracker.exe").exists()
 WINE_CACHE = os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")
 """Read before each test is given an empty home."""
 PATIENCE_S = 600
+TOLERANCE_PX = 10 if IS_FOR_WINDOWS else 1
+"""The source runs on Linux, and the libraries for Windows round differently."""
 
 pytestmark = [
     pytest.mark.skipif("GAZE_TRACKER_BUNDLE" not in os.environ, reason="GAZE_TRACKER_BUNDLE names no bundle"),
@@ -129,7 +132,7 @@ def test_calibrate_and_process_give_the_gaze_that_the_source_does(bundled, comma
     )
     bundled("process", footage / "test", "--profile", profile, "--out", tmp_path / "bundled")
     command("process", footage / "test", "--profile", profile_path, "--out", tmp_path / "source", check=True)
-    assert gaze_px(tmp_path / "bundled") == pytest.approx(gaze_px(tmp_path / "source"), abs=1)
+    assert gaze_px(tmp_path / "bundled") == pytest.approx(gaze_px(tmp_path / "source"), abs=TOLERANCE_PX)
 
 
 def test_several_sources_are_processed_by_workers(bundled, footage, profile_path, tmp_path):
@@ -155,22 +158,31 @@ def test_the_report_and_every_export_have_the_files_that_the_source_writes(bundl
         assert list(video.decode(video=0))
 
 
-def test_both_streams_reach_their_clients(launcher, tmp_path):
-    pylsl.set_config_content(THIS_MACHINE_CONFIG)
-    words = *launcher(network=True), "stream", "--demo", "--lsl", "--open-gaze", "0", "--out", tmp_path / "Study"
+def test_an_open_gaze_client_records_trials(launcher, tmp_path):
+    words = *launcher(network=True), "stream", "--demo", "--open-gaze", "0", "--out", tmp_path / "Study"
     with running(words, stdout=subprocess.PIPE) as stream:
         port = next(line for line in stream.stdout if line.startswith("Open Gaze")).strip().rpartition(":")[2]
+        subprocess.run([sys.executable, CHECKOUT / "examples" / "gaze_client.py", "--port", port], check=True)
+    assert read_rows(next((tmp_path / "Study").rglob("fixations.csv")))
+
+
+def test_an_lsl_inlet_gets_samples(launcher):
+    if IS_FOR_WINDOWS and [name for _, name in socket.if_nameindex()] != ["lo"]:
+        pytest.skip("on Windows LSL is open to the network, so run this under: bwrap --dev-bind / / --unshare-net")
+    pylsl.set_config_content(THIS_MACHINE_CONFIG)
+    option = "--lsl-network" if IS_FOR_WINDOWS else "--lsl"
+    with running([*launcher(network=True), "stream", "--demo", option], stdout=subprocess.PIPE) as stream:
+        next(line for line in stream.stdout if line.startswith("LSL"))
         (found,) = pylsl.resolve_byprop("type", "Gaze", timeout=60)
         inlet = pylsl.StreamInlet(found, recover=False)
         values, _ = inlet.pull_sample(timeout=60)
         del inlet
-        subprocess.run([sys.executable, CHECKOUT / "examples" / "gaze_client.py", "--port", port], check=True)
     assert len(values) == found.channel_count()
-    assert read_rows(next((tmp_path / "Study").rglob("fixations.csv")))
 
 
-def test_a_study_in_a_workbook_shows_a_pdf_and_a_video(launcher, press, home, tmp_path):
-    study = home / "Documents" / "Gaze Tracker" / "Study"
+def test_a_study_in_a_workbook_shows_a_pdf_and_a_video(launcher, press, home, tmp_path, monkeypatch):
+    monkeypatch.setenv("WINDOWS_HOME", str(home))
+    study = (home if IS_FOR_WINDOWS else home / "Documents") / "Gaze Tracker" / "Study"
     shutil.copytree(FIXTURES / "study-1" / "stimuli", study / "stimuli")
     Image.new("RGB", (400, 300), "orange").save(study / "stimuli" / "leaflet.pdf")
     workbook = openpyxl.Workbook()
