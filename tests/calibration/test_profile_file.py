@@ -4,6 +4,7 @@ import pytest
 from calibration import profile_file
 from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
+from tests.systems import SYSTEM
 
 
 @pytest.fixture
@@ -20,7 +21,8 @@ def test_a_profile_keeps_its_evidence_exactly(profile, samples):
 
 
 def test_only_its_owner_can_read_it_and_it_holds_only_the_eyes(profile, profile_path):
-    assert profile_path.stat().st_mode & 0o077 == 0
+    if SYSTEM != "Windows":  # There a file has no such mode, and is as private as its folder.
+        assert profile_path.stat().st_mode & 0o077 == 0
     assert max(crop.size for sample in profile.samples for crop in sample.face.crops) < 640 * 480 / 50
 
 
