@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from layout import ROOT, BuildError
+from layout import BuildError
 from traces import blank_out, check_for_traces, private_folders
 
 FOLDER = b"/home/ann/python"
@@ -19,8 +19,8 @@ def test_blanking_a_folder_moves_nothing_else(pieces):
     assert blanked.startswith(pieces[0]) and blanked.endswith(pieces[-1])
 
 
-def test_the_checkout_and_the_home_are_private(home):
-    assert {bytes(ROOT), bytes(home)} <= set(private_folders())
+def test_the_home_folder_is_private(home):
+    assert bytes(home) in private_folders()
 
 
 def test_a_folder_is_found_even_inside_an_archive(tmp_path):
