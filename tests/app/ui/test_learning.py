@@ -37,6 +37,7 @@ def test_the_dot_is_drawn_along_the_path_by_which_its_frames_are_labelled():
     assert [EASING.valueForProgress(share) for share in shares] == pytest.approx(share_of_way(shares))
 
 
+@not_on("Wayland", reason="Weston does not give the window the keyboard back after the full screen")
 def test_a_check_is_offered_run_shown_saved_and_selected_again(
     ready, launch, saved_profile, demo_profile, qtbot, click, until
 ):

@@ -13,7 +13,7 @@ from app.storage.recording import read_recording
 from app.study.slideshow import Part
 from app.ui.study.trials_tab import NEW_ROWS
 from models.errors import UserError
-from tests.systems import needs_screenshots
+from tests.systems import SYSTEM, needs_screenshots
 
 
 def coloured_area(screen):
@@ -144,7 +144,8 @@ def test_the_desktop_is_kept_only_if_asked(ready, qtbot, click, until, until_sli
         qtbot.keyClick(ready.surfaces.stage, Qt.Key.Key_Space)
     until_slide(ready)
     let_pass(1.5)
-    assert ready.isMinimized()
+    if SYSTEM != "Wayland":  # It tells no window that it is minimised.
+        assert ready.isMinimized()
     assert bar.isVisible() == (keep == "nothing")
     QCursor.setPos(960, 0)
     click(bar.mark)
