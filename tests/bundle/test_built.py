@@ -199,6 +199,7 @@ def test_a_study_in_a_workbook_shows_a_pdf_and_a_video(launcher, press, home, tm
             assert "Traceback" not in output.read_text(), output.read_text()
             if not any(study.rglob("gaze.csv")):
                 press("alt+y")  # The Study page, where Enter starts the next participant.
+                time.sleep(1)  # Qt takes a moment to act on a shortcut.
                 press("Return")
             time.sleep(3)
     events = read_rows(next(study.rglob("events.csv")))
