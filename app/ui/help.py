@@ -6,10 +6,9 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QLabel, QMenu, QPushButton, 
 
 import assets
 from app.live.problem_report import DISTRIBUTION, installed_version
-from app.ui.theme import button, label, stack
+from app.ui.theme import button, label, size_dialog, stack
 
 HELP_SIZE = QSize(700, 680)
-MAX_SHARE_OF_SCREEN = 0.85
 TEXT_MARGIN = 18
 ABOUT_WIDTH = 460
 ICON_SIZE = 64
@@ -58,7 +57,7 @@ class HelpDialog(QDialog):
         self.text.document().setDocumentMargin(TEXT_MARGIN)
         self.text.setHtml((assets.FOLDER / "help.html").read_text(encoding="utf-8"))
         stack(QVBoxLayout(self), self.text, _closing_row(self))
-        self.resize(HELP_SIZE.boundedTo(self.screen().availableSize() * MAX_SHARE_OF_SCREEN))
+        size_dialog(self, HELP_SIZE)
 
 
 class AboutDialog(QDialog):

@@ -5,11 +5,10 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLabel, QPlainTextEdit, QVBoxLayout, QWidget
 
 from app.live.problem_report import PROMISE, Equipment, MonitorSize, problem_report
-from app.ui.theme import button, label, say, stack
+from app.ui.theme import button, label, say, size_dialog, stack
 from app.ui.widgets.monitor_facts import device_pixels
 
 DIALOG_SIZE = QSize(700, 480)
-MAX_SHARE_OF_SCREEN = 0.85
 BUTTON_MARGIN = 4
 
 
@@ -55,7 +54,7 @@ class ReportDialog(QDialog):
         stack(QVBoxLayout(self), self.problem, advice, self.text, stack(QHBoxLayout(), None, close, self.copy))
         self.problem.setHidden(not problem)
         self.copy.setFocus()
-        self.resize(DIALOG_SIZE.boundedTo(self.screen().availableSize() * MAX_SHARE_OF_SCREEN))
+        size_dialog(self, DIALOG_SIZE)
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self.text.toPlainText())

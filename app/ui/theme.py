@@ -8,7 +8,7 @@ from collections.abc import Callable
 from string import Template
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QBoxLayout,
@@ -35,6 +35,7 @@ SECOND = "#d9730d"
 """These two are for data."""
 NEUTRAL = "#858a93"
 SIDE_WIDTH = 340
+MAX_DIALOG_SHARE_OF_SCREEN = 0.85
 ADVICE_HEIGHT = 50
 """Room for two lines, so that the page does not shift as the advice changes."""
 DOT_SIZE = 12
@@ -146,6 +147,11 @@ class _WheelGuard(QObject):
         if is_wheel:
             event.ignore()
         return is_wheel
+
+
+def size_dialog(dialog: QWidget, usual: QSize) -> None:
+    """Give a dialog its usual size, or less on a small screen."""
+    dialog.resize(usual.boundedTo(dialog.screen().availableSize() * MAX_DIALOG_SHARE_OF_SCREEN))
 
 
 def literal(text: str) -> str:
