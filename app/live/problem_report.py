@@ -80,11 +80,14 @@ def installed_version(distribution: str) -> str:
 
 def _describe_system() -> str:
     if sys.platform == "win32":
-        name, release = "Windows", platform.version()
+        name = "Windows"
+        release = platform.version()
     elif sys.platform == "darwin":
-        name, release = "macOS", platform.mac_ver()[0]
+        name = "macOS"
+        release = platform.mac_ver()[0]
     else:
-        name, release = "Linux", platform.release()
+        name = "Linux"
+        release = platform.release()
     return f"{name} {_leading_numbers(release)}, {platform.machine()}"
 
 
