@@ -88,6 +88,7 @@ class Tracker:
         self._landmarker.close()
 
     def _read(self, faces: Sequence[FaceCrop]) -> Iterator[_Reading]:
+        """Each face's reading. Nothing runs until the first is asked for, so there may be no faces."""
         person = self.person
         observed = person.observe(faces) if person else observe(faces, generic_face(), self.network)
         predicted = person.mapper.predict(observed) if person else None
