@@ -18,10 +18,14 @@ import numpy as np
 from calibration.mapping.embedding import AppearanceEmbedding
 from calibration.mapping.exemplars import Exemplars, weighted_spread
 from calibration.mapping.fit import GeometryFit
-from calibration.mapping.groups import Groups, count_groups
+from calibration.mapping.groups import Groups
+from calibration.mapping.reconstruction import Neighbourhood
 from calibration.mapping.settings import MapperSettings
 from models.geometry import Array
 from models.observe import Observation
+
+MAX_REMEMBERED_NEIGHBOURHOODS = 64
+"""A calibration on many targets has more than this, but a frame's is mostly one that was just used."""
 
 
 class AppearanceCorrection:
@@ -39,7 +43,6 @@ class AppearanceCorrection:
         """Fit to a calibration, given the geometry's eye parts and the targets less its points, each (frames, 2)."""
         self._settings = settings
         self._exemplars = exemplars
-        self._group_count = count_groups(exemplars.groups)
         self._ridges = settings.ridge / exemplars.weights
         self._head_poses = exemplars.average(_head_poses(observed))
         self._residuals_mm = exemplars.average(residuals_mm)
@@ -51,6 +54,7 @@ class AppearanceCorrection:
         centred_mm = true_eye_parts_mm - np.average(true_eye_parts_mm, axis=0, weights=exemplars.weights)
         self._gazes = centred_mm / weighted_spread(true_eye_parts_mm, exemplars.weights)
         self._embedding = AppearanceEmbedding.fit(observed, fit.weights, exemplars, self._gazes, settings)
+        self._neighbourhoods: dict[frozenset[int], tuple[Array, Neighbourhood]] = {}
         self._handover = self._fit_handover(exemplars.average(fit.held_out_residuals_mm))
 
     def predict(self, observed: Observation, eye_parts_mm: Array, hidden: Array) -> Array:
@@ -69,29 +73,40 @@ class AppearanceCorrection:
 
         Points that have the same neighbours are solved together, which is many times quicker.
         """
-        rows_by_neighbours = defaultdict(list)
+        rows_by_groups = defaultdict(list)
         for row, point in enumerate(points):
-            near = self._neighbours(point, None if without_groups is None else without_groups[row])
-            rows_by_neighbours[near.tobytes()].append(row)
+            groups = self._nearest_groups(point, None if without_groups is None else without_groups[row])
+            rows_by_groups[groups].append(row)
 
         weights = np.zeros((len(points), len(self._gazes)))
-        for mask, rows in rows_by_neighbours.items():
-            near = np.frombuffer(mask, bool)
-            gazes = self._gazes[None, near].repeat(len(rows), axis=0)
-            weights[np.ix_(rows, near)] = self._settings.reconstruction.weights(
-                points[rows], self._embedding.exemplar_points[near], gazes, self._ridges[near]
-            )
+        for groups, rows in rows_by_groups.items():
+            members, neighbourhood = self._neighbourhood(groups)
+            weights[np.array(rows)[:, None], members] = neighbourhood.weights(points[rows])
         return weights
 
-    def _neighbours(self, point: Array, without_group: int | None) -> Array:
-        """A mask (exemplars,) of the nearest whole groups. The exemplars of one target alone span no gaze at all."""
-        groups = self._exemplars.groups
-        squared_distances = ((self._embedding.exemplar_points - point) ** 2).sum(axis=1)
-        nearest_first = dict.fromkeys(groups[squared_distances.argsort()].tolist())
+    def _nearest_groups(self, point: Array, without_group: int | None) -> frozenset[int]:
+        """Neighbours come in whole groups, since the exemplars of one target alone span no gaze at all."""
+        differences = self._embedding.exemplar_points - point
+        by_distance = np.vecdot(differences, differences).argsort()
+        nearest_first = dict.fromkeys(self._exemplars.groups[by_distance].tolist())
         nearest_first.pop(without_group, None)
-        is_near = np.zeros(self._group_count, bool)
-        is_near[list(nearest_first)[: self._settings.neighbour_groups]] = True
-        return is_near[groups]
+        return frozenset(list(nearest_first)[: self._settings.neighbour_groups])
+
+    def _neighbourhood(self, groups: frozenset[int]) -> tuple[Array, Neighbourhood]:
+        """The indices of these groups' exemplars, and the neighbourhood that they make."""
+        if remembered := self._neighbourhoods.get(groups):
+            return remembered
+        if len(self._neighbourhoods) >= MAX_REMEMBERED_NEIGHBOURHOODS:
+            self._neighbourhoods.clear()
+        members = np.flatnonzero([group in groups for group in self._exemplars.groups.tolist()])
+        neighbourhood = Neighbourhood(
+            appearances=self._embedding.exemplar_points[members],
+            gazes=self._gazes[members],
+            ridges=self._ridges[members],
+            settings=self._settings.reconstruction,
+        )
+        self._neighbourhoods[groups] = members, neighbourhood
+        return members, neighbourhood
 
     def _fit_handover(self, held_out_residuals_mm: Array) -> Array:
         """For each axis, the share (2,) that best predicts groups that are left out, shrunk toward its prior.

@@ -16,7 +16,7 @@ from scipy.spatial import Delaunay
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVR
 
-from calibration.mapping.reconstruction import Reconstruction, mix
+from calibration.mapping.reconstruction import Neighbourhood, Reconstruction, mix
 from models.geometry import Array
 from training.reconstruction.method import Method, nearest
 
@@ -69,7 +69,7 @@ class LocalLinear(Method):
     def _rebuild(self, queries: Array, chosen: Array) -> Array:
         """The gazes (..., 2) for `queries` (..., d), from the exemplars with the indices `chosen` (..., k)."""
         gazes = self.gazes[chosen]
-        weights = Reconstruction().weights(queries, self.appearances[chosen], gazes, self.ridge)
+        weights = Neighbourhood(self.appearances[chosen], gazes, self.ridge, Reconstruction()).weights(queries)
         return mix(weights, gazes)
 
 

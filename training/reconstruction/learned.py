@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from calibration.mapping.metric import learn_metric, projection
-from calibration.mapping.reconstruction import Reconstruction, mix
+from calibration.mapping.reconstruction import Neighbourhood, Reconstruction, mix
 from models.geometry import Array
 from training.reconstruction.method import Method, Scaling, nearest
 
@@ -62,7 +62,7 @@ class LearnedMetric(Method):
             gaze_width=self.width, appearance_width=self.width, balance=balance, curvature=self.curvature
         )
         gazes = self.gazes[chosen]
-        weights = reconstruction.weights(projected, self.projected[chosen], gazes, self.ridge)
+        weights = Neighbourhood(self.projected[chosen], gazes, self.ridge, reconstruction).weights(projected)
         return mix(weights, gazes)
 
 

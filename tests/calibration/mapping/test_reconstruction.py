@@ -4,7 +4,7 @@ from scipy.optimize import approx_fprime, minimize
 from scipy.special import log_softmax
 
 from calibration.mapping.metric import divergence, learn_metric, log_affinities
-from calibration.mapping.reconstruction import Reconstruction, local_divergence
+from calibration.mapping.reconstruction import Neighbourhood, Reconstruction, local_divergence
 
 
 @pytest.fixture(params=range(3))
@@ -55,14 +55,13 @@ def test_the_weights_are_those_that_a_general_solver_finds_for_equation_27(rng, 
         return ((query - weights @ appearances) ** 2).sum() + ridges @ weights**2 + balance * p @ np.log(p / q)
 
     best = minimize(cost, np.full(9, 1 / 9), constraints={"type": "eq", "fun": lambda w: w.sum() - 1}, tol=1e-12).x
-    assert Reconstruction(0.5, 0.25, balance).weights(query, appearances, gazes, ridges) == pytest.approx(
-        best, abs=2e-3
-    )
+    neighbourhood = Neighbourhood(appearances, gazes, ridges, Reconstruction(0.5, 0.25, balance))
+    assert neighbourhood.weights(query) == pytest.approx(best, abs=2e-3)
 
 
 def test_with_curvature_the_weights_are_those_of_ordinary_kriging_for_each_query_of_a_batch(rng):
     appearances, gazes, queries = rng.normal(size=(3, 9, 5)), rng.normal(size=(3, 9, 2)), rng.normal(size=(3, 5))
-    found = Reconstruction(curvature=0.5).weights(queries, appearances, gazes, 0.01)
+    found = Neighbourhood(appearances, gazes, 0.01, Reconstruction(curvature=0.5)).weights(queries)
     for weights, query, points in zip(found, queries, appearances, strict=True):
         both = np.vstack([points, query])
         covariances = -2 * np.sqrt(1 + 0.5 * ((both[:, None] - points) ** 2).sum(axis=2))
