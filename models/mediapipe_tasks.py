@@ -6,7 +6,7 @@ they come from `assets/mediapipe/`. It is imported only when a model is loaded, 
 
 import ctypes
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
@@ -15,10 +15,12 @@ import numpy as np
 
 import assets
 from models.errors import UserError
-from models.geometry import Array, Image
+from models.geometry import Array, Image, image_size
 
 UNUSED_MODULES = "mediapipe.tasks.python.audio", "matplotlib", "matplotlib.pyplot"
 """MediaPipe imports these for parts that we never call. The first probes the sound devices, and the rest are slow."""
+SRGB = 1
+"""The value of `mediapipe.ImageFormat.SRGB`."""
 
 
 class DetectorTask:
@@ -33,7 +35,9 @@ class DetectorTask:
 
     def run(self, rgb: Image) -> list[Any]:
         """MediaPipe's `Detection` for each face in an image."""
-        return self._task.detect(_wrap(rgb)).detections
+        import mediapipe
+
+        return self._task.detect(mediapipe.Image(mediapipe.ImageFormat.SRGB, np.ascontiguousarray(rgb))).detections
 
     def close(self) -> None:
         """Stop the model."""
@@ -55,16 +59,14 @@ class EmbedderTask:
         self._result_type = EmbeddingResultC
 
     def run(self, rgb: Image) -> list[Array]:
-        """Each of the model's outputs for an image, flattened.
+        """Each of the model's outputs, flattened, for an image whose rows have no gaps between them.
 
-        This calls the C function behind the task's `embed`, which adds a tenth to the time by going through a thread.
+        This calls the C functions behind the task's `embed` and its `Image`. The first of those adds a tenth to the
+        time by going through a thread, and the second a twentieth by declaring its functions afresh.
         """
-        image = _wrap(rgb)
         result = self._result_type()
-        message = ctypes.c_char_p()
-        failed = self._library.MpImageEmbedderEmbedImage(self._task._handle, image._image_ptr, None, result, message)
-        if failed:
-            raise RuntimeError(message.value)
+        with self._c_image(rgb) as image:
+            _call(self._library.MpImageEmbedderEmbedImage, self._task._handle, image, None, result)
         try:
             return [_copy_values(output) for output in result.embeddings[: result.embeddings_count]]
         finally:
@@ -73,6 +75,24 @@ class EmbedderTask:
     def close(self) -> None:
         """Stop the model."""
         self._task.close()
+
+    @contextmanager
+    def _c_image(self, rgb: Image) -> Iterator[ctypes.c_void_p]:
+        """MediaPipe's own copy of an image, which lasts until the block ends."""
+        pixels = (ctypes.c_uint8 * rgb.size).from_buffer(rgb)
+        image = ctypes.c_void_p()
+        _call(self._library.MpImageCreateFromUint8Data, SRGB, *image_size(rgb), pixels, rgb.size, ctypes.byref(image))
+        try:
+            yield image
+        finally:
+            self._library.MpImageFree(image)
+
+
+def _call(function: Callable[..., int], *arguments: object) -> None:
+    """Call one of MediaPipe's C functions that can fail. Each takes a place for its error message last."""
+    message = ctypes.c_char_p()
+    if function(*arguments, ctypes.byref(message)):
+        raise RuntimeError(message.value)
 
 
 def _load_library() -> ctypes.CDLL:
@@ -103,12 +123,6 @@ def _read_model(file_name: str) -> Any:
     from mediapipe.tasks.python import BaseOptions
 
     return BaseOptions(model_asset_buffer=(assets.FOLDER / "mediapipe" / file_name).read_bytes())
-
-
-def _wrap(rgb: Image) -> Any:
-    import mediapipe
-
-    return mediapipe.Image(mediapipe.ImageFormat.SRGB, np.ascontiguousarray(rgb))
 
 
 def _copy_values(output: Any) -> Array:
