@@ -1,15 +1,17 @@
 """All that is kept of a frame: the landmarks, and a small grey crop round each eye."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from models.geometry import Array, Camera, Image, image_size
+from models.geometry import Array, Camera, Image, image_size, midpoint
 from models.landmarks import EYE_CORNERS
 
-CROP_SIZE = np.array([0.8, 0.64])
-"""A crop's width and height, as shares of the distance between the eyes."""
+CROP_WIDTH = 0.8
+CROP_HEIGHT = 0.64
+"""These two are shares of the distance between the eyes."""
 CROP_MARGIN_PX = 2
 
 
@@ -29,19 +31,26 @@ class FaceCrop:
         """Crop the eyes from a BGR image. Gives None when there is no face, or an eye lies outside the image."""
         if landmarks_px is None:
             return None
-        frame_size = image_size(image)
-        left_eye, right_eye = eyes = landmarks_px[EYE_CORNERS].mean(axis=1)
-        centres_px = eyes[:, :2]
-        if (centres_px < 0).any() or (centres_px >= frame_size).any():
+        eyes = midpoint(landmarks_px[EYE_CORNERS]).tolist()
+        centres_px = [(x_px, y_px) for x_px, y_px, _ in eyes]
+        width, height = image_size(image)
+        if not all(0 <= x_px < width and 0 <= y_px < height for x_px, y_px in centres_px):
             return None
-        reach_px = CROP_SIZE / 2 * np.linalg.norm(left_eye - right_eye) + CROP_MARGIN_PX
-        starts_px = np.maximum(centres_px - reach_px, 0).astype(int)
-        ends_px = (centres_px + reach_px).astype(int)
-        left_crop, right_crop = (
-            cv2.cvtColor(image[top:bottom, left:right], cv2.COLOR_BGR2GRAY)
-            for (left, top), (right, bottom) in zip(starts_px, ends_px, strict=True)
-        )
-        return cls(frame_size, landmarks_px, (left_crop, right_crop), starts_px.astype(float))
+        between_eyes_px = math.dist(*eyes)
+        reach_x_px = CROP_WIDTH / 2 * between_eyes_px + CROP_MARGIN_PX
+        reach_y_px = CROP_HEIGHT / 2 * between_eyes_px + CROP_MARGIN_PX
+
+        crops = []
+        origins_px = []
+        for x_px, y_px in centres_px:
+            left = int(max(x_px - reach_x_px, 0))
+            top = int(max(y_px - reach_y_px, 0))
+            right = int(x_px + reach_x_px)
+            bottom = int(y_px + reach_y_px)
+            crops.append(cv2.cvtColor(image[top:bottom, left:right], cv2.COLOR_BGR2GRAY))
+            origins_px.append((left, top))
+        left_crop, right_crop = crops
+        return cls((width, height), landmarks_px, (left_crop, right_crop), np.array(origins_px, float))
 
     @property
     def camera(self) -> Camera:
@@ -51,4 +60,4 @@ class FaceCrop:
     @property
     def eye_centres_px(self) -> Array:
         """The points (2, 2) midway between each eye's corners."""
-        return self.landmarks_px[EYE_CORNERS, :2].mean(axis=1)
+        return midpoint(self.landmarks_px[EYE_CORNERS, :2])

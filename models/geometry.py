@@ -66,24 +66,30 @@ def same_aspect_ratio(first: Sequence[float], second: Sequence[float]) -> bool:
 
 def unit(vectors: Array) -> Array:
     """Vectors (..., n) scaled to a length of one."""
-    return vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
+    return vectors / np.sqrt(np.vecdot(vectors, vectors))[..., None]
+
+
+def midpoint(pairs: Array) -> Array:
+    """The points (..., n) midway between `pairs` (..., 2, n). NumPy's mean is several times slower on so few."""
+    return (pairs[..., 0, :] + pairs[..., 1, :]) / 2
 
 
 def to_direction(angles: Array) -> Array:
     """(pitch, yaw) in radians (..., 2) to unit vectors (..., 3). Zero looks into the camera."""
-    pitch, yaw = angles[..., 0], angles[..., 1]
+    pitch = angles[..., :1]
+    yaw = angles[..., 1:]
     level = np.cos(pitch)
-    return -np.stack([level * np.sin(yaw), np.sin(pitch), level * np.cos(yaw)], axis=-1)
+    return -np.concatenate([level * np.sin(yaw), np.sin(pitch), level * np.cos(yaw)], axis=-1)
 
 
 def to_angles(directions: Array) -> Array:
     """Vectors (..., 3) to (pitch, yaw) in radians (..., 2): up and the person's right are positive."""
-    x = directions[..., 0]
-    y = directions[..., 1]
-    z = directions[..., 2]
+    x = directions[..., :1]
+    y = directions[..., 1:2]
+    z = directions[..., 2:]
     pitch = np.arctan2(-y, np.hypot(x, z))
     yaw = np.arctan2(-x, -z)
-    return np.stack([pitch, yaw], axis=-1)
+    return np.concatenate([pitch, yaw], axis=-1)
 
 
 def angle_between_deg(first: Array, second: Array) -> Array:

@@ -1,5 +1,6 @@
 """Eye patches as a fixed virtual camera would see them (Zhang, Sugano and Bulling, ETRA 2018)."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -40,7 +41,7 @@ class EyeView:
 
     def projection(self, width_px: int, height_px: int) -> Array:
         """The matrix (3, 3) from the camera's frame to the pixels of a supersampled patch of this size."""
-        focal_px = FOCAL_PX * float(np.linalg.norm(self.centre_camera_mm)) / DISTANCE_MM
+        focal_px = FOCAL_PX * math.hypot(*self.centre_camera_mm) / DISTANCE_MM
         virtual = Camera(width_px * SUPERSAMPLING, height_px * SUPERSAMPLING, focal_px * SUPERSAMPLING)
         return virtual.matrix @ self.rotation
 
@@ -67,4 +68,6 @@ def equalize(patch: Image) -> Image:
 
 def _cross(first: Array, second: Array) -> Array:
     """The cross product of two vectors. NumPy's own is several times slower on a single pair."""
-    return first[[1, 2, 0]] * second[[2, 0, 1]] - first[[2, 0, 1]] * second[[1, 2, 0]]
+    x1, y1, z1 = first.tolist()
+    x2, y2, z2 = second.tolist()
+    return np.array([y1 * z2 - z1 * y2, z1 * x2 - x1 * z2, x1 * y2 - y1 * x2])

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from models.face_crop import FaceCrop
-from models.geometry import Array, Image, to_angles
+from models.geometry import Array, Image, midpoint, to_angles
 from models.head import HeadPose, estimate_head_pose, measure_misfit_mm
 from models.landmark_cues import read_landmark_cues
 from models.landmarks import EYE_CORNERS
@@ -174,6 +174,6 @@ def _mirror_rotations(rotations: Array) -> Array:
 
 def _locate_eyes(face: FaceCrop, shape_mm: Array, pose: HeadPose) -> Array:
     """Each eye's place (2, 3) in the camera's frame. The pose gives only its depth, since the landmarks are surer."""
-    eyes_head_mm = shape_mm[EYE_CORNERS].mean(axis=1)
+    eyes_head_mm = midpoint(shape_mm[EYE_CORNERS])
     depths_mm = pose.to_camera(eyes_head_mm)[:, 2]
     return face.camera.back_project(face.eye_centres_px, depths_mm)

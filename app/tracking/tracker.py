@@ -15,7 +15,7 @@ from app.tracking.smoothing import GazeFilter
 from calibration.mapping.mapper import Change, GazeMapper, Prediction
 from calibration.person import PersonModel
 from models.face_crop import FaceCrop
-from models.geometry import Array, same_aspect_ratio, to_angles
+from models.geometry import Array, midpoint, same_aspect_ratio, to_angles
 from models.head import generic_face
 from models.landmarks import Landmarker
 from models.network import GazeNetwork
@@ -113,7 +113,7 @@ class Tracker:
             frame.number,
             "blink",
             head_deg=_head_angles_deg(observation.head_rotation),
-            head_camera_mm=observation.origins_camera_mm.mean(axis=0),
+            head_camera_mm=midpoint(observation.origins_camera_mm),
         )
         is_blinking = bool(prediction.blinking)
         if not frame.still:

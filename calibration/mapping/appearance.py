@@ -11,6 +11,7 @@ own reading of the eyes with the reconstructed one. The fade falls from 1 as the
 range, where the exemplars have nothing to say.
 """
 
+import math
 from collections import defaultdict
 
 import numpy as np
@@ -21,7 +22,7 @@ from calibration.mapping.fit import GeometryFit
 from calibration.mapping.groups import Groups
 from calibration.mapping.reconstruction import Neighbourhood
 from calibration.mapping.settings import MapperSettings
-from models.geometry import Array
+from models.geometry import Array, midpoint
 from models.observe import Observation
 
 MAX_REMEMBERED_NEIGHBOURHOODS = 64
@@ -131,11 +132,12 @@ class AppearanceCorrection:
 
 def pose_familiarity(poses: Array, known_poses: Array, half_deg: float) -> Array:
     """For each of `poses` (frames, n): 1 if it is among `known_poses`, and a half at `half_deg` from the nearest."""
-    squared_distances = ((poses[:, None] - known_poses) ** 2).sum(axis=2)
-    return 1 / (1 + squared_distances.min(axis=1) / np.radians(half_deg) ** 2)
+    differences = poses[:, None] - known_poses
+    to_nearest_squared = np.vecdot(differences, differences).min(axis=1)
+    return 1 / (1 + to_nearest_squared / math.radians(half_deg) ** 2)
 
 
 def _head_poses(observed: Observation) -> Array:
     """(frames, 3): pitch and yaw as the camera sees them, which a sideways shift changes too, and the log distance."""
-    left_eye_depth_mm = observed.origins_camera_mm[:, 0, 2]
-    return np.column_stack([observed.head.mean(axis=1), np.log(left_eye_depth_mm)])
+    left_eye_depth_mm = observed.origins_camera_mm[:, 0, 2:]
+    return np.concatenate([midpoint(observed.head), np.log(left_eye_depth_mm)], axis=1)

@@ -12,7 +12,7 @@ import numpy as np
 from calibration.mapping.embedding import BLOCK_PX, describe_appearance
 from calibration.mapping.exemplars import weighted_spread
 from calibration.mapping.rays import Cues
-from models.geometry import Array
+from models.geometry import Array, midpoint
 from models.observe import Observation
 
 POINT = slice(0, 2)
@@ -60,18 +60,18 @@ class TraitReader:
 
     def read(self, observed: Observation, points_mm: Array, eye_parts_mm: Array, hidden: Array) -> Array:
         """The traits (frames, traits). As far as either eye is `hidden` (frames,), only those of the head are kept."""
-        head_mm = observed.origins_camera_mm.mean(axis=1)
+        head_mm = midpoint(observed.origins_camera_mm)
         depths_mm = head_mm[:, 2:]
         parts = [
             points_mm / self.distance_mm,
-            observed.head.mean(axis=1),
+            midpoint(observed.head),
             head_mm[:, :2] / depths_mm,
             np.log(depths_mm),
             eye_parts_mm / self.distance_mm,
             Cues.of(observed).eye.reshape(len(points_mm), -1),
             np.hstack(describe_appearance(observed)) @ self.mixing,
         ]
-        traits = np.hstack(parts) - self.mean
+        traits = np.concatenate(parts, axis=1) - self.mean
         traits[:, OF_THE_EYES] *= 1 - hidden[:, None]
         return traits
 
