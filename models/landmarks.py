@@ -62,10 +62,13 @@ class Landmarker:
         return self._mesh.fit(image, box_around(before_px))
 
     def find_reflection(self, mirror_image: Image, landmarks_px: Array) -> Array | None:
-        """The landmarks, in an image's mirror image, of the face that has `landmarks_px` in the image itself."""
+        """The landmarks, in an image's mirror image, of the face that has `landmarks_px` in the image itself.
+
+        One pass is enough, since the box comes from landmarks that have settled already.
+        """
         width, _ = image_size(mirror_image)
         box = box_around(landmarks_px).mirrored(width)
-        return self._settle(mirror_image, box)
+        return self._mesh.fit(mirror_image, box)
 
     def close(self) -> None:
         """Stop the models."""

@@ -10,7 +10,7 @@ from models.landmarks import Landmarker
 MAX_LEAD = 3
 """One side's lead in the vote is capped, so that a camera which starts to mirror is soon followed."""
 MAX_INTERVAL_FRAMES = 256
-"""A vote costs about two frames' work, so votes come ever more rarely while nothing contradicts them."""
+"""A vote costs about a frame's work, so votes come ever more rarely while nothing contradicts them."""
 
 
 class MirrorCheck:
