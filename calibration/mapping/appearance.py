@@ -58,9 +58,9 @@ class AppearanceCorrection:
         self._neighbourhoods: dict[frozenset[int], tuple[Array, Neighbourhood]] = {}
         self._handover = self._fit_handover(exemplars.average(fit.held_out_residuals_mm))
 
-    def predict(self, observed: Observation, eye_parts_mm: Array, hidden: Array) -> Array:
+    def predict(self, observed: Observation, appearances: Array, eye_parts_mm: Array, hidden: Array) -> Array:
         """Shifts in mm (frames, 2), given the geometry's `eye_parts_mm`, and each eye `hidden` from 0 to 1."""
-        weights = self._reconstruct(self._embedding.embed(observed, hidden))
+        weights = self._reconstruct(self._embedding.embed(appearances, hidden))
         carried_over_mm = weights @ self._residuals_mm
         replaced_mm = self._handover * (weights @ self._eye_parts_mm - eye_parts_mm)
 

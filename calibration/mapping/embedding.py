@@ -40,8 +40,8 @@ class AppearanceEmbedding:
         cls, observed: Observation, frame_weights: Array, exemplars: Exemplars, gazes: Array, settings: MapperSettings
     ) -> AppearanceEmbedding:
         """Fit to a calibration whose exemplars have `gazes` (exemplars, 2), scaled to a variance of one."""
-        blocks, features = describe_appearance(observed)
-        appearances = np.hstack([blocks, features])
+        blocks, features = appearance_parts(observed)
+        appearances = describe_appearance(observed)
         mean = np.average(appearances, axis=0, weights=frame_weights)
         centred = exemplars.average(appearances) - mean
         scales = _balancing_scales(blocks, features, frame_weights, settings.network_feature_weight)
@@ -64,15 +64,20 @@ class AppearanceEmbedding:
         right_only = _ridge_regression(centred, scales * ~of_left_eye, points, ridges)
         return cls(mean, both_eyes, np.hstack([left_only - both_eyes, right_only - both_eyes]), points)
 
-    def embed(self, observed: Observation, hidden: Array) -> Array:
+    def embed(self, appearances: Array, hidden: Array) -> Array:
         """The frames' points (frames, dimensions). As far as one eye is `hidden` (frames, 2), the other stands in."""
-        centred = np.hstack(describe_appearance(observed)) - self.mean
+        centred = appearances - self.mean
         changes = (centred @ self.one_eye_changes).reshape(len(centred), 2, -1)
-        other_is_hidden = hidden[:, ::-1, None]
-        return centred @ self.projection + (other_is_hidden * changes).sum(axis=1)
+        other_is_hidden = hidden[:, ::-1]
+        return centred @ self.projection + np.vecmat(other_is_hidden, changes)
 
 
-def describe_appearance(observed: Observation) -> tuple[Array, Array]:
+def describe_appearance(observed: Observation) -> Array:
+    """Each frame's appearance (frames, n): its two `appearance_parts`, one after the other."""
+    return np.concatenate(appearance_parts(observed), axis=1)
+
+
+def appearance_parts(observed: Observation) -> tuple[Array, Array]:
     """The downsampled patches and the network's features, each (frames, n) with the left eye's half first."""
     frames = len(observed.patches)
     strips = observed.patches.reshape(frames, -1, BLOCK_PX, PATCH_WIDTH).sum(axis=2, dtype=np.float32)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from calibration.mapping.appearance import AppearanceCorrection, pose_familiarity
+from calibration.mapping.embedding import describe_appearance
 from calibration.mapping.exemplars import Exemplars
 from calibration.mapping.eyelids import eye_opening_mm, find_open_eyes, narrowest_opening_mm
 from calibration.mapping.fit import GeometryFit, fit_geometry
@@ -260,13 +261,14 @@ def _read_traits(
 ) -> Array:
     """The traits of frames in which each eye is `hidden` (frames, 2) from 0 to 1."""
     points_mm, eye_parts_mm = _cast_rays(rays, observed)
+    appearances = describe_appearance(observed)
     either_hidden = hidden.max(axis=1)
     if settings.corrects_appearance:
         # Only the reconstruction can read one eye alone, so it takes over as the other is hidden.
         share = settings.refinement.reconstruction_share if settings.refines else 1.0
         shares = share + (1 - share) * either_hidden[:, None]
-        points_mm = points_mm + shares * appearance.predict(observed, eye_parts_mm, hidden)
-    return reader.read(observed, points_mm, eye_parts_mm, either_hidden)
+        points_mm = points_mm + shares * appearance.predict(observed, appearances, eye_parts_mm, hidden)
+    return reader.read(observed, appearances, points_mm, eye_parts_mm, either_hidden)
 
 
 def _examples_of(exemplars: Exemplars, traits: Array, targets: Array, settings: MapperSettings) -> list[Example]:

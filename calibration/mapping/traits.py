@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from calibration.mapping.embedding import BLOCK_PX, describe_appearance
+from calibration.mapping.embedding import BLOCK_PX, appearance_parts, describe_appearance
 from calibration.mapping.exemplars import weighted_spread
 from calibration.mapping.rays import Cues
 from models.geometry import Array, midpoint
@@ -47,7 +47,7 @@ class TraitReader:
         cls, observed: Observation, eye_parts_mm: Array, weights: Array, distance_mm: float, feature_weight: float
     ) -> TraitReader:
         """Fit to a calibration's frames. The network's features are scaled to a spread of `feature_weight`."""
-        blocks, features = describe_appearance(observed)
+        blocks, features = appearance_parts(observed)
         block_scale = 1 / WHITE_BLOCK
         feature_scale = feature_weight / weighted_spread(features, weights)
         scales = np.repeat([block_scale, feature_scale], [blocks.shape[1], features.shape[1]])
@@ -55,10 +55,13 @@ class TraitReader:
 
         uncentred = cls(distance_mm, mixing, mean=np.zeros(TRAIT_COUNT))
         no_points_mm = np.zeros_like(eye_parts_mm)
-        traits = uncentred.read(observed, no_points_mm, eye_parts_mm, hidden=np.zeros(len(weights)))
+        none_hidden = np.zeros(len(weights))
+        traits = uncentred.read(observed, describe_appearance(observed), no_points_mm, eye_parts_mm, none_hidden)
         return cls(distance_mm, mixing, np.average(traits, axis=0, weights=weights))
 
-    def read(self, observed: Observation, points_mm: Array, eye_parts_mm: Array, hidden: Array) -> Array:
+    def read(
+        self, observed: Observation, appearances: Array, points_mm: Array, eye_parts_mm: Array, hidden: Array
+    ) -> Array:
         """The traits (frames, traits). As far as either eye is `hidden` (frames,), only those of the head are kept."""
         head_mm = midpoint(observed.origins_camera_mm)
         depths_mm = head_mm[:, 2:]
@@ -69,7 +72,7 @@ class TraitReader:
             np.log(depths_mm),
             eye_parts_mm / self.distance_mm,
             Cues.of(observed).eye.reshape(len(points_mm), -1),
-            np.hstack(describe_appearance(observed)) @ self.mixing,
+            appearances @ self.mixing,
         ]
         traits = np.concatenate(parts, axis=1) - self.mean
         traits[:, OF_THE_EYES] *= 1 - hidden[:, None]
