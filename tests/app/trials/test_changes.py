@@ -5,6 +5,7 @@ import subprocess
 import cv2
 import numpy as np
 import pytest
+from scipy.ndimage import find_objects, label
 
 from app.sources.frame import Frame
 from app.sources.kinds import open_footage
@@ -103,5 +104,9 @@ def test_real_blinks_are_still_blinks_in_dim_light_and_after_compression(real_da
     dimmed = track(frame._replace(image=dim(frame.image)) for frame in clean)
     assert shut.sum() > 30
     assert blinking(dimmed)[shut].mean() > 0.55
-    assert blinking(track(open_footage(tmp_path / "compressed.mp4")))[shut].mean() > 0.65
+    # How many of a blink's last frames are found depends on the encoder's noise, and so on the processor.
+    shut_when_compressed = blinking(track(open_footage(tmp_path / "compressed.mp4")))
+    each_blink = find_objects(label(shut)[0])
+    assert all(shut_when_compressed[frames].sum() >= 2 for frames in each_blink)
+    assert shut_when_compressed[shut].mean() > 0.55
     assert "harder to read" in describe_changes(dimmed)
