@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import cv2
-import numpy as np
 
 from app.sources.frame import NOMINAL_INTERVAL_MS, CameraInfo, Frame
 from app.sources.source import Source
@@ -121,7 +120,9 @@ class Video(Source):
         return 1000 * float(stream.time_base) * (ticks - (stream.start_time or 0))
 
     def _to_upright_bgr(self, picture: av.VideoFrame) -> Image:
-        image: Image = np.ascontiguousarray(self._convert_to_bgr(picture).to_ndarray())
+        # The copy frees FFmpeg's aligned buffer at once. Freed later, it is hemmed in by whatever the caller has kept
+        # of the frame meanwhile, and glibc does not use it for the next: a calibration would hold every frame's memory.
+        image: Image = self._convert_to_bgr(picture).to_ndarray().copy()
         return turn_upright(image, picture.rotation)
 
 
