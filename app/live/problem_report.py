@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from app.sources import backends
 from app.storage.failures import last_saved_fault, recent_failures
+from app.storage.release import DISTRIBUTION
 
-DISTRIBUTION = "arenet-gaze-tracker"
 LIBRARIES = (
     *("mediapipe", "opencv-contrib-python", "opencv-python-headless", "onnxruntime", "onnxruntime-gpu"),
     *("numpy", "av", "PySide6-Essentials"),

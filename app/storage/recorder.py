@@ -6,7 +6,6 @@ import shutil
 from collections import deque
 from contextlib import ExitStack, suppress
 from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -29,6 +28,7 @@ from app.storage.recording import (
     VIDEO_FRAMES_FILE,
     RecordingInfo,
 )
+from app.storage.release import app_version
 from app.storage.remapper import Remapper
 from app.storage.run_info import RunInfo
 from app.storage.table_writer import Cell, encode_rows
@@ -121,7 +121,7 @@ class Recorder:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
         self._info = RecordingInfo(
-            app_version=version("arenet-gaze-tracker"),
+            app_version=app_version(),
             started=datetime.now().astimezone(),
             participant=participant,
             simulated=camera.is_simulated,

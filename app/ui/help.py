@@ -5,7 +5,7 @@ from PySide6.QtGui import QIcon, QKeySequence
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QLabel, QMenu, QPushButton, QTextBrowser, QVBoxLayout, QWidget
 
 import assets
-from app.live.problem_report import DISTRIBUTION, installed_version
+from app.storage.release import app_version
 from app.ui.theme import button, label, size_dialog, stack
 
 HELP_SIZE = QSize(700, 680)
@@ -68,7 +68,7 @@ class AboutDialog(QDialog):
         self.setWindowTitle("About Gaze Tracker")
         icon = QLabel()
         icon.setPixmap(QIcon(str(assets.FOLDER / "icon.svg")).pixmap(ICON_SIZE))
-        version = label(f"Version {installed_version(DISTRIBUTION)}")
+        version = label(f"Version {app_version()}")
         name = stack(QVBoxLayout(), None, label("Gaze Tracker", "title"), version, None)
         name.setSpacing(2)
         heading = stack(QHBoxLayout(), icon, name)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from importlib.metadata import version
 from pathlib import Path
 
 from app.analysis.catalogue import edition_shown
@@ -16,6 +15,7 @@ from app.export.bids.subjects import name_subjects
 from app.export.exporter import Exporter, File
 from app.export.options import ExportOptions
 from app.storage.recording import STIMULI_FOLDER
+from app.storage.release import app_version
 
 README = """Gaze recorded with an ordinary webcam by Gaze Tracker.
 
@@ -67,7 +67,7 @@ def _description_file() -> File:
         "Name": "Webcam eye tracking",
         "BIDSVersion": "1.11.1",
         "DatasetType": "raw",
-        "GeneratedBy": [{"Name": "Gaze Tracker", "Version": version("arenet-gaze-tracker")}],
+        "GeneratedBy": [{"Name": "Gaze Tracker", "Version": app_version()}],
     }
     return json_file("dataset_description", description)
 

@@ -1,17 +1,17 @@
 """The sentences on how the gaze was analysed: fixations, areas and heatmaps."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
 
 from app.analysis import fixations
 from app.analysis.heatmap import FULL_WEIGHT_FROM_MS, FULL_WEIGHT_FROM_SHARE, SMOOTHING_DEG
 from app.analysis.repeats import find_repeats
 from app.analysis.results import Results
+from app.storage.release import app_version
 
 
 def describe_version(results: Results) -> Iterator[str]:
     """The version that analyses the gaze, unless it also recorded all of it."""
-    analysing_version = version("arenet-gaze-tracker")
+    analysing_version = app_version()
     if any(each.recording.info.app_version != analysing_version for each in results.analysed):
         yield f"The data were analysed with Gaze Tracker {analysing_version}."
 

@@ -5,9 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.metadata import version
 
 from app.sources.clock import now_ms
+from app.storage.release import app_version
 from app.streams.open_gaze.messages import ClientCommand, encode, number_up_to
 from app.streams.open_gaze.orders import ORDER_NAMES, read_order
 from app.streams.open_gaze.records import TICKS_PER_SECOND
@@ -29,7 +29,7 @@ USUAL_TARGETS = [(float(x), float(y)) for x, y in CALIBRATION_TARGETS]
 USUAL_DISTANCE_MM = 600.0
 FIXED_ANSWERS: dict[str, Fields] = {
     "TIME_TICK_FREQUENCY": {"FREQ": TICKS_PER_SECOND},
-    "PRODUCT_ID": {"VALUE": f"Gaze Tracker {version('arenet-gaze-tracker')}"},
+    "PRODUCT_ID": {"VALUE": f"Gaze Tracker {app_version()}"},
     "SERIAL_ID": {"VALUE": 0},
     "COMPANY_ID": {"VALUE": "Gaze Tracker"},
     "API_ID": {"VALUE": "2.0"},
