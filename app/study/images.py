@@ -19,10 +19,14 @@ MIN_PAGE_WIDTH_PX = 600
 def load_image(path: Path, box_px: tuple[int, int]) -> DecodedImage:
     """The image in RGB, and no larger than the box. Raises `UnusableFile` with the cause."""
     decoded = decode_image(path, SIZE_LIMIT, needed_side_px=max(box_px))
-    image = _to_srgb(decoded.picture).convert("RGBA")
+    image = _to_srgb(decoded.picture)
+    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     image.thumbnail(box_px, Image.Resampling.LANCZOS)
-    backdrop = Image.new("RGBA", image.size, BACKDROP)
-    return decoded._replace(picture=Image.alpha_composite(backdrop, image).convert("RGB"))
+    if image.mode == "RGBA":
+        backdrop = Image.new("RGBA", image.size, BACKDROP)
+        image = Image.alpha_composite(backdrop, image).convert("RGB")
+    image.info = {}  # Or a copy that is saved would keep the file's own colour profile and comment.
+    return decoded._replace(picture=image)
 
 
 def is_tall(path: Path) -> bool:
