@@ -1,5 +1,6 @@
 """Decodes an image file of any ordinary kind to upright pixels of eight bits, once its header shows that it fits."""
 
+import math
 import struct
 import warnings
 from pathlib import Path
@@ -58,23 +59,23 @@ class DecodedImage(NamedTuple):
     is_jpeg: bool = False
 
 
-def decode_image(path: Path, limit: SizeLimit, needed_side_px: int | None = None) -> DecodedImage:
+def decode_image(path: Path, limit: SizeLimit, box_px: tuple[int, int] | None = None) -> DecodedImage:
     """Raises `UnusableFile` with the cause, or `OSError` if the file cannot be opened.
 
-    With `needed_side_px`, a JPEG is decoded at little more than that size, which is far quicker.
+    With `box_px`, a JPEG is decoded at little more than the size that fits in that box, which is far quicker.
     """
     if not path.is_file():
         raise UnusableFile(path, "is missing, or is not a file")
     with path.open("rb") as file:
         try:
-            return _decode(file, path, limit, needed_side_px)
+            return _decode(file, path, limit, box_px)
         except Image.DecompressionBombError as error:
             raise UnusableFile(path, f"is over the limit of {limit.description}") from error
         except SIGNS_OF_DAMAGE as error:
             raise UnusableFile(path, "is damaged, or is not a JPEG, PNG, WebP, GIF, BMP, TIFF or AVIF") from error
 
 
-def _decode(file: BinaryIO, path: Path, limit: SizeLimit, needed_side_px: int | None) -> DecodedImage:
+def _decode(file: BinaryIO, path: Path, limit: SizeLimit, box_px: tuple[int, int] | None) -> DecodedImage:
     try:
         stored = Image.open(file, formats=FORMATS)
     except UnidentifiedImageError:
@@ -82,7 +83,7 @@ def _decode(file: BinaryIO, path: Path, limit: SizeLimit, needed_side_px: int | 
         return DecodedImage(picture, picture.size)
     _check_size(stored.size, limit)
     if stored.format in ("JPEG", "MPO"):
-        return _decode_jpeg(stored, needed_side_px)
+        return _decode_jpeg(stored, box_px)
     picture = _decode_to_eight_bits(stored, path)
     ImageOps.exif_transpose(picture, in_place=True)
     return DecodedImage(picture, picture.size)
@@ -97,12 +98,14 @@ def _check_size(size_px: tuple[int, int], limit: SizeLimit) -> None:
         raise ValueError("It has no pixels.")
 
 
-def _decode_jpeg(stored: Image.Image, needed_side_px: int | None) -> DecodedImage:
+def _decode_jpeg(stored: Image.Image, box_px: tuple[int, int] | None) -> DecodedImage:
     width, height = stored.size
     if stored.getexif().get(ExifTags.Base.Orientation) in QUARTER_TURNS:
         width, height = height, width
-    if needed_side_px:
-        stored.draft(None, (needed_side_px, needed_side_px))
+    if box_px:
+        box_width, box_height = box_px
+        scale = min(box_width / width, box_height / height)
+        stored.draft(None, (math.ceil(scale * stored.width), math.ceil(scale * stored.height)))
     ImageOps.exif_transpose(stored, in_place=True)
     return DecodedImage(stored, (width, height), is_jpeg=True)
 

@@ -18,7 +18,7 @@ MIN_PAGE_WIDTH_PX = 600
 
 def load_image(path: Path, box_px: tuple[int, int]) -> DecodedImage:
     """The image in RGB, and no larger than the box. Raises `UnusableFile` with the cause."""
-    decoded = decode_image(path, SIZE_LIMIT, needed_side_px=max(box_px))
+    decoded = decode_image(path, SIZE_LIMIT, box_px)
     image = _to_srgb(decoded.picture)
     image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     image.thumbnail(box_px, Image.Resampling.LANCZOS)
