@@ -1,7 +1,10 @@
 """Turns a study's files into what the screen will show, before any participant sits down."""
 
 import hashlib
+import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,6 +22,8 @@ from models.errors import UserError, explain
 from models.image_file import DecodedImage, UnusableFile
 
 MAX_NAMED_FAULTS = 10
+IMAGE_THREADS = 2
+"""This many images are read at once. One of the largest size takes over a gigabyte."""
 
 
 class UnreadyTrials(UserError):
@@ -37,6 +42,7 @@ class MaterialStore:
 
     def __init__(self) -> None:
         self._folder: TemporaryDirectory[str] | None = None
+        self._folder_lock = threading.Lock()
         self._prepared: dict[tuple, Material] = {}
 
     def prepare(
@@ -48,15 +54,17 @@ class MaterialStore:
         """
         materials = {}
         faults = dict(design.faults)
-        for done, trial in enumerate(design.trials):
-            on_progress(done)
-            try:
-                materials[trial.id] = self.prepare_trial(trial, screen, partial(on_progress, done))
-            except UnusableFile as error:
-                fault = f"shows “{display_name(error.path)}”, which {error.reason}"
-                faults[trial.row] = describe_fault(trial.row, fault)
-            except OSError as error:
-                faults[trial.row] = f"{describe_fault(trial.row, 'cannot be made ready')} {explain(error)}"
+        with ThreadPoolExecutor(IMAGE_THREADS) as threads:
+            trials = threads.map(partial(self._get_ahead, screen), design.trials, buffersize=IMAGE_THREADS)
+            for done, trial in enumerate(trials):
+                on_progress(done)
+                try:
+                    materials[trial.id] = self.prepare_trial(trial, screen, partial(on_progress, done))
+                except UnusableFile as error:
+                    fault = f"shows “{display_name(error.path)}”, which {error.reason}"
+                    faults[trial.row] = describe_fault(trial.row, fault)
+                except OSError as error:
+                    faults[trial.row] = f"{describe_fault(trial.row, 'cannot be made ready')} {explain(error)}"
         if faults:
             raise UnreadyTrials(faults)
         if any(material.clip and material.clip.sound for material in materials.values()):
@@ -80,9 +88,17 @@ class MaterialStore:
         if self._folder:
             self._folder.cleanup()
 
+    def _get_ahead(self, screen: Screen, trial: Trial) -> Trial:
+        """Make a plain image ready before its turn comes, and give its trial back. A fault is met again in its turn."""
+        if trial.kind is Kind.IMAGE:
+            with suppress(UnusableFile, OSError):
+                self.prepare_trial(trial, screen)
+        return trial
+
     def _folder_for(self, screen: Screen) -> Path:
-        if self._folder is None:
-            self._folder = TemporaryDirectory(prefix="gaze-tracker-")
+        with self._folder_lock:
+            if self._folder is None:
+                self._folder = TemporaryDirectory(prefix="gaze-tracker-")
         copies = Path(self._folder.name) / screen.resolution
         copies.mkdir(exist_ok=True)
         return copies
