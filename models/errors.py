@@ -10,5 +10,7 @@ def explain(error: UserError | OSError) -> str:
     if isinstance(error, UserError):
         return str(error)
     place = error.filename or "the disk"
+    if isinstance(error, FileExistsError):  # Each system words this in its own way, and none plainly.
+        return f"Cannot use {place}: a file of that name is in the way."
     reason = error.strerror or str(error)
     return f"Cannot use {place}: {reason.lower()}."

@@ -107,7 +107,7 @@ CALIBRATE = "calibrate --screen 1920x1080 --profile out.gazeprofile --targets"
         ("process nobody --profile missing --out out", "no profile"),
         ("process nobody --profile good.gazeprofile --out out --screen 2560x1440", "another screen"),
         ("process nobody --profile good.gazeprofile --out kept", "never overwritten"),
-        ("process nobody --profile good.gazeprofile --out junk/out", "not a directory"),
+        ("process nobody --profile good.gazeprofile --out junk/out", "Cannot use junk"),
         (f"{CALIBRATE} one.csv nobody", "No face"),
         (f"{CALIBRATE} many.csv nobody", "past the end"),
         (f"{CALIBRATE} junk nobody", "columns frame, x_px, y_px"),
