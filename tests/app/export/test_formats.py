@@ -43,9 +43,9 @@ def in_extended_app(tmp_path_factory, example_code):
     original = Path(app.__file__).parent
     root = tmp_path_factory.mktemp("extended")
     shutil.copytree(original, root / "app")
-    (root / NEW_FILE).write_text(example_code(NEW_FILE))
+    (root / NEW_FILE).write_text(example_code(NEW_FILE), "utf-8")
     listing = root / "app/export/formats.py"
-    listing.write_text(listing.read_text().replace("FORMATS = [\n", "FORMATS = [\n" + NEW_LINE))
+    listing.write_text(listing.read_text("utf-8").replace("FORMATS = [\n", "FORMATS = [\n" + NEW_LINE), "utf-8")
     search_path = os.pathsep.join([str(root), str(original.parent)])
     return {"cwd": root, "env": os.environ | {"PYTHONPATH": search_path}}
 
