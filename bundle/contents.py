@@ -64,6 +64,7 @@ UNUSED_FILES = [
     "onnxruntime/capi/libonnxruntime.*",  # This and the next are for C programs: the Python module has its own copy.
     "onnxruntime/capi/onnxruntime.dll",
     "cv2/opencv_videoio_ffmpeg*.dll",  # PyAV reads the videos.
+    "av.libs/libXau-*",  # Only PyAV's libxcb links to it, and slimming.py replaces that.
     "_sounddevice_data/*-asio.dll",
     "_sounddevice_data/*.dylib",
     "_sounddevice_data/*32bit*",

@@ -38,9 +38,8 @@ LEFT_TO_THE_SYSTEM = [
 
 SHARED_ON_LINUX = {
     # The app never has OpenCV read a video file, but it cannot be loaded without an FFmpeg.
+    # Pillow's libavif has a dav1d of its own, with which FFmpeg then decodes AV1. A test of the built bundle tries it.
     "opencv_python_headless.libs": ["libavcodec", "libavformat", "libavutil", "libswscale", "libavif", "libgfortran"],
-    # PyAV's copies are padded to as much as 6 MB. They are for recording an X11 screen, which we never ask of it.
-    "av.libs": ["libXau", "libxcb", "libxcb-shape", "libxcb-shm", "libxcb-xfixes"],
 }
 """By a wheel's folder, the libraries in it for which another copy in the bundle will do."""
 

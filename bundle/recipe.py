@@ -16,6 +16,7 @@ from layout import APP_NAME, BUNDLE, COMMAND, HERE, INTERNAL, PROJECT, ROOT, WOR
 from libraries import check_links, keep_needed, prefer_pythons_own, share_copies
 from licences import find_components, write_licences
 from origins import Origins, is_from_python
+from slimming import is_replaced, slim
 from traces import check_for_traces, cleaned_copy, private_folders
 from wheels import FULL_OPENCV, HEADLESS_OPENCV, fetch_headless_opencv, foreign_modules, required_wheels
 
@@ -42,13 +43,15 @@ def make_bundle() -> None:
     check_links(files)
     code = [Entry(*module) for module in (*analysis.scripts, *analysis.pure)]
     sources = [entry for entry in (*files, *code) if entry.kind != "SYMLINK" and entry.source != NAMESPACE_PACKAGE]
-    components = find_components(sources, origins)
+    components = find_components([entry for entry in sources if not is_replaced(entry.name)], origins)
 
     made_here = [entry for entry in files if entry.kind != "SYMLINK" and not origins.wheel_name(entry)]
     if sys.platform == "linux":
         files = [cleaned_copy(entry) if entry in made_here and is_from_python(entry) else entry for entry in files]
     programs = _make_programs(analysis)
     COLLECT(*programs, files, name=APP_NAME)
+    if sys.platform == "linux":
+        slim(INTERNAL)
     _write_metadata(origins.wheels_of(sources) | {PROJECT: distribution(PROJECT)})
     write_licences(components, BUNDLE / "Licences")
     _add_files_for_users()

@@ -135,6 +135,18 @@ def test_calibrate_and_process_give_the_gaze_that_the_source_does(bundled, comma
     assert gaze_px(tmp_path / "bundled") == pytest.approx(gaze_px(tmp_path / "source"), abs=TOLERANCE_PX)
 
 
+@pytest.mark.parametrize("encoder", ["libx264", "libx265", "libsvtav1", "libvpx-vp9"])
+def test_a_video_is_read_though_its_encoder_may_be_left_out(bundled, footage, profile_path, tmp_path, encoder):
+    video = tmp_path / "still face.mp4"
+    picture = av.VideoFrame.from_image(Image.open(footage / "test" / "1.png"))
+    with av.open(video, "w") as container:
+        stream = container.add_stream(encoder, rate=30, width=picture.width, height=picture.height)
+        container.mux(stream.encode(picture))
+        container.mux(stream.encode(None))
+    bundled("process", video, "--profile", profile_path, "--out", tmp_path / "out")
+    assert [row["state"] for row in read_rows(tmp_path / "out" / "gaze.csv")] == ["tracked"]
+
+
 def test_several_sources_are_processed_by_workers(bundled, footage, profile_path, tmp_path):
     sources = footage / "calibration", footage / "test"
     bundled("process", *sources, "--jobs", "2", "--profile", profile_path, "--out", tmp_path / "Study")
