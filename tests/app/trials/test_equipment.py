@@ -16,6 +16,7 @@ from app.sources.frame import CameraInfo
 from app.study.plan import Plan
 from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
+from tests.systems import not_on
 
 
 @pytest.fixture
@@ -53,6 +54,7 @@ def test_odd_frames_give_no_wrong_point_and_tracking_resumes(recording, change, 
     assert after.state == "tracked"
 
 
+@not_on("Windows", "macOS", reason="It feigns sleep by moving the clock that only Linux has")
 def test_sleep_is_a_gap_and_not_a_long_look(recording, monkeypatch):
     before_ms, real = now_ms(), time.clock_gettime
     with monkeypatch.context() as asleep:

@@ -6,6 +6,7 @@ from app.study.kinds import Kind
 from app.study.people import People
 from app.study.slideshow import Part
 from app.study.study import Study
+from tests.systems import SYSTEM
 
 
 @pytest.fixture
@@ -34,11 +35,12 @@ def type_into(qtbot):
 def test_a_folder_of_images_makes_a_study_that_is_the_same_after_a_restart(
     window, launch, click, until, images, add_images, tmp_path
 ):
-    (images / "<b>advert.mp4").touch()
+    like_html = "&lt;advert.mp4" if SYSTEM == "Windows" else "<b>advert.mp4"  # There no name may have a <.
+    (images / like_html).touch()
     window.study.current.open(tmp_path / "First")
     for _ in range(2):
         add_images(window, images)
-    assert window.study.trials.notes.toPlainText() == "Not added (1): “<b>advert.mp4”"
+    assert window.study.trials.notes.toPlainText() == f"Not added (1): “{like_html}”"
     window.study.options.seconds.setValue(4)
     window.study.current.open(tmp_path / "Second")
     window.close()

@@ -102,6 +102,7 @@ def test_a_corrected_screen_size_is_used_and_remembered(launch):
     assert launch().setup.monitors.screen() == chooser.screen()
 
 
+@needs_xvfb
 def test_a_profile_whose_size_was_rounded_up_is_still_this_monitors(window, demo_profile, click, until):
     rounded_up = demo_profile.screen.model_copy(update={"name": NAME, "width_px": 1281, "height_px": 721})
     named = replace(demo_profile, screen=demo_profile.screen.model_copy(update={"name": NAME}))
@@ -113,6 +114,7 @@ def test_a_profile_whose_size_was_rounded_up_is_still_this_monitors(window, demo
     assert window.state.profile.screen.resolution == "1280×720"
 
 
+@needs_xvfb
 def test_the_chosen_monitor_is_found_at_any_connector_and_is_not_forgotten_while_away(
     set_monitor, launch, qapp, until, monkeypatch
 ):

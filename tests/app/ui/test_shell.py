@@ -160,9 +160,9 @@ def test_a_recent_recording_opens_in_review_after_a_restart(recorded, launch, mo
     assert folder.exists()
 
 
-def test_help_and_about_open_with_no_camera(launch, qtbot, until):
+def test_help_and_about_open_with_no_camera(launch, qapp, qtbot, until):
     window = launch()
-    until(window.isActiveWindow)
+    until(lambda: qapp.activeWindow() is window)  # On Wayland, isActiveWindow is true before it has the keyboard.
     qtbot.keyClick(window, Qt.Key.Key_F1)
     assert window.help.guide.isVisible() and "Calibrate" in window.help.guide.text.toPlainText()
     assert "href" not in window.help.guide.text.toHtml()
