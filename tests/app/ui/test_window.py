@@ -20,6 +20,7 @@ from app.storage.recording import read_recording
 from app.study.screen_parts import CROSS_PLACE
 from calibration.profile_file import load_profile, save_profile
 from models.errors import UserError
+from tests.systems import SYSTEM
 
 
 class Browser(QObject):
@@ -164,7 +165,10 @@ def test_an_open_gaze_client_is_served_and_has_the_window_show_its_targets(ready
         until(lambda: "cannot use port" in ready.problem.text() and not ready.streams.open_gaze.isChecked())
     ready.streams.open_gaze.trigger()
     ready.streams.lsl.trigger()
-    until(lambda: ready.streams.text() == "LSL and Open Gaze on")
+    if SYSTEM == "Windows":
+        until(lambda: "no way to keep LSL" in ready.problem.text() and ready.streams.text() == "Open Gaze on")
+    else:
+        until(lambda: ready.streams.text() == "LSL and Open Gaze on")
     with socket.create_connection(("127.0.0.1", port)) as client:
         client.sendall(b'<SET ID="CALIBRATE_SHOW" STATE="1" />\r\n<SET ID="CALIBRATE_START" STATE="1" />\r\n')
         until(lambda: ready.surfaces.stage.isVisible() and ready.surfaces.stage.target.place)
