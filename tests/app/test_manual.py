@@ -17,6 +17,7 @@ from app.study.people import People
 from app.study.study import Study
 from calibration.layout import CALIBRATION_TARGETS
 from tests.pages import DOCS, README, ROOT, code_blocks
+from tests.systems import SYSTEM
 
 pytestmark = pytest.mark.slow
 FIXTURES = ROOT / "tests/fixtures"
@@ -109,7 +110,10 @@ def outcomes(folder, command):
 
 def test_every_command_succeeds(outcomes):
     assert {line.split()[0] for line in outcomes} >= {"calibrate", "process", "stream", "heatmap", "report", "export"}
-    assert {line: done.stderr for line, done in outcomes.items() if done.returncode} == {}
+    failures = {line: done.stderr for line, done in outcomes.items() if done.returncode}
+    if SYSTEM == "Windows":  # As integrations.md says, LSL runs there only if it is opened to the network.
+        failures = {line: said for line, said in failures.items() if "no way to keep LSL" not in said}
+    assert failures == {}
 
 
 def test_the_example_area_is_measured(outcomes, folder):
