@@ -41,7 +41,7 @@ class AppearanceEmbedding:
     ) -> AppearanceEmbedding:
         """Fit to a calibration whose exemplars have `gazes` (exemplars, 2), scaled to a variance of one."""
         blocks, features = appearance_parts(observed)
-        appearances = describe_appearance(observed)
+        appearances = np.hstack([blocks, features])
         mean = np.average(appearances, axis=0, weights=frame_weights)
         centred = exemplars.average(appearances) - mean
         scales = _balancing_scales(blocks, features, frame_weights, settings.network_feature_weight)

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from calibration.mapping.embedding import BLOCK_PX, appearance_parts, describe_appearance
+from calibration.mapping.embedding import BLOCK_PX, appearance_parts
 from calibration.mapping.exemplars import weighted_spread
 from calibration.mapping.rays import Cues
 from models.geometry import Array, midpoint
@@ -56,7 +56,7 @@ class TraitReader:
         uncentred = cls(distance_mm, mixing, mean=np.zeros(TRAIT_COUNT))
         no_points_mm = np.zeros_like(eye_parts_mm)
         none_hidden = np.zeros(len(weights))
-        traits = uncentred.read(observed, describe_appearance(observed), no_points_mm, eye_parts_mm, none_hidden)
+        traits = uncentred.read(observed, np.hstack([blocks, features]), no_points_mm, eye_parts_mm, none_hidden)
         return cls(distance_mm, mixing, np.average(traits, axis=0, weights=weights))
 
     def read(
