@@ -99,7 +99,7 @@ class AppearanceCorrection:
             return remembered
         if len(self._neighbourhoods) >= MAX_REMEMBERED_NEIGHBOURHOODS:
             self._neighbourhoods.clear()
-        members = np.flatnonzero([group in groups for group in self._exemplars.groups.tolist()])
+        members = np.flatnonzero(np.isin(self._exemplars.groups, list(groups)))
         neighbourhood = Neighbourhood(
             appearances=self._embedding.exemplar_points[members],
             gazes=self._gazes[members],
