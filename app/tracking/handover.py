@@ -34,5 +34,4 @@ class Handover:
         return self._left_px(time_ms)
 
     def _left_px(self, time_ms: float) -> Array:
-        elapsed_ms = time_ms - self._changed_ms
-        return np.zeros(2) if elapsed_ms >= HANDOVER_MS else self._difference_px * share_left(elapsed_ms)
+        return self._difference_px * share_left(time_ms - self._changed_ms)
