@@ -13,7 +13,7 @@ import pytest
 from app.sources.names import DEMO
 from app.storage.recording import read_recording
 from calibration.profile_file import save_profile
-from tests.systems import interrupt, start_interruptible
+from tests.systems import SYSTEM, interrupt, start_interruptible
 
 
 def rows(path):
@@ -91,6 +91,7 @@ def test_help_and_analysis_load_neither_the_models_nor_qt(command, recording, tm
     assert "scipy" not in loaded or line.startswith("report")  # Its intervals need the t distribution.
 
 
+FILE_IN_THE_WAY = "a file of that name is in the way" if SYSTEM == "Windows" else "not a directory"
 CALIBRATE = "calibrate --screen 1920x1080 --profile out.gazeprofile --targets"
 
 
@@ -107,7 +108,7 @@ CALIBRATE = "calibrate --screen 1920x1080 --profile out.gazeprofile --targets"
         ("process nobody --profile missing --out out", "no profile"),
         ("process nobody --profile good.gazeprofile --out out --screen 2560x1440", "another screen"),
         ("process nobody --profile good.gazeprofile --out kept", "never overwritten"),
-        ("process nobody --profile good.gazeprofile --out junk/out", "Cannot use junk"),
+        ("process nobody --profile good.gazeprofile --out junk/out", FILE_IN_THE_WAY),
         (f"{CALIBRATE} one.csv nobody", "No face"),
         (f"{CALIBRATE} many.csv nobody", "past the end"),
         (f"{CALIBRATE} junk nobody", "columns frame, x_px, y_px"),
