@@ -36,7 +36,8 @@ from app.streams.hub import Streams
 from app.study.stimulus import Stimulus
 from app.tracking.sample import GazeSample
 from app.tracking.tracker import Tracker
-from app.ui.launch import forget_opencvs_qt, shorten_garbage_collection
+from app.ui.garbage import GarbageCollector, shorten_garbage_collection
+from app.ui.launch import forget_opencvs_qt
 from calibration.profile import Profile
 from models.network import GazeNetwork, load_network
 
@@ -165,7 +166,8 @@ def time_actions(root: Path, profile: Profile, network: GazeNetwork) -> None:
 
 def main(root: Path, titles: list[str]) -> None:
     forget_opencvs_qt()
-    QApplication([]).setStyle("Fusion")
+    application = QApplication([])
+    application.setStyle("Fusion")
     camera = DemoCamera(paced=False)
     network = load_network()
     with closing(Tracker(network)) as tracker, closing(Streams()) as streams:
@@ -173,6 +175,7 @@ def main(root: Path, titles: list[str]) -> None:
         time_streaming(session, camera, streams)
     profile = session.state.profile
     assert profile
+    GarbageCollector(application)
     shorten_garbage_collection()
 
     print(f"--help takes {time_command('--help'):.2f} s.\n")

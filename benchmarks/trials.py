@@ -30,6 +30,7 @@ from app.sources.names import DEMO
 from app.storage.recording import VIDEO_FRAMES_FILE, Recording, read_recording
 from app.storage.table_reader import read_columns
 from app.study.slideshow import Part
+from app.ui.garbage import GarbageCollector
 from app.ui.launch import share_freed_memory
 from app.ui.window import Window
 
@@ -167,6 +168,7 @@ def main(scratch: Path) -> None:
     share_freed_memory()
     application = QApplication([])
     application.setStyle("Fusion")
+    GarbageCollector(application)
     window = Window(OpenCamera(DEMO))
     window.show()
     wait_until(lambda: window.status.last_frame and window.setup.calibrate.isEnabled())

@@ -22,6 +22,7 @@ import app.cli.main  # noqa: F401
 from app.live.commands import OpenCamera
 from app.sources.clock import now_ms
 from app.sources.names import DEMO
+from app.ui.garbage import GarbageCollector
 from app.ui.launch import share_freed_memory
 from app.ui.pages.subject import Subject
 from app.ui.window import Window
@@ -86,6 +87,7 @@ def main(scratch: str) -> None:
     share_freed_memory()
     application = QApplication([])
     application.setStyle("Fusion")
+    GarbageCollector(application)
     window = Window(OpenCamera(DEMO))
     window.show()
     print(f"Window shown after {wait_until(window.windowHandle().isExposed):.2f} s")

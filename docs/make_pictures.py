@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QTabBar,
 import assets
 from app.live.commands import OpenCamera
 from app.sources.names import DEMO
+from app.ui.garbage import GarbageCollector
 from app.ui.screen import seaside
 from app.ui.window import Window
 
@@ -221,6 +222,7 @@ def main(home: str) -> None:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     application = QApplication([])
     application.setStyle("Fusion")
+    GarbageCollector(application)
     draw_stimuli()
     window = Window(OpenCamera(DEMO))
     window.resize(*WINDOW_SIZE)

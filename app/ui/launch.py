@@ -1,7 +1,6 @@
 """Starts Qt and opens the window."""
 
 import ctypes
-import gc
 import os
 import sys
 import threading
@@ -17,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 import assets
 from app.live.commands import OpenCamera
 from app.live.problem_report import Equipment
+from app.ui.garbage import GarbageCollector, shorten_garbage_collection
 from app.ui.problems import ReportDialog
 from app.ui.theme import STYLE
 from app.ui.window import Window
@@ -38,6 +38,7 @@ def launch(
     share_freed_memory()
     application = _start_qt()
     on_qt_started()
+    GarbageCollector(application)
     window = Window(first_camera, model)
     window.loaded.connect(forget_opencvs_qt)
     window.loaded.connect(shorten_garbage_collection)
@@ -108,11 +109,6 @@ def share_freed_memory() -> None:
     """Let each thread use what another has freed. On Linux each keeps its own, which after a video is over 100 MB."""
     if sys.platform == "linux":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-
-
-def shorten_garbage_collection() -> None:
-    """Have the collector pass over all that is loaded by now. Going through it holds the window up for 100 ms."""
-    gc.freeze()
 
 
 def forget_opencvs_qt() -> None:

@@ -1,4 +1,6 @@
+import gc
 import threading
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +11,7 @@ from app.live.commands import OpenCamera
 from app.sources.names import DEMO, FIRST_WEBCAM
 from app.storage import paths
 from app.study.slideshow import Part
+from app.ui.garbage import GarbageCollector
 from app.ui.pages.subject import Subject
 from app.ui.window import Window
 from calibration.profile_file import save_profile
@@ -33,6 +36,13 @@ class DemoClock:
     def hear(self, event):
         if isinstance(event, events.FrameTracked):
             self._frame_shown.set()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def garbage_is_collected_as_in_the_program(qapp):
+    with closing(GarbageCollector(qapp)):
+        yield
+        gc.collect()  # Otherwise a later test's thread would destroy these windows.
 
 
 @pytest.fixture
