@@ -17,6 +17,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
@@ -91,10 +92,10 @@ def calibrate(
     return Calibrated(Calibration.of(profile, person), fit_s)
 
 
-def time_live(tracker: Tracker, calibration: Calibration, frames: list[Frame]) -> FrameTime:
+def time_live(tracker: Tracker, calibration: Calibration, frames: list[Frame], any_face: bool = False) -> FrameTime:
     """One frame at a time, as a new sitting: finding the face, and checking whose it is, are counted."""
     tracker.use(calibration.copy().person)
-    return time_frames(tracker.track, frames)
+    return time_frames(partial(tracker.track, any_face=any_face), frames)
 
 
 def time_process(calibration: Calibration, network: GazeNetwork, frames: list[Frame]) -> FrameTime:
@@ -149,6 +150,7 @@ def main(tracker: Tracker, video: str, targets: str, resolution: str, peers_pyth
         for (width, height), calibrated in ours.items():
             at_this_size = [resized(frame, (width, height)) for frame in frames]
             rounds[f"Ours, {width}×{height}"].append(time_live(tracker, calibrated.calibration, at_this_size))
+        rounds["Ours, with `--any-face`"].append(time_live(tracker, smallest, frames, any_face=True))
         rounds["Ours, in `process`"].append(time_process(smallest, tracker.network, frames))
         if peers_python:
             for name, frame_time in time_peers(peers_python, video).items():

@@ -204,7 +204,7 @@ class Session:
         if self._activity.run is None:
             return self._gate.track(frame, self._any_face)
         # Whoever follows our targets is the participant. They are looking at those, and not at what is being studied.
-        result = self._gate.track(frame, any_face=True)
+        result = self._gate.track(frame, calibrates=True)
         if result.sample and result.sample.state == "tracked":
             return result._replace(sample=result.sample._replace(state="drift_check", point_px=None))
         return result

@@ -44,20 +44,17 @@ class FaceFollower:
 
     def follow(self, frame: Frame) -> FaceCrop | None:
         """The face of the frame before. If that has gone, it is the largest."""
-        landmarks_px = self._carry(frame)
-        if landmarks_px is None:
-            landmarks_px = self._continue(frame)
-            self._start_carrying(frame, landmarks_px)
+        landmarks_px = self._carry_or_continue(frame)
         if landmarks_px is None:
             landmarks_px = next(self._search(frame), None)
         return self._keep(frame, landmarks_px)
 
-    def follow_nearest(self, frame: Frame) -> FaceCrop | None:
+    def follow_nearest(self, frame: Frame, calibrates: bool) -> FaceCrop | None:
         """The face of whoever sits at the camera. A bystander does not take their place when they are lost.
 
-        Face Mesh sees every frame, since these are the frames that calibrate, and carried landmarks fit less well.
+        Face Mesh sees every frame that `calibrates`, since carried landmarks fit less well.
         """
-        landmarks_px = self._continue(frame)
+        landmarks_px = self._continue(frame) if calibrates else self._carry_or_continue(frame)
         if landmarks_px is None:
             newcomers = (found for found in self._search(frame) if frame.still or not self._is_bystander(found))
             landmarks_px = next(newcomers, None)
@@ -73,6 +70,13 @@ class FaceFollower:
     def switch_to(self, face: FaceCrop | None) -> None:
         """Follow this face into the next frame. With None, start afresh there."""
         self._followed_px = face.landmarks_px if face else None
+
+    def _carry_or_continue(self, frame: Frame) -> Array | None:
+        landmarks_px = self._carry(frame)
+        if landmarks_px is None:
+            landmarks_px = self._continue(frame)
+            self._start_carrying(frame, landmarks_px)
+        return landmarks_px
 
     def _continue(self, frame: Frame) -> Array | None:
         if frame.still or self._followed_px is None:

@@ -27,17 +27,17 @@ class FrameGate:
         self._repeats = RepeatFinder() if camera.clock == "video" else None
         self._last_new: FrameResult | None = None
 
-    def track(self, frame: Frame, any_face: bool = False) -> FrameResult:
+    def track(self, frame: Frame, any_face: bool = False, calibrates: bool = False) -> FrameResult:
         """As `Tracker.track`. A repeated frame gets the result of the picture that it repeats."""
-        [result] = self.measure([self.find(frame, any_face)])
+        [result] = self.measure([self.find(frame, any_face, calibrates)])
         return result
 
-    def find(self, frame: Frame, any_face: bool = False) -> Found | Held:
+    def find(self, frame: Frame, any_face: bool = False, calibrates: bool = False) -> Found | Held:
         """As `Tracker.find`, for a frame that holds a new picture."""
         freshness = self._repeats.judge(frame) if self._repeats and not frame.unreadable else "new"
         if freshness != "new":
             return Held(frame, freshness)
-        found = None if frame.unreadable else self._tracker.find(frame, any_face)
+        found = None if frame.unreadable else self._tracker.find(frame, any_face, calibrates)
         if self._repeats:
             self._repeats.hold(frame, self._landmarks_as_given_px(found))
         return found or Held(frame, "unreadable")

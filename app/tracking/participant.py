@@ -31,15 +31,16 @@ class ParticipantFinder:
         self.identity = IdentityGuard(follower, person)
         self.mirror = MirrorCheck(landmarker, person.face_matcher)
 
-    def find(self, frame: Frame, any_face: bool) -> Found:
-        """With `any_face`, whoever is nearest counts as the participant."""
+    def find(self, frame: Frame, any_face: bool, calibrates: bool) -> Found:
+        """With `any_face`, or in a frame that `calibrates`, whoever is nearest counts as the participant."""
+        takes_nearest = any_face or calibrates
         frame = self.mirror.orient(frame)
-        in_view = self._follower.follow_nearest(frame) if any_face else self._follower.follow(frame)
+        in_view = self._follower.follow_nearest(frame, calibrates) if takes_nearest else self._follower.follow(frame)
         if in_view:
             frame, in_view = self.mirror.review(frame, in_view)
             self._follower.switch_to(in_view)
 
-        if any_face:
+        if takes_nearest:
             face = in_view
         elif frame.still:
             face = self._stills.find_participant(frame, in_view)

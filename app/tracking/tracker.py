@@ -47,15 +47,18 @@ class Tracker:
         self._handover = Handover()
         self._filter = GazeFilter()
 
-    def track(self, frame: Frame, any_face: bool = False) -> FrameResult:
-        """Take a frame through every stage. With `any_face`, whoever is in view counts as the participant."""
-        [result] = self.measure([self.find(frame, any_face)])
+    def track(self, frame: Frame, any_face: bool = False, calibrates: bool = False) -> FrameResult:
+        """Take a frame through every stage. With `any_face`, whoever is in view counts as the participant.
+
+        So they do in a frame that `calibrates`, where they follow our targets. Its landmarks are never carried over.
+        """
+        [result] = self.measure([self.find(frame, any_face, calibrates)])
         return result
 
-    def find(self, frame: Frame, any_face: bool = False) -> Found:
+    def find(self, frame: Frame, any_face: bool = False, calibrates: bool = False) -> Found:
         """The first half of `track`. It needs nothing from the second, so it may run ahead on another thread."""
         if self._finder:
-            return self._finder.find(frame, any_face)
+            return self._finder.find(frame, any_face, calibrates)
         face = self.find_face(frame)
         return Found(frame, face, has_any_face=face is not None)
 
@@ -76,7 +79,7 @@ class Tracker:
 
     def find_face(self, frame: Frame) -> FaceCrop | None:
         """The first stage alone: the nearest face in view, whoever's it is."""
-        return self._follower.follow_nearest(frame)
+        return self._follower.follow_nearest(frame, calibrates=True)
 
     def vouch(self, time_ms: float, face: FaceCrop) -> None:
         """Take this face to be the participant's, however it has changed since they calibrated."""

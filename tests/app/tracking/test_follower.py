@@ -41,5 +41,19 @@ def test_landmarks_are_not_carried_over_a_change_of_face_or_of_clock(landmarker,
 def test_the_frames_that_calibrate_are_all_measured(landmarker, image):
     follower = FaceFollower(landmarker)
     for number in range(1 + 6):
-        follower.follow_nearest(Frame(number, 1000 * number / 30, image))
+        follower.follow_nearest(Frame(number, 1000 * number / 30, image), calibrates=True)
     assert landmarker.follow.call_count == 6
+
+
+def test_with_any_face_a_lone_participant_has_the_same_landmarks_as_without(tracker, adapted_person, desk):
+    rng = np.random.default_rng(0)
+    scene = desk.scene(np.array([960, 540]))
+    frames = [Frame(number, 1000 * number / 30, desk.film(scene, rng)) for number in range(20)]
+
+    def find_landmarks_px(**options):
+        tracker.use(adapted_person.copy())
+        return np.array([tracker.track(frame, **options).face.landmarks_px for frame in frames])
+
+    usual_px = find_landmarks_px()
+    assert np.array_equal(find_landmarks_px(any_face=True), usual_px)
+    assert not np.array_equal(find_landmarks_px(calibrates=True), usual_px)
