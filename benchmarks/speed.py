@@ -15,19 +15,20 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
-from statistics import median
+from statistics import fmean, median
+from subprocess import PIPE
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import cv2
 import numpy as np
-from timing import FRAMES, FrameTime, print_header, print_row, time_frames
+from timing import FRAMES, TURN_FRAMES, FrameTime, print_header, print_row, time_frames
 
 from app.cli.options import parse_screen
 from app.offline.process import process_frames
@@ -44,7 +45,7 @@ from models.geometry import Array
 from models.network import GazeNetwork, load_network
 
 ROUNDS = 7
-"""Each tracker's best counts, since a shared machine has slow spells."""
+"""The mean of all of them counts. A best round would favour whichever tracker met the machine's quickest spell."""
 CALIBRATION_STRIDE = 4
 START_UP_FRAMES = 30
 """What `process` takes for this many frames is its start-up, and is taken off."""
@@ -65,6 +66,28 @@ class Calibrated(NamedTuple):
 
     calibration: Calibration
     fit_s: float
+
+
+class LiveTracker(NamedTuple):
+    """One way of running ours, a frame at a time."""
+
+    tracker: Tracker
+    calibration: Calibration
+    size: tuple[int, int]
+    any_face: bool = False
+
+    def start_sitting(self) -> None:
+        """Start afresh, so that finding the face, and checking whose it is, are counted."""
+        self.tracker.use(self.calibration.copy().person)
+
+    def time(self, frames: list[Frame]) -> FrameTime:
+        """Track the sitting's next frames."""
+        at_this_size = [resized(frame, self.size) for frame in frames]
+        return time_frames(partial(self.tracker.track, any_face=self.any_face), at_this_size)
+
+
+type PeersTurn = Callable[[int], dict[str, FrameTime]]
+"""Times each peer's turn, from a frame's number."""
 
 
 def resized(frame: Frame, size: tuple[int, int]) -> Frame:
@@ -92,12 +115,6 @@ def calibrate(
     return Calibrated(Calibration.of(profile, person), fit_s)
 
 
-def time_live(tracker: Tracker, calibration: Calibration, frames: list[Frame], any_face: bool = False) -> FrameTime:
-    """One frame at a time, as a new sitting: finding the face, and checking whose it is, are counted."""
-    tracker.use(calibration.copy().person)
-    return time_frames(partial(tracker.track, any_face=any_face), frames)
-
-
 def time_process(calibration: Calibration, network: GazeNetwork, frames: list[Frame]) -> FrameTime:
     """All that `process` does with a decoded frame, down to its row on the disk."""
 
@@ -110,15 +127,37 @@ def time_process(calibration: Calibration, network: GazeNetwork, frames: list[Fr
     return FrameTime(*(whole_ms - start_up_ms) / (len(frames) - START_UP_FRAMES))
 
 
-def time_peers(python: str, video: str) -> dict[str, FrameTime]:
+@contextmanager
+def running_peers(python: str, video: str) -> Iterator[PeersTurn]:
+    """Keep the peers waiting for their turns, under their own Python."""
     their_environment = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
-    script = Path(__file__).with_name("peers.py")
-    done = subprocess.run([python, script, video], capture_output=True, check=True, text=True, env=their_environment)
-    results = (json.loads(line) for line in done.stdout.splitlines() if line.startswith('["'))
-    return {name: FrameTime(*times_ms) for name, times_ms in results}
+    words = python, Path(__file__).with_name("peers.py"), video
+    with subprocess.Popen(words, stdin=PIPE, stdout=PIPE, text=True, env=their_environment) as peers:
+
+        def take_turn(first: int) -> dict[str, FrameTime]:
+            print(first, file=peers.stdin, flush=True)
+            answer = next(line for line in peers.stdout if line.startswith('{"'))
+            return {name: FrameTime(*times_ms) for name, times_ms in json.loads(answer).items()}
+
+        take_turn(0)  # Their start-up must not run beside our first turn.
+        yield take_turn
 
 
-def time_stages(tracker: Tracker, calibration: Calibration, frames: list[Frame]) -> dict[str, float]:
+def time_round(ours: dict[str, LiveTracker], peers_turn: PeersTurn | None, frames: list[Frame]) -> dict[str, FrameTime]:
+    """Each tracker's mean over all the frames, which they go through by turns."""
+    turns = defaultdict(list)
+    for live in ours.values():
+        live.start_sitting()
+    for first in range(0, len(frames), TURN_FRAMES):
+        for name, live in ours.items():
+            turns[name].append(live.time(frames[first : first + TURN_FRAMES]))
+        if peers_turn:
+            for name, frame_time in peers_turn(first).items():
+                turns[name].append(frame_time)
+    return {name: FrameTime(*np.mean(frame_times, axis=0)) for name, frame_times in turns.items()}
+
+
+def time_stages(live: LiveTracker, frames: list[Frame]) -> dict[str, float]:
     """The mean milliseconds that a frame spends in each of `STAGES`."""
     spent_ms: dict[str, float] = defaultdict(float)
 
@@ -134,40 +173,58 @@ def time_stages(tracker: Tracker, calibration: Calibration, frames: list[Frame])
     with ExitStack() as patches:
         for name, path in STAGES.items():
             patches.enter_context(patch(path, timed(name, resolve_name(path))))
-        time_live(tracker, calibration, frames)
+        live.start_sitting()
+        live.time(frames)
     return spent_ms
 
 
-def main(tracker: Tracker, video: str, targets: str, resolution: str, peers_python: str = "") -> None:
+def print_rounds(rounds: list[dict[str, FrameTime]]) -> None:
+    print_header("Tracker", "Wall, ms", "Processor, ms", "Wall in each round")
+    for name in rounds[0]:
+        frame_times = [each[name] for each in rounds]
+        mean = FrameTime(*np.mean(frame_times, axis=0))
+        each_round = " ".join(f"{frame_time.wall_ms:.2f}" for frame_time in frame_times)
+        print_row(name, f"{mean.wall_ms:.2f}", f"{mean.processor_ms:.2f}", each_round)
+
+
+def print_stages(live: LiveTracker, frames: list[Frame]) -> None:
+    print_header("Stage", "ms")
+    rounds = [time_stages(live, frames) for _ in range(ROUNDS)]
+    for name in STAGES:
+        print_row(name, f"{fmean(spent_ms[name] for spent_ms in rounds):.2f}")
+
+
+def main(cleanup: ExitStack, video: str, targets: str, resolution: str, peers_python: str = "") -> None:
     screen = parse_screen(resolution)
     targets_px = read_targets(Path(targets), screen)
-    ours = {size: calibrate(tracker, Path(video), targets_px, screen, size) for size in SIZES}
-    smallest = ours[SIZES[0]].calibration
     frames = list(islice(open_footage(Path(video)), FRAMES))
+    network = load_network()
 
-    rounds = defaultdict(list)
+    def open_tracker() -> Tracker:
+        return cleanup.enter_context(closing(Tracker(network)))
+
+    ours = {}
+    fits_s = []
+    for width, height in SIZES:
+        tracker = open_tracker()
+        calibration, fit_s = calibrate(tracker, Path(video), targets_px, screen, (width, height))
+        ours[f"Ours, {width}×{height}"] = LiveTracker(tracker, calibration, (width, height))
+        fits_s.append(fit_s)
+    smallest = next(iter(ours.values()))
+    ours["Ours, with `--any-face`"] = smallest._replace(tracker=open_tracker(), any_face=True)
+    peers_turn = cleanup.enter_context(running_peers(peers_python, video)) if peers_python else None
+
+    rounds = []
     for _ in range(ROUNDS):
-        for (width, height), calibrated in ours.items():
-            at_this_size = [resized(frame, (width, height)) for frame in frames]
-            rounds[f"Ours, {width}×{height}"].append(time_live(tracker, calibrated.calibration, at_this_size))
-        rounds["Ours, with `--any-face`"].append(time_live(tracker, smallest, frames, any_face=True))
-        rounds["Ours, in `process`"].append(time_process(smallest, tracker.network, frames))
-        if peers_python:
-            for name, frame_time in time_peers(peers_python, video).items():
-                rounds[name].append(frame_time)
-    print_header("Tracker", "Wall, ms", "Processor, ms")
-    for name, frame_times in rounds.items():
-        best = FrameTime(*np.min(frame_times, axis=0))
-        print_row(name, f"{best.wall_ms:.2f}", f"{best.processor_ms:.2f}")
-
+        frame_times = time_round(ours, peers_turn, frames)
+        frame_times["Ours, in `process`"] = time_process(smallest.calibration, network, frames)
+        rounds.append(frame_times)
+    print_rounds(rounds)
     print()
-    print_header("Stage", "ms")
-    stage_rounds = [time_stages(tracker, smallest, frames) for _ in range(ROUNDS)]
-    for name in STAGES:
-        print_row(name, f"{min(spent_ms[name] for spent_ms in stage_rounds):.2f}")
-    print(f"\nThe fit took {median(calibrated.fit_s for calibrated in ours.values()):.2f} s.")
+    print_stages(smallest, frames)
+    print(f"\nThe fit took {median(fits_s):.2f} s.")
 
 
 if __name__ == "__main__":
-    with closing(Tracker(load_network())) as our_tracker:
-        main(our_tracker, *sys.argv[1:])
+    with ExitStack() as stack:
+        main(stack, *sys.argv[1:])

@@ -9,6 +9,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 FRAMES = 600
+TURN_FRAMES = 30
+"""The trackers take turns this often, so that a shared machine's slow spells fall on all of them alike."""
 
 
 class FrameTime(NamedTuple):
