@@ -1,5 +1,6 @@
 """Keeps the screen saver and sleep away while someone is only looking, and touches neither mouse nor keys."""
 
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -37,5 +38,10 @@ def _hold_until(release: threading.Event) -> None:
     with suppress(Exception):
         from wakepy import keep  # Imported here so that the window opens no later for it.
 
-        with keep.presenting(on_fail="pass"):
+        dbus_adapter = None
+        if sys.platform == "linux":
+            from app.live.awake_dbus import NonCollectingAdapter
+
+            dbus_adapter = NonCollectingAdapter
+        with keep.presenting(on_fail="pass", dbus_adapter=dbus_adapter):
             release.wait()

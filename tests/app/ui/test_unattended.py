@@ -1,5 +1,6 @@
 """What the window does while nobody is at the keys, and as it closes."""
 
+import gc
 import shutil
 import subprocess
 import threading
@@ -9,6 +10,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from app.live.awake import screen_kept_awake
 from app.sources.demo import DemoCamera
 from app.storage.recording import read_recording
 from tests.systems import needs
@@ -47,6 +49,29 @@ def screen_saver(tmp_path_factory, monkeypatch):
         yield calls
         bus.terminate()
         server.join()
+
+
+@pytest.fixture
+def threads_that_collect_garbage():
+    names = set()
+
+    def note(phase, info):
+        names.add(threading.current_thread().name)
+
+    gc.callbacks.append(note)
+    yield names
+    gc.callbacks.remove(note)
+
+
+@needs("dbus-daemon")
+def test_letting_the_screen_sleep_collects_no_garbage_off_the_windows_thread(
+    screen_saver, threads_that_collect_garbage, until
+):
+    with screen_kept_awake():
+        until(lambda: screen_saver == ["Inhibit"])
+    until(lambda: "awake" not in [thread.name for thread in threading.enumerate()])
+    assert screen_saver == ["Inhibit", "UnInhibit"]
+    assert threads_that_collect_garbage <= {"MainThread"}
 
 
 @needs("dbus-daemon")
