@@ -22,7 +22,6 @@ import cv2
 import numpy as np
 import pylsl
 import replays
-from PySide6.QtWidgets import QApplication
 from reviewing import time_images, time_jumps, time_page_and_desktop, write_mixed_study
 from sitting import calibrated_session
 from timing import FRAMES, print_header, print_row, time_command, time_frames
@@ -36,8 +35,8 @@ from app.streams.hub import Streams
 from app.study.stimulus import Stimulus
 from app.tracking.sample import GazeSample
 from app.tracking.tracker import Tracker
-from app.ui.garbage import GarbageCollector, shorten_garbage_collection
-from app.ui.launch import forget_opencvs_qt
+from app.ui.garbage import shorten_garbage_collection
+from app.ui.launch import forget_opencvs_qt, start_qt
 from calibration.profile import Profile
 from models.network import GazeNetwork, load_network
 
@@ -166,8 +165,6 @@ def time_actions(root: Path, profile: Profile, network: GazeNetwork) -> None:
 
 def main(root: Path, titles: list[str]) -> None:
     forget_opencvs_qt()
-    application = QApplication([])
-    application.setStyle("Fusion")
     camera = DemoCamera(paced=False)
     network = load_network()
     with closing(Tracker(network)) as tracker, closing(Streams()) as streams:
@@ -175,7 +172,7 @@ def main(root: Path, titles: list[str]) -> None:
         time_streaming(session, camera, streams)
     profile = session.state.profile
     assert profile
-    GarbageCollector(application)
+    start_qt()
     shorten_garbage_collection()
 
     print(f"--help takes {time_command('--help'):.2f} s.\n")

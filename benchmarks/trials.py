@@ -21,7 +21,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 from timing import print_header, print_row
 from window import wait_until
 
@@ -30,8 +29,7 @@ from app.sources.names import DEMO
 from app.storage.recording import VIDEO_FRAMES_FILE, Recording, read_recording
 from app.storage.table_reader import read_columns
 from app.study.slideshow import Part
-from app.ui.garbage import GarbageCollector
-from app.ui.launch import share_freed_memory
+from app.ui.launch import share_freed_memory, start_qt
 from app.ui.window import Window
 
 SECONDS = 0.05, 0.1, 0.5, 2
@@ -166,9 +164,7 @@ def measure_opening(window: Window, folder: Path) -> None:
 def main(scratch: Path) -> None:
     os.environ.update(XDG_DATA_HOME=str(scratch), XDG_CONFIG_HOME=str(scratch))
     share_freed_memory()
-    application = QApplication([])
-    application.setStyle("Fusion")
-    GarbageCollector(application)
+    start_qt()
     window = Window(OpenCamera(DEMO))
     window.show()
     wait_until(lambda: window.status.last_frame and window.setup.calibrate.isEnabled())

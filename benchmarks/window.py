@@ -16,14 +16,12 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
-from PySide6.QtWidgets import QApplication
 
 import app.cli.main  # noqa: F401
 from app.live.commands import OpenCamera
 from app.sources.clock import now_ms
 from app.sources.names import DEMO
-from app.ui.garbage import GarbageCollector
-from app.ui.launch import share_freed_memory
+from app.ui.launch import share_freed_memory, start_qt
 from app.ui.pages.subject import Subject
 from app.ui.window import Window
 
@@ -85,9 +83,7 @@ def record(window: Window, folder: Path) -> list[float]:
 def main(scratch: str) -> None:
     os.environ.update(OPENBLAS_NUM_THREADS="1", XDG_DATA_HOME=scratch, XDG_CONFIG_HOME=scratch)
     share_freed_memory()
-    application = QApplication([])
-    application.setStyle("Fusion")
-    GarbageCollector(application)
+    start_qt()
     window = Window(OpenCamera(DEMO))
     window.show()
     print(f"Window shown after {wait_until(window.windowHandle().isExposed):.2f} s")

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QTabBar,
 import assets
 from app.live.commands import OpenCamera
 from app.sources.names import DEMO
-from app.ui.garbage import GarbageCollector
+from app.ui.launch import start_qt
 from app.ui.screen import seaside
 from app.ui.window import Window
 
@@ -220,9 +220,7 @@ def main(home: str) -> None:
     for name in [name for name in os.environ if name.startswith("XDG_")]:
         del os.environ[name]
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    application = QApplication([])
-    application.setStyle("Fusion")
-    GarbageCollector(application)
+    start_qt()
     draw_stimuli()
     window = Window(OpenCamera(DEMO))
     window.resize(*WINDOW_SIZE)

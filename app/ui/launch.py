@@ -36,9 +36,8 @@ def launch(
 ) -> None:
     """Run the window until it closes. Raises `UserError` if it could not start, and exits if it could not save."""
     share_freed_memory()
-    application = _start_qt()
+    application = start_qt()
     on_qt_started()
-    GarbageCollector(application)
     window = Window(first_camera, model)
     window.loaded.connect(forget_opencvs_qt)
     window.loaded.connect(shorten_garbage_collection)
@@ -66,18 +65,21 @@ def launch(
 def show_last_words(problem: str) -> None:
     """Show why the program is ending, with a report to copy, and wait until that is dismissed."""
     forget_opencvs_qt()
-    _start_qt()
+    start_qt()
     dialog = ReportDialog(None, Equipment(), problem)
     dialog.setStyleSheet(STYLE)
     dialog.exec()
 
 
-def _start_qt() -> QApplication:
+def start_qt() -> QApplication:
+    """Make Qt ready for our windows, starting it if need be. From here on only this thread collects garbage."""
     running = QApplication.instance()
     application = running if isinstance(running, QApplication) else QApplication(["gaze-tracker"])
     application.setApplicationName("Gaze Tracker")
     application.setWindowIcon(QIcon(str(assets.FOLDER / "icon.svg")))
     application.setStyle("Fusion")
+    if application.findChild(GarbageCollector) is None:
+        GarbageCollector(application)
     return application
 
 
